@@ -23,6 +23,8 @@ export async function complete(
       if (!/temperature/i.test(String(error))) throw error;
       return ask(model, prompt, {}, token);
     });
+    // A provider may end a cancelled stream as though it were complete.
+    if (token.isCancellationRequested) throw new vscode.CancellationError();
     return { kind: 'replied', text, usage: {} };
   } catch (error) {
     return { kind: 'failed', ...failureOf(name, error) };

@@ -8,6 +8,7 @@ import { randomText } from '../core/secrets/samples';
 export type Turn =
   | string
   | { text: string; truncated: true }
+  | { text: string; ending: string | null }
   | { status: number; message?: string; headers?: Record<string, string> }
   | { hang: true };
 
@@ -15,38 +16,38 @@ export const servedModel = 'test-model-0001';
 
 const wireFormats = {
   'openai-compatible': {
+    endings: { normal: 'stop', truncated: 'length' },
     path: '/v1/chat/completions',
     read: (body, headers) => ({
       prompt: body.messages[0].content,
       temperature: body.temperature,
       key: headers.authorization?.replace('Bearer ', ''),
     }),
-    reply: (content, truncated) => ({
+    reply: (content, ending) => ({
       id: 'chatcmpl-1',
       object: 'chat.completion',
       created: 1,
       model: servedModel,
-      choices: [
-        { index: 0, message: { role: 'assistant', content }, finish_reason: truncated ? 'length' : 'stop' },
-      ],
+      choices: [{ index: 0, message: { role: 'assistant', content }, finish_reason: ending }],
       usage: { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120 },
     }),
     error: (_, message) => ({ error: { message, type: 'invalid_request_error', param: null, code: null } }),
   },
   anthropic: {
+    endings: { normal: 'end_turn', truncated: 'max_tokens' },
     path: '/v1/messages',
     read: (body, headers) => ({
       prompt: body.messages[0].content[0].text,
       temperature: body.temperature,
       key: headers['x-api-key'],
     }),
-    reply: (text, truncated) => ({
+    reply: (text, ending) => ({
       id: 'msg_1',
       type: 'message',
       role: 'assistant',
       model: servedModel,
       content: text ? [{ type: 'text', text }] : [],
-      stop_reason: truncated ? 'max_tokens' : 'end_turn',
+      stop_reason: ending,
       stop_sequence: null,
       usage: { input_tokens: 100, output_tokens: 20 },
     }),
@@ -59,17 +60,18 @@ const wireFormats = {
     }),
   },
   google: {
+    endings: { normal: 'STOP', truncated: 'MAX_TOKENS' },
     path: '/v1/models/test-model:generateContent',
     read: (body, headers) => ({
       prompt: body.contents[0].parts[0].text,
       temperature: body.generationConfig?.temperature,
       key: headers['x-goog-api-key'],
     }),
-    reply: (text, truncated) => ({
+    reply: (text, ending) => ({
       candidates: [
         {
           content: { role: 'model', parts: text ? [{ text }] : undefined },
-          finishReason: truncated ? 'MAX_TOKENS' : 'STOP',
+          finishReason: ending,
         },
       ],
       usageMetadata: { promptTokenCount: 100, candidatesTokenCount: 20, totalTokenCount: 120 },
@@ -110,8 +112,9 @@ export async function modelServer(provider, ...turns: Turn[]) {
     if (request.url !== format.path) return send(404, format.error(404, 'No such path.'));
     const turn = turns[requests.length] ?? turns.at(-1);
     requests.push(format.read(await json(request), request.headers));
-    if (typeof turn === 'string') send(200, format.reply(turn, false));
-    else if ('text' in turn) send(200, format.reply(turn.text, true));
+    if (typeof turn === 'string') send(200, format.reply(turn, format.endings.normal));
+    else if ('ending' in turn) send(200, format.reply(turn.text, turn.ending));
+    else if ('text' in turn) send(200, format.reply(turn.text, format.endings.truncated));
     else if ('status' in turn)
       send(turn.status, format.error(turn.status, turn.message ?? 'Failed.'), turn.headers);
   }).listen(0, '127.0.0.1');

@@ -11,6 +11,15 @@ const finding = { perspective_id: 'general', priority: 'P2', file: 'a.js', line:
 const good = reviewerReply([finding]);
 const { signal } = new AbortController();
 
+const endings = {
+  'openai-compatible': {
+    normal: ['stop', 'eos', 'eos_token'],
+    early: ['model_length', 'abort', 'tool_calls'],
+  },
+  anthropic: { normal: ['end_turn'], early: ['pause_turn', 'refusal', 'stop_sequence', 'tool_use'] },
+  google: { normal: ['STOP'], early: ['OTHER', 'FINISH_REASON_UNSPECIFIED', 'LANGUAGE', 'SAFETY'] },
+};
+
 describe.each(providers)('%s', provider => {
   async function ask(turns, options = {}) {
     const { settings, requests } = await modelServer(provider, ...turns);
@@ -87,6 +96,22 @@ describe.each(providers)('%s', provider => {
     const { answer } = await ask([{ text: 'RESULT: PASS\nHowever', truncated: true }]);
     expect(answer).toMatchObject({ kind: 'unchecked', failure: 'truncated' });
   });
+
+  test.each(endings[provider].normal)('reads a reply that ends with %j', async ending => {
+    expect((await ask([{ text: good, ending }])).answer.kind).toBe('reviewed');
+  });
+
+  test.each([...endings[provider].early, 'new_word', null])(
+    'reads none of a reply that ends with %j',
+    async ending => {
+      const { answer } = await ask([{ text: good, ending }]);
+      expect(answer).toMatchObject({
+        kind: 'unchecked',
+        failure: expect.stringMatching(/truncated|rejected/),
+        replies: [],
+      });
+    },
+  );
 
   test('hides a key that the server repeats', async () => {
     const { answer, settings } = await ask([{ status: 401, message: `Unknown ${randomText(24, provider)}` }]);

@@ -18,6 +18,16 @@ const defaultTimeoutMs = 5 * 60_000;
 /** A local server takes any word as its key, and hiding a word would garble the review. */
 const shortestRealKey = 12;
 
+/**
+ * How each API says that the model itself ended its reply. The SDK's "stop" is too wide, since it
+ * includes a paused turn. Together AI says "eos", and Text Generation Inference "eos_token".
+ */
+const normalEndings: Readonly<Record<HttpSettings['provider'], readonly string[]>> = {
+  anthropic: ['end_turn'],
+  google: ['STOP'],
+  'openai-compatible': ['stop', 'eos', 'eos_token', 'end_turn'],
+};
+
 export function httpReviewer(
   settings: HttpSettings,
   { timeoutMs = defaultTimeoutMs, wait = (ms, signal) => setTimeout(ms, undefined, { signal }) }: HttpOptions,
@@ -39,7 +49,7 @@ export function httpReviewer(
         signal.throwIfAborted();
         if (result.kind === 'answer') {
           const text = key && key.length >= shortestRealKey ? hideKey(result.text) : result.text;
-          return completionOf(who, { ...result, text });
+          return completionOf(who, normalEndings[provider], { ...result, text });
         }
         if (timeout.aborted) {
           const message = `${who} did not answer in ${timeoutMs / 1000} seconds. Lower SLUICE_MAX_INPUT_TOKENS, or choose a faster model.`;
@@ -63,14 +73,22 @@ export function httpReviewer(
 }
 
 /** A reply that stopped early is not read at all, since its first line may be a passing verdict. */
-function completionOf(who: string, { text, finish, model, usage }: Answer): Completion {
+function completionOf(who: string, endings: readonly string[], answer: Answer): Completion {
+  const { text, finish, rawFinish = '', model, usage } = answer;
   if (finish === 'length') {
     const message = `${who} ran out of tokens before it finished. Lower SLUICE_MAX_INPUT_TOKENS, so that each part is smaller.`;
     return { kind: 'failed', failure: 'truncated', message, usage };
   }
-  if (finish === 'content-filter' || finish === 'error') {
+  if (finish === 'content-filter' || finish === 'error' || finish === 'tool-calls') {
     const message = `${who} stopped its reply (${finish}). Run the review again, or choose another model.`;
     return { kind: 'failed', failure: 'rejected', message, usage };
+  }
+  if (!endings.includes(rawFinish)) {
+    const ending = /^[\w-]{1,30}$/.test(rawFinish)
+      ? `ended its reply with "${rawFinish}"`
+      : 'did not say how its reply ended';
+    const message = `${who} ${ending}, so the reply may be incomplete. Run the review again, or choose another model.`;
+    return { kind: 'failed', failure: 'truncated', message, usage };
   }
   return { kind: 'replied', text, model, usage };
 }

@@ -8,7 +8,9 @@ import type { HttpSettings } from '../../core/reviewer-settings';
 export interface Answer {
   readonly kind: 'answer';
   readonly text: string;
+  /** The SDK's name for how the reply ended, and the server's own. */
   readonly finish: string;
+  readonly rawFinish: string | undefined;
   readonly model: string;
   readonly usage: TokenUsage;
 }
@@ -41,6 +43,7 @@ export async function request(
       kind: 'answer',
       text: result.text,
       finish: result.finishReason,
+      rawFinish: result.rawFinishReason,
       model: typeof modelVersion === 'string' ? modelVersion : result.response.modelId,
       usage: { input: result.usage.inputTokens, output: result.usage.outputTokens },
     };
