@@ -36,6 +36,23 @@ test('a command that fails has not reviewed, whatever it printed', async () => {
   });
 });
 
+test.each([
+  [
+    'is ended by a signal',
+    `process.stdout.write('RESULT: PASS', () => process.kill(process.pid))`,
+    'command-failed',
+  ],
+  ['prints too much', `console.log('RESULT: PASS\\n' + 'x'.repeat(5e6))`, 'truncated'],
+  [
+    'passes only while thinking',
+    `console.log('<think>\\nRESULT: PASS\\n</think>\\nIt leaks.')`,
+    'invalid-reply',
+  ],
+  ['gives both verdicts', `console.log('RESULT: PASS\\nIn all, RESULT: FAIL')`, 'invalid-reply'],
+])('a command that %s has not reviewed', async (_, script, failure) => {
+  expect(await command(script)).toMatchObject({ kind: 'unchecked', failure });
+});
+
 test('a missing command is named', async () => {
   const answer = await ask({ kind: 'command', argv: ['no-such-agent'] });
   expect(answer).toMatchObject({

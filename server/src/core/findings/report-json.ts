@@ -2,24 +2,44 @@ import { visit } from 'jsonc-parser';
 import { Lines } from '../documents/lines';
 import { limits } from '../limits';
 import { Refusal } from '../refusal';
+import { structureFault } from './json-structure';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
-/** Nothing unless the text is one JSON object. */
-export function tryParseObject(text: string): JsonObject | undefined {
+/** Nothing unless the text is one JSON object. One that repeats a key or nests too deep is refused. */
+export function tryParseObject(text: string, firstLine = 1): JsonObject | undefined {
   if (!text.trimStart().startsWith('{')) return undefined;
+  let json: JsonObject;
   try {
-    return JSON.parse(text) as JsonObject;
+    json = JSON.parse(text) as JsonObject;
   } catch {
     return undefined;
   }
+  const fault = structureFault(text);
+  if (!fault) return json;
+  const place = placeOf(text, fault.offset, firstLine);
+  if (fault.kind === 'too-deep')
+    throw new Refusal(
+      'limit_exceeded',
+      `Nesting is limited to ${limits.nestingDepth} levels. Flatten the value at ${place}.`,
+    );
+  // A long key is not quoted, since a shortened secret would escape masking.
+  const key = fault.key.length > 100 ? 'A key' : `The key ${JSON.stringify(fault.key)}`;
+  throw new Refusal(
+    'ambiguous_report',
+    `${key} is repeated at ${place}, and would hide its first value. Give each key once.`,
+  );
+}
+
+function placeOf(text: string, offset: number, firstLine: number): string {
+  const { line, column } = new Lines(text.slice(0, offset)).positionAt(offset);
+  return `line ${firstLine + line - 1}, column ${column}`;
 }
 
 /** Says where a text stops being JSON, which the errors of `JSON.parse` often do not. */
 export function syntaxRefusal(text: string, firstLine = 1): Refusal {
   const offset = offsetOfFault(text);
-  const { line, column } = new Lines(text.slice(0, offset)).positionAt(offset);
-  const place = `line ${firstLine + line - 1}, column ${column}`;
+  const place = placeOf(text, offset, firstLine);
   return new Refusal(
     'invalid_json',
     text.slice(offset).trim() === ''

@@ -1,13 +1,15 @@
 import type { Report, ReportOptions } from '../findings/report';
 import type { ReportInput, ReportReader } from '../findings/report-format';
-import { syntaxRefusal, tryParseObject } from '../findings/report-json';
+import { type JsonObject, syntaxRefusal, tryParseObject } from '../findings/report-json';
 import { limits } from '../limits';
 import { Refusal } from '../refusal';
 import { rdjson, rdjsonl } from './rdjson/read';
 import { reviewerContract } from './reviewer/read';
 import { riverArtifact, riverOutput, riverRun } from './river/reports/read';
 import { sarif } from './sarif/read';
+import { hasObjection } from './verdict/objections';
 import { verdict } from './verdict/read';
+import { answerOf } from './verdict/reasoning';
 
 export type ReportReading =
   | { readonly kind: 'read'; readonly report: Report }
@@ -36,6 +38,7 @@ export function readReport(text: string, options: ReportOptions = {}): ReportRea
         'This is not a report that Sluice reads, and it has no "RESULT: PASS" or "RESULT: FAIL" line. ' +
           'Give the reviewer contract, SARIF 2.1.0, rdjson, rdjsonl or River JSON, with no other text around it.',
       );
+    requireOneAnswer(input.json);
     return { kind: 'read', report: { format: reader.format, ...reader.read(input, options) } };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -49,7 +52,8 @@ function inputOf(saved: string): ReportInput {
       'limit_exceeded',
       `A report is limited to ${limits.reportBytes / 2 ** 20} MB. Run the tool on fewer files at a time.`,
     );
-  const text = unfenced(saved.replace(/^\uFEFF/, ''));
+  const bare = unfenced(saved.replace(/^\uFEFF/, ''));
+  const text = bare.trimStart().startsWith('{') ? bare : unfenced(answerOf(bare));
   const body = text.trimStart();
   if (body === '')
     throw new Refusal(
@@ -63,6 +67,24 @@ function inputOf(saved: string): ReportInput {
   const input = { text, json: tryParseObject(body.split(/[\r\n]/, 1).join('')) ?? {} };
   if (!rdjsonl.recognises(input)) throw syntaxRefusal(text);
   return input;
+}
+
+/** A reader looks only at its own format's keys, so what another key says would be lost. */
+function requireOneAnswer(json: JsonObject): void {
+  const keys = Object.keys(json);
+  const lists = keys.filter(
+    key => /^(runs|diagnostics|issues|findings)$/i.test(key) && Array.isArray(json[key]),
+  );
+  const isClean = Array.isArray(json.findings) && json.findings.length === 0;
+  const failing = keys.filter(
+    key => isClean && /^(result|verdict)$/i.test(key) && hasObjection(`result: ${JSON.stringify(json[key])}`),
+  );
+  const answers = [...lists, ...failing];
+  if (answers.length > 1)
+    throw new Refusal(
+      'ambiguous_report',
+      `The report has both "${answers.slice(0, 2).join('" and "')}", and one would hide the other. Give one list of findings.`,
+    );
 }
 
 /** Removes a Markdown code fence around the whole text, and keeps the line numbers. */

@@ -36,7 +36,7 @@ export const rdjsonl: ReportReader = {
     if (tryParseObject(text)) return contentOf([conform(validate, json)], tool);
     const diagnostics = splitLines(text).flatMap((line, index) => {
       if (line.trim() === '') return [];
-      const diagnostic = tryParseObject(line);
+      const diagnostic = tryParseObject(line, index + 1);
       if (!diagnostic) throw syntaxRefusal(line, index + 1);
       return conform(validate, diagnostic, `line ${index + 1}: diagnostic`);
     });

@@ -26,7 +26,7 @@ function readRun(run: SarifRun, at: string): ReportContent {
   const rules = new SarifRules(run, at);
   const source = { name: rules.toolName, kind: 'tool' } as const;
   const errors = errorsOf(run);
-  const failed = run.invocations?.findIndex(({ executionSuccessful }) => executionSuccessful === false) ?? -1;
+  const failed = run.invocations?.findIndex(didNotFinish) ?? -1;
   if (failed >= 0) {
     const cause = errors[0] === undefined ? '' : ` It says: ${JSON.stringify(errors[0])}`;
     throw new Refusal(
@@ -54,6 +54,14 @@ function readRun(run: SarifRun, at: string): ReportContent {
     commit: run.versionControlProvenance?.[0]?.revisionId,
     unprovenScope: errors.map(error => `${source.name} could not check everything: ${error}`),
   };
+}
+
+function didNotFinish(invocation: NonNullable<SarifRun['invocations']>[number]): boolean {
+  const { executionSuccessful, exitSignalName, exitSignalNumber, processStartFailureMessage } = invocation;
+  return (
+    executionSuccessful === false ||
+    [exitSignalName, exitSignalNumber, processStartFailureMessage].some(Boolean)
+  );
 }
 
 /** The tool's own errors, as opposed to those it found. */

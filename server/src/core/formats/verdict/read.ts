@@ -1,6 +1,7 @@
 import { splitLines } from '../../findings/outline';
 import type { ReportReader } from '../../findings/report-format';
 import { Refusal } from '../../refusal';
+import { doubtAbout } from './doubts';
 
 /** Only Markdown decoration may come first, so that a verdict mentioned within a sentence does not count. */
 const verdictPattern = /^[ \t>#*_`-]*RESULT:[\s*_`]*(PASS|FAIL)(?![A-Za-z0-9]|_+[A-Za-z0-9])[\s*_`]*/;
@@ -20,10 +21,11 @@ export const verdict: ReportReader = {
     const source = { name: 'reviewer', ...options.source, kind: 'reviewer' } as const;
     const lines = splitLines(text);
     const failed = lines.some(line => verdictOn(line) === 'FAIL');
-    if (!failed && /"perspective_id"\s*:/.test(text))
+    const doubt = failed ? undefined : doubtAbout(lines);
+    if (doubt !== undefined)
       throw new Refusal(
         'ambiguous_report',
-        'The reply has a passing verdict and also findings in JSON, which the verdict would hide. Give the JSON alone.',
+        `The reply says "RESULT: PASS", but it ${doubt}. Give one verdict alone on the first line, or the JSON alone.`,
       );
     const body = lines
       .filter(line => verdictPattern.exec(line)?.[0] !== line)
