@@ -4,6 +4,7 @@ export const limits = {
   /** A larger changed file is listed as not scanned. */
   sourceFileBytes: 5 * 1024 * 1024,
   reportBytes: 200 * 1024 * 1024,
+  mcpMessageBytes: 10 * 1024 * 1024,
   nestingDepth: 100,
   yamlAliases: 100,
   globExpansions: 1000,

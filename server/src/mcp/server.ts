@@ -1,11 +1,11 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Host } from '../app/ports/host';
 import { Workspace } from '../app/workspace';
 import { Refusal } from '../core/refusal';
 import { version } from '../generated/embedded';
 import { tools } from './tools';
+import { LineTransport } from './transport';
 
 const instructions = `Sluice decides whether a change to this repository may merge.
 Before you write, call preview with the files that you expect to touch, then submit_plan.
@@ -23,7 +23,7 @@ export async function serve(host: Host, directory: string): Promise<void> {
       answer(async () => call(await Workspace.open(host, directory), given)),
     );
   }
-  await server.connect(new StdioServerTransport());
+  await server.connect(new LineTransport(process.stdin, process.stdout));
 }
 
 async function answer(work: () => Promise<object>): Promise<CallToolResult> {

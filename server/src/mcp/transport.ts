@@ -1,0 +1,96 @@
+import type { Readable, Writable } from 'node:stream';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import { syntaxRefusal, tryParseObject } from '../core/findings/report-json';
+import { limits } from '../core/limits';
+import { Refusal } from '../core/refusal';
+
+/** How much of each end of a refused message is searched for its id. */
+const endLength = 1024;
+const scalar = String.raw`(?:"[^"\\]*"|-?\d+)`;
+const member = String.raw`\s*"\w+"\s*:\s*${scalar}\s*`;
+const id = String.raw`\s*"id"\s*:\s*(?:"([^"\\]*)"|(-?\d+))\s*`;
+const idAtStart = new RegExp(String.raw`^\s*\{(?:${member},)*${id}[,}]`);
+const idAtEnd = new RegExp(String.raw`,${id}(?:,${member})*\}\s*$`);
+
+/**
+ * One message a line. The SDK's transport stops serving after a long line, leaves a broken one
+ * unanswered, and keeps only the last of a repeated key, which could erase a report's findings.
+ */
+export class LineTransport implements Transport {
+  onmessage?: (message: JSONRPCMessage) => void;
+  onerror?: (error: Error) => void;
+  onclose?: () => void;
+  #parts: Buffer[] = [];
+  #bytes = 0;
+
+  constructor(
+    private readonly input: Readable,
+    private readonly output: Writable,
+  ) {}
+
+  start(): Promise<void> {
+    this.input.on('error', error => this.onerror?.(error));
+    this.input.on('data', (chunk: Buffer) => {
+      let start = 0;
+      for (let end; (end = chunk.indexOf('\n', start)) >= 0; start = end + 1) {
+        this.#append(chunk.subarray(start, end));
+        this.#endLine();
+      }
+      this.#append(chunk.subarray(start));
+    });
+    return Promise.resolve();
+  }
+
+  send(message: object): Promise<void> {
+    return new Promise(resolve => this.output.write(`${JSON.stringify(message)}\n`, () => resolve()));
+  }
+
+  close(): Promise<void> {
+    this.input.destroy();
+    this.onclose?.();
+    return Promise.resolve();
+  }
+
+  #append(part: Buffer): void {
+    this.#parts.push(part);
+    this.#bytes += part.length;
+    if (this.#bytes <= limits.mcpMessageBytes) return;
+    const kept = Buffer.concat(this.#parts);
+    this.#parts = [kept.subarray(0, endLength), kept.subarray(-endLength)];
+  }
+
+  #endLine(): void {
+    const line = Buffer.concat(this.#parts).toString();
+    const bytes = this.#bytes;
+    [this.#parts, this.#bytes] = [[], 0];
+    if (line.trim() === '') return;
+    try {
+      this.onmessage?.(messageOf(line, bytes));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const code = error.code === 'invalid_json' ? ErrorCode.ParseError : ErrorCode.InvalidRequest;
+      void this.send({ jsonrpc: '2.0', id: idOf(line), error: { code, message: error.message } });
+    }
+  }
+}
+
+function messageOf(line: string, bytes: number): JSONRPCMessage {
+  if (bytes > limits.mcpMessageBytes)
+    throw new Refusal(
+      'limit_exceeded',
+      `A message is limited to ${limits.mcpMessageBytes / 2 ** 20} MB. Save a larger report to a file, and run "sluice findings import" on it.`,
+    );
+  const json = tryParseObject(line);
+  if (!json) throw syntaxRefusal(line);
+  const { data } = JSONRPCMessageSchema.safeParse(json);
+  if (!data) throw new Refusal('usage', 'This is not a JSON-RPC 2.0 message. Check the client.');
+  return data;
+}
+
+/** Clients write the id before the parameters or after them. */
+function idOf(line: string): string | number | null {
+  const [, text, number] =
+    idAtStart.exec(line.slice(0, endLength)) ?? idAtEnd.exec(line.slice(-endLength)) ?? [];
+  return text ?? (number === undefined ? null : Number(number));
+}
