@@ -9,6 +9,7 @@ import { Refusal } from '../core/refusal';
 import { CappedOutput } from './capped-output';
 import { withoutRepositoryVariables } from './git/git';
 import { ProcessTrees } from './process-trees';
+import { unusableArguments } from './unusable-arguments';
 
 const withheld = /^(ELECTRON_RUN_AS_NODE|SLUICE_(.*_)?(KEY|TOKEN))$/i;
 const windows = process.platform === 'win32';
@@ -106,7 +107,7 @@ async function supervise(
 
 function failureToStart(error: unknown): ProcessOutcome {
   const { code = '' } = error as NodeJS.ErrnoException;
-  if (['ENOENT', 'ENOTDIR'].includes(code)) return { kind: 'not-found' };
+  if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(code)) return { kind: 'not-found' };
   if (['EACCES', 'EPERM', 'ENOEXEC', 'EFTYPE'].includes(code)) return { kind: 'not-executable' };
-  throw error;
+  throw unusableArguments('the command', error) ?? error;
 }

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { dirname } from 'node:path';
 import { Refusal } from '../../core/refusal';
+import { unusableArguments } from '../unusable-arguments';
 
 export interface GitOptions {
   readonly input?: string | Buffer;
@@ -55,7 +56,7 @@ export class Git {
   }
 
   run(args: readonly string[], { input, env, allow = [] }: GitOptions = {}): Promise<GitResult> {
-    return new Promise((resolve, reject) => {
+    return new Promise<GitResult>((resolve, reject) => {
       const child = spawn('git', ['-C', this.directory, ...safety, ...args], {
         // Windows looks for a program in the current folder first, and that could be the repository.
         cwd: dirname(process.execPath),
@@ -88,6 +89,8 @@ export class Git {
         if (result.code === 0 || allow.includes(result.code)) resolve(result);
         else reject(gitFailure(args, result));
       });
+    }).catch((error: unknown) => {
+      throw unusableArguments(`git ${args[0] ?? ''}`, error) ?? error;
     });
   }
 
