@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { notARepository } from '../app/not-a-repository';
 import type { Host } from '../app/ports/host';
 import type { Workspace } from '../app/workspace';
@@ -85,9 +84,19 @@ export class Session {
 
   /** A file that the user named, or standard input for "-". */
   async readInput(path: string, maxBytes: number): Promise<string> {
-    return path === '-'
-      ? (await buffer(process.stdin)).toString()
-      : this.host.disk.readText(this.resolve(path), maxBytes);
+    if (path !== '-') return this.host.disk.readText(this.resolve(path), maxBytes);
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+      bytes += chunk.length;
+      if (bytes > maxBytes)
+        throw new Refusal(
+          'limit_exceeded',
+          `Standard input is over the limit of ${maxBytes / 2 ** 20} MB. Check the command that writes it.`,
+        );
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks).toString();
   }
 
   print(...lines: readonly string[]): void {

@@ -10,6 +10,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Host } from '../app/ports/host';
 import { version } from '../generated/embedded';
 import type { InitializationOptions } from '../protocol';
+import { capInput } from './capped-input';
 import { CodeActions } from './code-actions';
 import { releaseWhenIdle, tuneCollector } from './collector';
 import { DiagnosticBoard } from './diagnostic-board';
@@ -109,6 +110,7 @@ export function serve(host: Host): void {
 
   documents.listen(connection);
   connection.listen();
+  capInput(process.stdin);
 }
 
 function foldersOf(params: InitializeParams): string[] {

@@ -1,4 +1,4 @@
-import { parse } from 'jsonc-parser';
+import { tryParseObject } from '../../core/findings/report-json';
 import { Refusal } from '../../core/refusal';
 import { workLeft } from '../../core/setup/stop-hook';
 import { assessChange } from '../gate/gate';
@@ -6,7 +6,7 @@ import type { Workspace } from '../workspace';
 
 /** Answers Claude Code's Stop event. It holds the agent at most once a turn, so it cannot loop. */
 export async function holdAgent(event: string, open: () => Promise<Workspace>): Promise<string | undefined> {
-  const wasHeld = (parse(event) as { stop_hook_active?: unknown } | null | undefined)?.stop_hook_active;
+  const wasHeld = tryParseObject(event.trim())?.stop_hook_active;
   if (typeof wasHeld !== 'boolean')
     throw new Refusal(
       'invalid_event',
