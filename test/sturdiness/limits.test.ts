@@ -1,7 +1,10 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { truncateSync } from 'node:fs';
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { repository } from '../support/repository';
+import { cli, repository } from '../support/repository';
 
 // Past the heap's cap the process dies, and past the test's time-out it fails, so neither can pass for a refusal.
 const capped = { env: { NODE_OPTIONS: '--max-old-space-size=256' } };
@@ -41,6 +44,63 @@ test('each criteria file past a limit is refused by name, and hides no other', a
   expect(said('review-perspective-pack-braces.json')).toContain('1000 combinations');
   expect(said('review-perspective-pack-range.json')).toContain('1000 combinations');
   expect(said('sound/a/SKILL.md')).toContain('allowed-tools');
+});
+
+test('a glob with too many groups is a problem of its file, in every dialect', async () => {
+  const glob = `${'@('.repeat(300)}a${')'.repeat(300)}`;
+  const files = {
+    '.sluice/config.json': { exclude: [glob] },
+    '.sluice/perspectives.json': pack(glob),
+    'review-perspective-pack-braced.json': pack('{@,x}(a)'.repeat(9) + '?(a)'.repeat(250)),
+    '.claude/skills/a/SKILL.md': skill(`paths: ['${glob}']`),
+    '.claude/rules/a.md': `---\npaths: ['${glob}']\n---\nLook.\n`,
+    '.cursor/rules/a.mdc': `---\nglobs: ${glob}\n---\nLook.\n`,
+    '.github/instructions/a.instructions.md': `---\napplyTo: '${glob}'\n---\nLook.\n`,
+    '.coderabbit.yaml': `reviews:\n  path_filters: ['${glob}']\n`,
+    '.river/risk-map.yaml': `rules:\n${`  - { pattern: '${glob}', action: escalate }\n`.repeat(2)}`,
+  };
+  const repo = repository({ a: 'a' }).write(files);
+  const { problems } = await repo.json('check');
+  const refused = problems.filter(({ message }) => message.includes('256 groups')).map(({ file }) => file);
+  expect(new Set(refused)).toEqual(new Set(Object.keys(files)));
+});
+
+test('very many keys and items get their problems, or the limit', async () => {
+  const keys = amount => Array.from({ length: amount }, (_, index) => `k${index}`);
+  const repo = repository({}).write({
+    'review-perspective-pack-keys.json': {
+      ...pack('*'),
+      ...Object.fromEntries(keys(20_000).map(key => [key, 1])),
+    },
+    'review-perspective-pack-items.json': { ...pack('*'), perspectives: keys(100_000) },
+    'aliased/a/SKILL.md': skill(`x: &x [${keys(2000)}]\ny: [${'*x,'.repeat(60)}]`),
+    '.coderabbit.yaml': `reviews:\n  path_filters: [${keys(20).map(key => `'${key}/{1..999}'`)}]\n`,
+  });
+  const { problems } = await repo.json('check');
+  expect(problems.filter(({ code }) => code === 'unknown-key')).toHaveLength(20_000);
+  expect(problems.filter(({ code }) => code === 'limit-exceeded')).toMatchObject([
+    { file: '.coderabbit.yaml', message: expect.stringContaining('60000 characters') },
+    { file: 'aliased/a/SKILL.md', message: expect.stringContaining('100000 keys') },
+    { file: 'review-perspective-pack-items.json', message: expect.stringContaining('100000 keys') },
+  ]);
+});
+
+test.each([
+  ['findings import -', '200 MB'],
+  ['hook stop', '5 MB'],
+  ['lsp', '200 MB'],
+])('"%s" refuses an endless standard input', async (command, limit) => {
+  const child = spawn(process.execPath, [cli, '-C', repository({ a: 'a' }).root, ...command.split(' ')]);
+  const block = Buffer.alloc(2 ** 20, 'x');
+  new Readable({
+    read() {
+      this.push(block);
+    },
+  })
+    .pipe(child.stdin)
+    .on('error', () => undefined);
+  const [said, [code]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
+  expect([code, said]).toEqual([2, expect.stringContaining(limit)]);
 });
 
 test('a report over 200 MB is refused without being read', async () => {

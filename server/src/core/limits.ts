@@ -6,8 +6,12 @@ export const limits = {
   reportBytes: 200 * 1024 * 1024,
   mcpMessageBytes: 10 * 1024 * 1024,
   nestingDepth: 100,
+  /** Keys and list items in one criteria file, at any depth. */
+  entries: 100_000,
   yamlAliases: 100,
   globExpansions: 1000,
   globLength: 4096,
+  /** minimatch throws past this many extglobs. */
+  globGroups: 256,
   changedFiles: 200_000,
 } as const;

@@ -33,3 +33,7 @@ test.each([
 ])('refuses when %s becomes "%s"', (from, to, message) => {
   expect(() => readTestDesign(text.replace(from, to))).toThrow(message);
 });
+
+test('a design that repeats a key is refused', () => {
+  expect(() => readTestDesign('{"tests": [{}], "tests": []}')).toThrow('"tests" is repeated at line 1');
+});

@@ -9,6 +9,9 @@ import type { Glob } from './model';
  */
 export function excessCost(pattern: string): string | undefined {
   if (pattern.length > limits.globLength) return `A glob is limited to ${limits.globLength} characters.`;
+  // Every parenthesis counts, since braces can make an extglob of any of them.
+  if (pattern.split('(').length - 1 > limits.globGroups)
+    return `A glob is limited to ${limits.globGroups} groups in parentheses.`;
   // Each comma at most doubles the combinations, so only a range or a long list is worth expanding.
   if (!pattern.includes('..') && 2 ** (pattern.split(',').length - 1) <= limits.globExpansions)
     return undefined;

@@ -1,9 +1,13 @@
 import { lazy } from '../collections';
 import { type FileProblem, type Problem, problem, replacement } from '../problems/problem';
 import type { PathIndex } from '../selection/path-index';
+import { excessCost } from './glob-lint';
 import { type Criteria, type CriteriaFile, type Glob, type RiskRule, rankOf } from './model';
 import { builtinPerspectivePack } from './packs/perspective-pack';
 import { builtinTestPack } from './packs/test-pack';
+
+/** These checks compare every pair, and give only advice, so they stop here. */
+const mostToCompare = 500;
 
 const builtinGlobs = lazy(() => {
   const { perspectives, riskRules } = builtinPerspectivePack();
@@ -18,11 +22,17 @@ export function treeProblems(file: CriteriaFile, criteria: Criteria, tree: PathI
   // A file that does not load may hold a glob that is too costly to match.
   if (!file.loads) return [];
   const reported = file.problems.filter(({ code }) => code.startsWith('glob-'));
-  const isSound = ({ span }: Glob): boolean =>
-    !reported.some(other => other.span.start <= span.end && span.start <= other.span.end);
+  const globs = reported.length > mostToCompare ? [] : (file.globs ?? []);
+  // A glob that its host ignores has no problem reported, however costly it is.
+  const isSound = ({ span, pattern }: Glob): boolean =>
+    !reported.some(other => other.span.start <= span.end && span.start <= other.span.end) &&
+    excessCost(pattern) === undefined;
+  const compared = criteria.riskRules.slice(0, mostToCompare);
   return [
-    ...(file.globs ?? []).filter(isSound).flatMap(glob => globProblems(file, glob, tree)),
-    ...(file.perspectivePack?.riskRules ?? []).flatMap(rule => shadowing(rule, criteria.riskRules, tree)),
+    ...globs.filter(isSound).flatMap(glob => globProblems(file, glob, tree)),
+    ...(file.perspectivePack?.riskRules ?? [])
+      .slice(0, mostToCompare)
+      .flatMap(rule => shadowing(rule, compared, tree)),
   ].map(found => ({ file: file.path, ...found }));
 }
 

@@ -30,7 +30,9 @@ interface OpenNode {
   key?: StringNode | undefined;
 }
 
-class TooDeep extends Error {}
+class PastLimit extends Error {}
+
+export const tooManyEntries = `A file is limited to ${limits.entries} keys and list items. Split it.`;
 
 // The library's parser is a set of closures, and V8 drops their optimised code at any full collection that
 // finds none alive. The next keystrokes then take four times as long. Its path supplier holds them all.
@@ -42,8 +44,11 @@ export function parseJsonc(text: string): ParsedDocument {
   const top: OpenNode = { start: 0, items: [], properties: [] };
   const open: OpenNode[] = [];
   let lastValueEnd = 0;
+  let entries = 0;
+  let isBroken = false;
 
   const add = (node: Node): void => {
+    if (open.length > 0 && ++entries > limits.entries) throw new PastLimit(tooManyEntries);
     const parent = open.at(-1) ?? top;
     if (parent.key) parent.properties.push({ key: parent.key, value: node });
     else parent.items.push(node);
@@ -55,13 +60,14 @@ export function parseJsonc(text: string): ParsedDocument {
     if (end !== undefined) add({ kind: 'scalar', span: { start: end, end }, value: null });
   };
   const begin = (start: number): void => {
-    if (open.push({ start, items: [], properties: [] }) > limits.nestingDepth) throw new TooDeep();
+    if (open.push({ start, items: [], properties: [] }) > limits.nestingDepth)
+      throw new PastLimit(`Nesting is limited to ${limits.nestingDepth} levels. Flatten this value.`);
   };
   const end = (kind: 'object' | 'array') => (offset: number, length: number) => {
     settleKey();
     const { start, items, properties } = open.pop() ?? top;
     const span = { start, end: offset + length };
-    if (properties.length > 1) problems.push(...duplicateKeys(properties));
+    if (properties.length > 1) for (const duplicate of duplicateKeys(properties)) problems.push(duplicate);
     add(kind === 'object' ? { kind, span, properties } : { kind, span, items });
   };
 
@@ -85,17 +91,20 @@ export function parseJsonc(text: string): ParsedDocument {
           add({ kind: 'scalar', span: { start, end: start + length }, value }),
         onError: (code, start, length) => {
           // After the first error the parser is guessing, and its guesses would bury the real mistake.
-          if (problems.some(earlier => earlier.code === 'json-syntax')) return;
+          if (isBroken) return;
+          isBroken = true;
           problems.push(syntaxProblem(text, code, { start, end: start + length }, lastValueEnd));
         },
       },
       { allowTrailingComma: true },
     );
   } catch (error) {
-    if (!(error instanceof TooDeep)) throw error;
+    if (!(error instanceof PastLimit)) throw error;
     const start = open.at(-1)?.start ?? 0;
-    const message = `Nesting is limited to ${limits.nestingDepth} levels. Flatten this value.`;
-    return { root: undefined, problems: [problem('limit-exceeded', { start, end: start + 1 }, message)] };
+    return {
+      root: undefined,
+      problems: [problem('limit-exceeded', { start, end: start + 1 }, error.message)],
+    };
   }
   return { root: top.items[0], problems };
 }

@@ -42,9 +42,17 @@ export function isString(node: Node | undefined): node is StringNode {
   return node?.kind === 'scalar' && typeof node.value === 'string';
 }
 
+/** Searching a large object once for each of its keys would take minutes, so it gets an index. */
+const mostKeysToSearch = 50;
+const indexes = new WeakMap<ObjectNode, ReadonlyMap<string, Property>>();
+
 /** The last of a repeated key, which is the one that takes effect. */
 export function propertyOf(node: Node | undefined, key: string): Property | undefined {
   if (node?.kind !== 'object') return undefined;
+  if (node.properties.length > mostKeysToSearch) {
+    if (!indexes.has(node)) indexes.set(node, new Map(node.properties.map(each => [each.key.value, each])));
+    return indexes.get(node)?.get(key);
+  }
   // The commonest call of a keystroke, and `findLast` is several times slower.
   let found: Property | undefined;
   for (const property of node.properties) if (property.key.value === key) found = property;

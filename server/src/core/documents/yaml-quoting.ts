@@ -75,7 +75,7 @@ export function findUnquoted(yaml: string, base: number): Unquoted[] {
   const found: Unquoted[] = [];
   for (const value of valuesIn(yaml)) {
     if (found.length >= mostRecovered) break;
-    found.push(...unquotedIn(yaml, base, value, anchors));
+    for (const each of unquotedIn(yaml, base, value, anchors)) found.push(each);
   }
   return found;
 }

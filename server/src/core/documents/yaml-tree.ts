@@ -3,7 +3,7 @@ import type { CST, ParsedNode, YAMLError } from 'yaml';
 import { lazy } from '../collections';
 import { limits } from '../limits';
 import { type Problem, problem } from '../problems/problem';
-import { duplicateKeys } from './jsonc';
+import { duplicateKeys, tooManyEntries } from './jsonc';
 import type { Span } from './span';
 import type { Node, ParsedDocument, Property, ScalarNode } from './tree';
 
@@ -31,8 +31,15 @@ export function parseFullYaml(
 ): ParsedDocument {
   const parser = new (library().Parser)();
   const tokens: CST.Token[] = [];
+  let separators = 0;
   for (const lexeme of new (library().Lexer)().lex(yaml)) {
     const start = base + parser.offset;
+    // No entry has more than two of these. Counting them stops a huge file long before it is built.
+    if (/^[-:,]$/.test(lexeme) && ++separators > 2 * limits.entries)
+      return {
+        root: undefined,
+        problems: [problem('limit-exceeded', { start, end: start }, tooManyEntries)],
+      };
     for (const token of parser.next(lexeme)) tokens.push(token);
     // Besides the open collections, the stack holds the document and one scalar.
     if (parser.stack.length > limits.nestingDepth + 2) {
@@ -78,9 +85,10 @@ class TreeBuilder {
   readonly danglingAliases: Problem[] = [];
   unclosed: Problem | undefined;
   excess: Problem | undefined;
-  readonly #anchors = new Map<string, { node: Node; aliases: number }>();
+  readonly #anchors = new Map<string, { node: Node; aliases: number; entries: number }>();
   /** Counts the aliases inside an alias too, since those are what multiply. */
   #aliases = 0;
+  #entries = 0;
 
   constructor(
     private readonly yaml: string,
@@ -91,9 +99,14 @@ class TreeBuilder {
   /** `fallback` is where a value that was left out would be. */
   build(parsed: ParsedNode | null, fallback: number): Node {
     if (!parsed) return { kind: 'scalar', span: { start: fallback, end: fallback }, value: null };
-    const before = this.#aliases;
+    const [aliases, entries] = [this.#aliases, this.#entries];
     const node = this.#convert(parsed, this.#spanOf(parsed));
-    if (parsed.anchor) this.#anchors.set(parsed.anchor, { node, aliases: this.#aliases - before });
+    if (parsed.anchor)
+      this.#anchors.set(parsed.anchor, {
+        node,
+        aliases: this.#aliases - aliases,
+        entries: this.#entries - entries,
+      });
     return node;
   }
 
@@ -101,6 +114,7 @@ class TreeBuilder {
     if (library().isAlias(parsed)) return this.#resolve(parsed.source, span);
     if (library().isScalar(parsed) ? parsed.type?.startsWith('QUOTE') : parsed.flow)
       this.#requireClosed(span);
+    if (!library().isScalar(parsed)) this.#count(parsed.items.length, span);
     if (library().isSeq(parsed))
       return { kind: 'array', span, items: parsed.items.map(item => this.build(item, span.start)) };
     if (!library().isMap(parsed)) {
@@ -123,6 +137,12 @@ class TreeBuilder {
     return { kind: 'object', span, properties: withMerges(properties) };
   }
 
+  #count(entries: number, { start }: Span): void {
+    this.#entries += entries;
+    if (this.#entries > limits.entries)
+      this.excess ??= problem('limit-exceeded', { start, end: start }, tooManyEntries);
+  }
+
   /** The library reports where it gave up, which can be far from the character that has no partner. */
   #requireClosed({ start, end }: Span): void {
     const opener = this.yaml.charAt(start - this.base);
@@ -140,6 +160,7 @@ class TreeBuilder {
       this.danglingAliases.push(problem('yaml-syntax', span, message));
       return { kind: 'scalar', span, value: `*${name}` };
     }
+    this.#count(anchor.entries, span);
     this.#aliases += anchor.aliases + 1;
     if (this.#aliases > limits.yamlAliases) {
       const message = `A file is limited to ${limits.yamlAliases} YAML aliases. Write the values out.`;

@@ -1,3 +1,4 @@
+import { limits } from '../limits';
 import { type Problem, problem, replacement } from '../problems/problem';
 import type { Span } from './span';
 import type { ParsedDocument } from './tree';
@@ -13,7 +14,8 @@ export function parseYaml(text: string, region: Span = { start: 0, end: text.len
   const start = region.start + Number(text[region.start] === '\uFEFF');
   // YAML allows a lone carriage return as a line end, but the library does not.
   const yaml = text.slice(start, region.end).replace(/\r(?!\n)/g, '\n');
-  const simple = parseSimpleYaml(yaml, start);
+  // Only the full parser counts entries, and each takes at least two characters.
+  const simple = yaml.length <= 2 * limits.entries && parseSimpleYaml(yaml, start);
   if (simple) return { root: simple, problems: [] };
 
   const parsed = parseFullYaml(yaml, start);

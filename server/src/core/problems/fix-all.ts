@@ -15,9 +15,13 @@ export function fixAll(original: string, problemsOf: (text: string) => readonly 
   let fixes = 0;
   for (let round = 0; round < maxRounds; round++) {
     const edits: TextEdit[] = [];
+    // Edits that only touch collide too, so the offset at each end is marked.
+    const taken = new Uint8Array(text.length + 1);
     for (const found of problemsOf(text)) {
       const fix = found.fixes.find(({ automatic }) => automatic);
-      if (!fix || fix.edits.some(edit => edits.some(other => collide(edit, other)))) continue;
+      if (!fix || fix.edits.some(({ span }) => taken.subarray(span.start, span.end + 1).includes(1)))
+        continue;
+      for (const { span } of fix.edits) taken.fill(1, span.start, span.end + 1);
       edits.push(...fix.edits);
       fixes++;
     }
@@ -25,8 +29,4 @@ export function fixAll(original: string, problemsOf: (text: string) => readonly 
     text = applyEdits(text, edits);
   }
   return { text, fixes };
-}
-
-function collide({ span: left }: TextEdit, { span: right }: TextEdit): boolean {
-  return left.start <= right.end && right.start <= left.end;
 }

@@ -1,6 +1,7 @@
-import { Minimatch, braceExpand } from 'minimatch';
+import { Minimatch, type MinimatchOptions, braceExpand } from 'minimatch';
 import { byCodeUnit, lazy, remember } from '../collections';
 import type { Glob, PathSet } from '../criteria/model';
+import { Refusal } from '../refusal';
 
 type Pattern = Pick<Glob, 'pattern' | 'ignoreCase'>;
 
@@ -102,7 +103,7 @@ export class PathIndex {
     for (const part of isWhole ? [pattern] : braceExpand(pattern)) {
       const candidates = isWhole ? this.paths : this.#candidates(part);
       if (candidates.length === 0) continue;
-      const matcher = new Minimatch(
+      const matcher = compile(
         part,
         isWhole ? options : { nobrace: true, nonegate: true, nocomment: true, ...options },
       );
@@ -132,6 +133,16 @@ export class PathIndex {
       at = text.indexOf(literal, end);
     }
     return paths;
+  }
+}
+
+/** Files' globs are held to the limits when they are read, but one can also be typed into a prompt. */
+function compile(pattern: string, options: MinimatchOptions): Minimatch {
+  try {
+    return new Minimatch(pattern, options);
+  } catch (error) {
+    const message = `A glob cannot be matched: ${(error as Error).message}. Split it into simpler globs.`;
+    throw new Refusal('limit_exceeded', message);
   }
 }
 

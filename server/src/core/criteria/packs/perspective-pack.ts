@@ -20,14 +20,15 @@ export function readPerspectivePack(source: Source): Reading {
   if (root) {
     const perspectives = pack.entries('perspectives');
     const item = schema.properties?.perspectives?.items;
-    problems.push(
+    const found = [
       ...versionProblems(pack, problems),
       ...duplicateIds(perspectives, 'perspective'),
       ...perspectives
         .filter(entry => !isRetired(entry))
         .flatMap(entry => entry.requireKeys(['name', 'trigger_paths'], item)),
       ...(pack.text('extends') === undefined ? pack.requireKeys(['perspectives'], schema) : []),
-    );
+    ];
+    for (const each of found) problems.push(each);
   }
   return { syntax, globs, problems, perspectivePack: perspectivePackOf(pack) };
 }

@@ -18,13 +18,15 @@ export function readTestPack(source: Source): Reading {
   const { syntax, root, globs, problems } = readJsonFile(source, schema, validate);
   const entry = packEntry({ source, node: syntax.root }, builtinTestsLayer);
   const testPack = testPackOf(entry);
-  if (root)
-    problems.push(
+  if (root) {
+    const found = [
       ...versionProblems(entry, problems),
       ...entryProblems(entry),
       ...referenceProblems(entry, testPack),
       ...sizeProblems(entry, testPack),
-    );
+    ];
+    for (const each of found) problems.push(each);
+  }
   return { syntax, globs, problems, testPack };
 }
 
@@ -72,9 +74,13 @@ function entryProblems(pack: Entry): Problem[] {
   ]);
 }
 
+/** Each guess looks at every pattern. */
+const mostGuesses = 20;
+
 function referenceProblems(pack: Entry, { patterns }: TestPack): Problem[] {
   const { text } = pack.own.source;
   const ids = patterns.map(({ id }) => id);
+  const known = new Set(ids);
   const classes = pack.entries('change_classes');
   const written = ({ own }: Entry, ...keys: string[]): StringNode[] =>
     keys.flatMap(key => stringsOf(own.node, key));
@@ -82,16 +88,16 @@ function referenceProblems(pack: Entry, { patterns }: TestPack): Problem[] {
   const unknown = [
     ...written(pack.child('selection'), 'fallback'),
     ...classes.flatMap(entry => written(entry, 'min_required', 'recommended', 'not_applicable')),
-  ].filter(node => !ids.includes(node.value));
+  ].filter(node => !known.has(node.value));
   const contradictions = classes.flatMap(entry => {
-    const wanted = [...entry.texts('min_required'), ...entry.texts('recommended')];
-    return written(entry, 'not_applicable').filter(node => wanted.includes(node.value));
+    const wanted = new Set([...entry.texts('min_required'), ...entry.texts('recommended')]);
+    return written(entry, 'not_applicable').filter(node => wanted.has(node.value));
   });
 
   return [
-    ...unknown.map(node => {
+    ...unknown.map((node, index) => {
       const span = contentSpan(text, node);
-      const guess = didYouMean(node.value, ids)?.text;
+      const guess = index < mostGuesses ? didYouMean(node.value, ids)?.text : undefined;
       const message = `No pattern has the id "${node.value}".`;
       if (guess === undefined)
         return problem('unknown-pattern', span, `${message} Add it to "patterns", or remove it here.`);

@@ -17,7 +17,7 @@ import {
 import { type Node, contentSpan, fieldOf, itemsOf, stringOf } from '../../documents/tree';
 import { parseYaml } from '../../documents/yaml';
 import { cutByComment } from '../../documents/yaml-quoting';
-import type { Problem } from '../../problems/problem';
+import { type Problem, problem } from '../../problems/problem';
 
 const host: HostFields = {
   schema,
@@ -68,7 +68,7 @@ function readConfig(source: Source): Reading {
       file: path,
       span: glob ? contentSpan(text, glob) : entry.span,
       triggers: triggers.usable,
-      excludes,
+      excludes: excludes ?? [],
       activation: { kind: 'paths' },
       guidance: { body: stringOf(entry, 'instructions')?.value.trim() ?? '' },
     };
@@ -82,6 +82,7 @@ function readConfig(source: Source): Reading {
       ...checkFields(text, withoutEmptyKeys(fieldsOf(root)), host),
       ...withSeverity('error', overlongTexts(root)),
       ...lists.flatMap(list => list.problems),
+      ...(excludes ? [] : tooManyFilters(filters)),
       ...entries.flatMap(({ entry }) => cutByComment(text, entry, ['instructions'])),
     ]),
   };
@@ -94,15 +95,30 @@ function withoutEmptyKeys(node: Node): Node {
     : node;
 }
 
-/** The files that `path_filters` keeps out of the review, and so away from every instruction. */
-function filteredOut({ usable }: GlobList): Glob[] {
+/** The filters become one glob, and minimatch takes none much longer. */
+const longestFilters = 60_000;
+
+function tooManyFilters({ usable }: GlobList): Problem[] {
+  const message = `The path filters are limited to ${longestFilters} characters with their braces written out. Use fewer, wider globs.`;
+  return usable.slice(0, 1).map(({ span }) => problem('limit-exceeded', span, message));
+}
+
+/** The files that `path_filters` keeps from every instruction, or nothing if there are too many filters. */
+function filteredOut({ usable }: GlobList): Glob[] | undefined {
   const excluded = usable.filter(({ text }) => text.startsWith('!'));
   const allowed = usable.filter(({ text }) => !text.startsWith('!'));
   const [first] = allowed;
   if (!first) return excluded;
-  const alternatives = allowed
-    .flatMap(({ pattern }) => braceExpand(pattern))
-    .map(each => each.replace(/[{},]/g, '\\$&'));
+  const alternatives: string[] = [];
+  let length = 0;
+  for (const glob of allowed) {
+    for (const each of braceExpand(glob.pattern)) {
+      const escaped = each.replace(/[{},]/g, '\\$&');
+      alternatives.push(escaped);
+      length += escaped.length + 1;
+    }
+    if (length > longestFilters) return undefined;
+  }
   const pattern = alternatives.length > 1 ? `!{${alternatives.join(',')}}` : `!${first.pattern}`;
   return [...excluded, { ...first, text: `all but ${allowed.map(({ text }) => text).join(', ')}`, pattern }];
 }
