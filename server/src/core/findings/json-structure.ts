@@ -12,7 +12,7 @@ export function structureFault(json: string): StructureFault | undefined {
   const open: (Set<string> | undefined)[] = [];
   let [start, end] = [0, 0];
   for (let offset = 0; offset < json.length; offset++) {
-    switch (json[offset]) {
+    switch (json.charAt(offset)) {
       case '"':
         start = offset;
         offset = end = closingQuote(json, start);
