@@ -48,6 +48,18 @@ describe('a commit through the hook', () => {
     expect(output).not.toContain('Zk3Lq9');
   });
 
+  test.each([[['--all']], [['a.js']]])('with %j prints advice that works as it stands', async args => {
+    const repo = start();
+    await install(repo);
+    const { output } = commitThroughHook(
+      repo.write({ 'a.js': leak, 'b.js': 'two\n', 'new.js': 'new\n' }),
+      args,
+    );
+    const [, words] = /sluice (findings triage .*) "\.\.\."/.exec(output);
+    expect(await repo.sluice(...words.split(' '), 'A sample.')).toMatchObject({ exitCode: 0 });
+    expect(commitThroughHook(repo, args).committed).toBe(true);
+  });
+
   test('lets a Cliff change in, with its approval still to come', async () => {
     const repo = start();
     await install(repo);

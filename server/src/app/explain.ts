@@ -3,8 +3,8 @@ import { findDefinitions, homeOf, unknownName } from '../core/insight/definition
 import { type IdExplanation, explainDefinition } from '../core/insight/explain-definition';
 import { type PathExplanation, explainPath } from '../core/insight/explain-path';
 import { Refusal } from '../core/refusal';
-import { type Scope, touchedPaths } from '../core/selection/change';
-import { PathIndex } from '../core/selection/path-index';
+import type { Scope } from '../core/selection/change';
+import { type PathIndex, indexOfChange } from '../core/selection/path-index';
 import type { RuleFilter } from '../core/selection/rules';
 import { diagnose } from './diagnose';
 import type { Workspace } from './workspace';
@@ -66,7 +66,7 @@ async function pathOf(workspace: Workspace, { subject, absolute }: ExplainReques
 /** A base that is not fetched must not keep a rule from being explained. */
 async function changedPaths(workspace: Workspace, scope: Scope): Promise<PathIndex | string> {
   try {
-    return new PathIndex(touchedPaths((await workspace.observation.change(scope)).files));
+    return indexOfChange((await workspace.observation.change(scope)).files);
   } catch (error) {
     if (error instanceof Refusal) return error.message;
     throw error;

@@ -1,8 +1,8 @@
 import { byCodeUnit } from '../core/collections';
 import type { Criteria } from '../core/criteria/model';
-import { type ChangedFile, type Scope, touchedPaths } from '../core/selection/change';
+import type { ChangedFile, Scope } from '../core/selection/change';
 import { type CriteriaChange, compareCriteria } from '../core/selection/criteria-changes';
-import { PathIndex } from '../core/selection/path-index';
+import { type PathIndex, indexOfChange } from '../core/selection/path-index';
 import { type ChangeReport, type PreviewReport, reportPreview } from '../core/selection/preview-report';
 import type { RuleFilter } from '../core/selection/rules';
 import { type Selection, select } from '../core/selection/select';
@@ -29,8 +29,9 @@ export async function preview(workspace: Workspace, request: PreviewRequest): Pr
     scoped.then(known => observation.base(known)),
   ]);
   // Typing in a pack changes one glob at a time, and the index remembers what the others match.
-  const paths = touchedPaths(change.files);
-  const changed = workspace.derived('previewed paths', paths.join('\0'), () => new PathIndex(paths));
+  const changed = workspace.derived('previewed paths', JSON.stringify(change.files), () =>
+    indexOfChange(change.files),
+  );
   const selection = select(criteria, changed, tree.paths, request);
 
   // When the change holds every difference from the base and none is in criteria, there is nothing to compare.

@@ -6,6 +6,7 @@ import { digestOfText } from '../core/digest';
 import type { RunEvent } from '../core/runs/events';
 import type { Scope } from '../core/selection/change';
 import { PathIndex } from '../core/selection/path-index';
+import { type AgreedBase, agreedBase } from './agreed-base';
 import { CriteriaSource, type Readings } from './criteria-source';
 import { notARepository } from './not-a-repository';
 import type { Host } from './ports/host';
@@ -38,6 +39,7 @@ export class Workspace {
   #observation: Observation | undefined;
   #source: CriteriaSource | undefined;
   #criteria: Promise<Criteria> | undefined;
+  #agreedBase: Promise<AgreedBase | undefined> | undefined;
 
   constructor(host: Host, root: string, repository?: Repository, observation?: Observation) {
     this.host = host;
@@ -111,7 +113,7 @@ export class Workspace {
 
   /** Call when anything on disk or in git may have changed. */
   invalidate(): void {
-    this.#observation = this.#source = this.#criteria = undefined;
+    this.#observation = this.#source = this.#criteria = this.#agreedBase = undefined;
   }
 
   setBuffer(path: string, text: string | undefined): void {
@@ -148,9 +150,12 @@ export class Workspace {
     return entry;
   }
 
-  /** The scope of a command that names none. */
+  /** The scope of a command that names none. The config being edited counts only until a base is agreed. */
   async defaultScope(): Promise<Scope> {
-    const ref = (await this.source.config(this.#buffers))?.config?.base;
+    const agreed = this.#repository && (await (this.#agreedBase ??= agreedBase(this.#repository)));
+    if (agreed?.isSettled) return { kind: 'base', ref: agreed.ref };
+    const own = (await this.source.config(this.#buffers))?.config?.base;
+    const ref = own === undefined ? undefined : (agreed?.ref ?? own);
     return ref === undefined ? { kind: 'working' } : { kind: 'base', ref };
   }
 

@@ -7,8 +7,7 @@ import {
 import type { Subject } from '../core/authoring/sites';
 import { remember } from '../core/collections';
 import { Lines } from '../core/documents/lines';
-import { touchedPaths } from '../core/selection/change';
-import { PathIndex } from '../core/selection/path-index';
+import { type PathIndex, indexOfChange } from '../core/selection/path-index';
 import type { Outcome } from '../protocol';
 import { outcomeOf } from './failures';
 import type { Context } from './feature';
@@ -137,7 +136,7 @@ async function changedIn(project: Project): Promise<Changed> {
     scope.kind === 'staged' ? [] : workspace.unsavedPaths(),
   ]);
   return {
-    paths: new PathIndex([...touchedPaths(files), ...unsaved]),
+    paths: indexOfChange(files, unsaved),
     gone: new Set(
       files.flatMap(({ status, path, old_path }) => (status === 'deleted' ? path : (old_path ?? []))),
     ),

@@ -1,9 +1,15 @@
 import { readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { FileContent } from '../../app/ports/snapshot';
+import { decodePath, encodePath, hasRawBytes } from '../../core/selection/path-bytes';
 import { decode, linkLeadsOutside, tooLarge } from '../file-content';
 
 // These are synchronous: for hundreds of small files that is several times faster, and holds one descriptor.
+
+/** A path of the repository's, as the system takes it. */
+export function onDisk(root: string, path: string): string | Buffer {
+  return hasRawBytes(path) ? Buffer.concat([Buffer.from(root + sep), encodePath(path)]) : join(root, path);
+}
 
 export function readFiles(
   root: string,
@@ -11,10 +17,11 @@ export function readFiles(
   maxBytes: number,
 ): Map<string, FileContent> {
   const contents = new Map<string, FileContent>();
+  const realRoot = decodePath(Buffer.from(root).toString('latin1'));
   for (const path of paths) {
     const content = guarded(() => {
-      const real = realpathSync.native(join(root, path));
-      const target = relative(root, real).replaceAll(sep, '/');
+      const real = realpathSync.native(onDisk(root, path), 'buffer');
+      const target = relative(realRoot, decodePath(real.toString('latin1'))).replaceAll(sep, '/');
       if (target.startsWith('../') || isAbsolute(target)) return linkLeadsOutside;
       const stats = statSync(real);
       if (!stats.isFile()) return undefined;

@@ -11,10 +11,25 @@ export interface Heads {
   readonly merging: string | undefined;
 }
 
-export function resolveCommit(git: Git, ref: string): Promise<string | undefined> {
-  return git.line(['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`], {
-    allow: [1, 128],
+/** What a name may stand for, a branch first. Git prefers a tag, which anyone could make to take a branch's place. */
+export function branchFirst(ref: string): string[] {
+  // eslint-disable-next-line no-control-regex -- No name holds one, and a line end would split a question to git.
+  if (ref === '' || /[\0-\x1F]/.test(ref)) return [];
+  return /^HEAD$|@\{|^[0-9a-f]{40,}$/.test(ref) ? [ref] : [`refs/remotes/${ref}`, `refs/heads/${ref}`, ref];
+}
+
+export async function resolveCommit(git: Git, ref: string): Promise<string | undefined> {
+  const names = branchFirst(ref);
+  const shadowed = names.length > 1 ? [`refs/tags/${ref}`, `refs/remotes/origin/${ref}`] : [];
+  const answers = await git.line(['cat-file', '--batch-check=%(objectname)'], {
+    input: [...names, ...shadowed].map(name => `${name}^{commit}\n`).join(''),
+    allow: [128],
   });
+  const [first, local, any, tag, remote] = (answers ?? '')
+    .split('\n')
+    .map(row => /^[0-9a-f]+$/.exec(row)?.[0]);
+  // Nor does a tag stand for a branch that this clone has only as the remote's.
+  return first ?? local ?? (tag && remote) ?? any;
 }
 
 export async function readHeads(git: Git, gitDirectory: string): Promise<Heads> {

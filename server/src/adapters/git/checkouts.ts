@@ -1,12 +1,16 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { copyFile, rm, stat, utimes } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Checkout, CheckoutSource, Checkouts } from '../../app/ports/checkouts';
+import { decodePath } from '../../core/selection/path-bytes';
 import { disk, refusing } from '../disk/disk';
+import { onDisk } from '../disk/read-files';
 import { resolveBase, resolveCommit } from './base';
-import { Git, decodePath } from './git';
+import { Git } from './git';
+import { listIndex } from './index-listing';
 
 const prefix = 'sluice-worktree-';
+const lackingKept = 50;
 
 export function gitCheckouts(root: string, env: NodeJS.ProcessEnv): Checkouts {
   const git = new Git(root, env);
@@ -49,7 +53,22 @@ async function createCheckout(git: Git, source: CheckoutSource): Promise<Checkou
         .elsewhere(directory)
         .fields(['diff', '--name-only', '-z', '--no-ext-diff', '--ignore-submodules', commit, '--'])
     ).map(decodePath);
-  return { directory, edited, remove };
+  return { directory, edited, lacking: () => lackedBy(git, directory), remove };
+}
+
+async function lackedBy(git: Git, directory: string): Promise<string[]> {
+  const [ignored, { submodules }] = await Promise.all([
+    git.fields(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']),
+    listIndex(git),
+  ]);
+  const has = (root: string, path: string): boolean => existsSync(onDisk(root, path));
+  return [
+    ...submodules.map(path => `${path}/.git`),
+    ...ignored.map(path => decodePath(path).replace(/\/$/, '')),
+  ]
+    .filter(path => !path.startsWith('.sluice/') && has(git.directory, path) && !has(directory, path))
+    .sort((left, right) => left.split('/').length - right.split('/').length)
+    .slice(0, lackingKept);
 }
 
 /** A commit that no branch points to, made from a copy of the index so that the real one is never written. */

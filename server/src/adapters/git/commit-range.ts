@@ -4,6 +4,7 @@ import { withoutApprovals } from './approvals';
 import { rawEntries } from './diff';
 import type { Git } from './git';
 import { commitSnapshot } from './object-snapshot';
+import { findRenames } from './renames';
 
 export async function changeBetween(git: Git, from: string, to: string): Promise<Change> {
   const options = ['-r', '-z', '--raw', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
@@ -14,7 +15,7 @@ export async function changeBetween(git: Git, from: string, to: string): Promise
     base: { commit: from, criteriaCommit: from },
     entries,
     approvals,
-    files: changedFiles(entries, new Map()),
+    files: changedFiles(entries, await findRenames(git, entries)),
     digest: changeDigest(entries),
     provisional: false,
     hidden: [],

@@ -1,5 +1,6 @@
-import { type ChangeEntry, isAddition, isDeletion } from '../../core/selection/change';
-import { type Git, decodePath } from './git';
+import type { ChangeEntry } from '../../core/selection/change';
+import { decodePath } from '../../core/selection/path-bytes';
+import type { Git } from './git';
 
 const diffIndex = ['diff-index', '--cached', '-z', '--ignore-submodules=none', '--ita-invisible-in-index'];
 
@@ -33,23 +34,4 @@ export function rawEntries(fields: readonly string[]): ChangeEntry[] {
     entries.push({ path: decodePath(pathBytes), pathBytes, oldMode, oldBlob, newMode, newBlob });
   }
   return entries;
-}
-
-/** Renames with edits, from new path to old. Git can find them only among contents that it has stored. */
-export async function stagedRenames(
-  git: Git,
-  tree: string,
-  entries: readonly ChangeEntry[],
-): Promise<Map<string, string>> {
-  const renames = new Map<string, string>();
-  if (!entries.some(isAddition) || !entries.some(isDeletion)) return renames;
-  // A partial clone may lack the old contents. The rename then shows as a deletion and an addition.
-  const fields = await git.fields(
-    [...diffIndex, '--name-status', '-M', '-l1000', '--diff-filter=R', tree, '--'],
-    { allow: [128] },
-  );
-  for (let index = 0; index < fields.length; index += 3) {
-    renames.set(decodePath(fields[index + 2] ?? ''), decodePath(fields[index + 1] ?? ''));
-  }
-  return renames;
 }

@@ -3,8 +3,8 @@ import { type Git, nulSeparated } from './git';
 export interface Unfiltered {
   /** A git that runs no clean filter. */
   readonly git: Git;
-  /** Whether one of these paths would have gone through a filter. */
-  wouldFilter(pathBytes: readonly string[]): Promise<boolean>;
+  /** Those of these paths that would have gone through a filter. */
+  filtered(pathBytes: readonly string[]): Promise<ReadonlySet<string>>;
 }
 
 export async function withoutFilters(git: Git): Promise<Unfiltered> {
@@ -20,12 +20,13 @@ export async function withoutFilters(git: Git): Promise<Unfiltered> {
         [`filter.${name}.required`, 'false'] as const,
       ]),
     ),
-    async wouldFilter(pathBytes) {
-      if (drivers.size === 0 || pathBytes.length === 0) return false;
+    async filtered(pathBytes) {
+      if (drivers.size === 0 || pathBytes.length === 0) return new Set();
+      // Each answer is three fields: the path, the attribute and its value.
       const fields = await git.fields(['check-attr', '-z', '--stdin', 'filter'], {
         input: nulSeparated(pathBytes),
       });
-      return fields.some((value, index) => index % 3 === 2 && drivers.has(value));
+      return new Set(fields.filter((_, index) => index % 3 === 0 && drivers.has(fields[index + 2] ?? '')));
     },
   };
 }

@@ -50,6 +50,10 @@ export class Git {
     return new Git(this.directory, env);
   }
 
+  withVariables(env: NodeJS.ProcessEnv): Git {
+    return new Git(this.directory, { ...this.#env, ...env });
+  }
+
   /** Git for another repository or worktree, which must not inherit a hook's index. */
   elsewhere(directory: string): Git {
     return new Git(directory, withoutRepositoryVariables(this.#env));
@@ -110,10 +114,6 @@ export function gitFailure(args: readonly string[], { stderr }: GitResult): Refu
     'git_failed',
     `git ${args[0] ?? ''} failed. Mend what it reports, then try again:\n${stderr}`,
   );
-}
-
-export function decodePath(bytes: string): string {
-  return /[\x80-\xFF]/.test(bytes) ? Buffer.from(bytes, 'latin1').toString() : bytes;
 }
 
 /** Input for a `-z --stdin` command, from names that `fields` gave. */

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HiddenPath } from '../../core/selection/change';
+import { decodePath, hasRawBytes } from '../../core/selection/path-bytes';
+import { onDisk } from '../disk/read-files';
 import { withoutFilters } from './filters';
-import { type Git, decodePath } from './git';
+import type { Git } from './git';
 import type { IndexListing } from './index-listing';
 
 /** Places on disk that may hold edits which the change does not show. */
@@ -11,9 +13,12 @@ export async function hiddenPaths(
   index: IndexListing,
   untracked: readonly string[],
 ): Promise<HiddenPath[]> {
-  const exists = (path: string): boolean => existsSync(join(git.directory, path));
+  const exists = (path: string): boolean => existsSync(onDisk(git.directory, path));
   const checkedOut = index.submodules.filter(path => exists(`${path}/.git`));
-  const dirty = await Promise.all(checkedOut.map(path => isDirty(git.elsewhere(join(git.directory, path)))));
+  const dirty = await Promise.all(
+    // Git cannot be started in a folder whose name is not text.
+    checkedOut.map(async path => hasRawBytes(path) || isDirty(git.elsewhere(join(git.directory, path)))),
+  );
   return [
     ...[...index.unwatched].filter(exists).map(path => ({
       path,
@@ -21,7 +26,12 @@ export async function hiddenPaths(
     })),
     ...checkedOut
       .filter((_, position) => dirty[position])
-      .map(path => ({ path, reason: 'This submodule has edits that are not committed in it.' })),
+      .map(path => ({
+        path,
+        reason: hasRawBytes(path)
+          ? 'The name of this submodule is not UTF-8, so its edits cannot be read.'
+          : 'This submodule has edits that are not committed in it.',
+      })),
     ...untracked.filter(isNestedRepository).map(path => ({
       path: decodePath(path).slice(0, -1),
       reason: 'It is another repository, and not a submodule of this one.',

@@ -1,6 +1,8 @@
 import type { History, PastCommit } from '../../core/insight/history';
+import { linkMode, submoduleMode } from '../../core/selection/change';
+import { decodePath } from '../../core/selection/path-bytes';
 import { resolveCommit } from './base';
-import { type Git, decodePath } from './git';
+import type { Git } from './git';
 
 // Git reads a count as a 32-bit integer.
 const largestCount = 2 ** 31 - 1;
@@ -19,6 +21,14 @@ export async function readHistory(git: Git, count: number): Promise<History> {
   return { commits: await readCommits(git, end === 'shallow' ? ids.slice(0, -1) : ids), end };
 }
 
+/** Whether a shallow clone cuts off part of what `tip` has and `base` has not. */
+export async function isCutShort(git: Git, tip: string, base?: string): Promise<boolean> {
+  if ((await git.line(['rev-parse', '--is-shallow-repository'])) !== 'true') return false;
+  const range = base === undefined ? [tip] : [tip, `^${base}`];
+  const roots = (await git.line(['rev-list', '--max-parents=0', ...range, '--']))?.split('\n') ?? [];
+  return (await Promise.all(roots.map(id => namesParent(git, id)))).includes(true);
+}
+
 /** The stored commit keeps its parent even where a shallow clone hides it. */
 async function namesParent(git: Git, id: string): Promise<boolean> {
   return /^tree \w+\nparent /.test((await git.line(['cat-file', 'commit', id])) ?? '');
@@ -33,19 +43,26 @@ async function readCommits(git: Git, ids: readonly string[]): Promise<PastCommit
     '--ignore-submodules=none',
     '--no-renames',
     '--encoding=UTF-8',
-    // No path starts with a slash, so one marks where each commit begins.
+    // A slash marks where each commit begins.
     '--format=/%H/%P/%cs/%s',
   ];
-  const fields = await git.fields(['diff-tree', '-r', '-z', '--name-only', ...options], {
+  const fields = await git.fields(['diff-tree', '-r', '-z', '--raw', ...options], {
     input: ids.map(id => `${id}\n`).join(''),
   });
 
-  const commits: (PastCommit & { paths: string[] })[] = [];
-  for (const field of fields.map(decodePath)) {
+  const commits: (PastCommit & { paths: string[]; folders: string[] })[] = [];
+  for (let index = 0; index < fields.length; index++) {
+    const field = decodePath(fields[index] ?? '');
     const [, id, parents = '', date = '', subject = ''] = /^\/(\w+)\/(.*?)\/(.*?)\/(.*)/s.exec(field) ?? [];
-    const paths = commits.at(-1)?.paths;
-    if (id === undefined) paths?.push(paths.length === 0 ? field.replace(/^\n/, '') : field);
-    else commits.push({ id, date, subject, isMerge: parents.includes(' '), paths: [] });
+    if (id !== undefined) {
+      commits.push({ id, date, subject, isMerge: parents.includes(' '), paths: [], folders: [] });
+      continue;
+    }
+    // A file is two fields: ":<old mode> <new mode> ...", then its path.
+    const path = decodePath(fields[++index] ?? '');
+    commits.at(-1)?.paths.push(path);
+    if (field.split(/[: ]/).some(mode => mode === submoduleMode || mode === linkMode))
+      commits.at(-1)?.folders.push(path);
   }
   return commits;
 }

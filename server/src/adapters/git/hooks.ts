@@ -3,8 +3,9 @@ import { access, lstat, mkdir, readFile, rename } from 'node:fs/promises';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import writeAtomically from 'write-file-atomic';
 import type { HookFile, Hooks } from '../../app/ports/hooks';
+import { decodePath } from '../../core/selection/path-bytes';
 import { refusing } from '../disk/disk';
-import { type Git, decodePath } from './git';
+import type { Git } from './git';
 
 export async function openHooks(git: Git, commonDirectory: string, env: NodeJS.ProcessEnv): Promise<Hooks> {
   const settings = await git.fields([

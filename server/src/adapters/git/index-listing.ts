@@ -1,6 +1,8 @@
 import { isAscii } from 'node:buffer';
-import { type Git, decodePath } from './git';
-import { type Tree, type TreeEntry, submoduleMode, treeOf } from './object-snapshot';
+import { submoduleMode } from '../../core/selection/change';
+import { decodePath } from '../../core/selection/path-bytes';
+import type { Git } from './git';
+import { type Tree, type TreeEntry, treeOf } from './object-snapshot';
 
 export interface IndexListing {
   readonly paths: readonly string[];

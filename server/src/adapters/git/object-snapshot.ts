@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import type { FileContent, Snapshot } from '../../app/ports/snapshot';
 import { lazy } from '../../core/collections';
+import { linkMode, submoduleMode } from '../../core/selection/change';
+import { decodePath } from '../../core/selection/path-bytes';
 import { decode, linkLeadsOutside, tooLarge } from '../file-content';
-import { type Git, decodePath } from './git';
+import type { Git } from './git';
 
-export const submoduleMode = '160000';
-const linkMode = '120000';
 const maxLinkDepth = 8;
 const endlessLinks: FileContent = {
   kind: 'unreadable',
@@ -50,7 +50,12 @@ export function commitSnapshot(git: Git, commit: string): Snapshot {
 }
 
 /** Files that are read from git's objects, not from disk. */
-export function objectSnapshot(git: Git, readTree: () => Promise<Tree>): Snapshot {
+export function objectSnapshot(
+  git: Git,
+  readTree: () => Promise<Tree>,
+  readContents = (ids: readonly string[], maxBytes: number): Promise<Map<string, FileContent>> =>
+    readBlobs(git, ids, maxBytes),
+): Snapshot {
   const tree = lazy(readTree);
 
   async function read(
@@ -67,8 +72,7 @@ export function objectSnapshot(git: Git, readTree: () => Promise<Tree>): Snapsho
       const entry = own ?? (at === undefined ? undefined : entries.get(at));
       return entry && entry.mode !== submoduleMode ? [{ path, at: at ?? path, ...entry }] : [];
     });
-    const blobs = await readBlobs(
-      git,
+    const blobs = await readContents(
       files.map(({ blob }) => blob),
       maxBytes,
     );
@@ -107,7 +111,7 @@ function linkAbove(tree: Tree, path: string): string | undefined {
 }
 
 /** Sizes come first, so that a huge blob is never loaded. */
-async function readBlobs(
+export async function readBlobs(
   git: Git,
   ids: readonly string[],
   maxBytes: number,

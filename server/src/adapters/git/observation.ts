@@ -11,26 +11,28 @@ import {
   changeDigest,
   changedFiles,
   combineEntries,
-  isAddition,
 } from '../../core/selection/change';
 import { count } from '../../core/wording';
+import { decodePath } from '../../core/selection/path-bytes';
 import { readFiles } from '../disk/read-files';
 import { withoutApprovals } from './approvals';
 import { readHeads, resolveBase } from './base';
-import { diffFromIndex, diffToIndex, stagedRenames } from './diff';
+import { diffFromIndex, diffToIndex } from './diff';
 import { type Unfiltered, withoutFilters } from './filters';
-import { type Git, decodePath } from './git';
+import type { Git } from './git';
 import { hiddenPaths, isNestedRepository } from './hidden';
 import { listIndex } from './index-listing';
 import { objectSnapshot } from './object-snapshot';
-import { unstagedEntries } from './unstaged';
+import { findRenames } from './renames';
+import { storedSnapshot } from './stored-snapshot';
+import { seedRows, unstagedEntries } from './unstaged';
 
 export function observe(git: Git, gitDirectory: string, runFilters: boolean): Observation {
   const heads = lazy(() => readHeads(git, gitDirectory));
   const listing = lazy(() => listIndex(git));
   const untracked = lazy(() => git.fields(['ls-files', '-z', '--others', '--exclude-standard']));
   const filters = lazy(async (): Promise<Unfiltered> =>
-    runFilters ? { git, wouldFilter: () => Promise.resolve(false) } : withoutFilters(git),
+    runFilters ? { git, filtered: () => Promise.resolve(new Set()) } : withoutFilters(git),
   );
   // Tracked files are known first, and are hashed while git is still looking for new ones.
   const unstaged = lazy(async () => {
@@ -77,6 +79,12 @@ export function observe(git: Git, gitDirectory: string, runFilters: boolean): Ob
     },
   };
 
+  const stored = storedSnapshot(git, workingTree, async () => ({
+    git: (await filters()).git,
+    index: await listing(),
+    unstaged: await unstaged(),
+  }));
+
   async function asAdded(
     pathBytes: readonly string[],
     indexed: readonly ChangeEntry[],
@@ -84,10 +92,7 @@ export function observe(git: Git, gitDirectory: string, runFilters: boolean): Ob
     const { conflicted, attributesOffDisk } = await listing();
     refuseConflicts(conflicted);
     refuseOversize(pathBytes.length);
-    const rows = new Map(attributesOffDisk);
-    for (const entry of indexed)
-      if (!isAddition(entry)) rows.set(entry.pathBytes, { mode: entry.oldMode, blob: entry.oldBlob });
-    return unstagedEntries((await filters()).git, pathBytes, rows);
+    return unstagedEntries((await filters()).git, pathBytes, seedRows(attributesOffDisk, indexed));
   }
 
   async function readChange(scope: Scope): Promise<Change> {
@@ -105,11 +110,11 @@ export function observe(git: Git, gitDirectory: string, runFilters: boolean): Ob
     const whole = combineEntries(sinceBase, pending);
     const all = sinceOther ? novelInMerge(whole, combineEntries(sinceOther, pending)) : whole;
     refuseOversize(all.length);
-    const { entries, approvals } = await withoutApprovals(all, isStaged ? index : workingTree);
+    const { entries, approvals } = await withoutApprovals(all, isStaged ? index : stored);
 
-    const [renames, provisional, hidden] = await Promise.all([
-      stagedRenames(git, tree, entries),
-      !isStaged && (await filters()).wouldFilter(pending.map(entry => entry.pathBytes)),
+    const [renames, unfiltered, hidden] = await Promise.all([
+      findRenames(isStaged ? git : (await filters()).git, entries, pending, listed.attributesOffDisk),
+      isStaged ? new Set() : (await filters()).filtered(pending.map(entry => entry.pathBytes)),
       isStaged ? [] : hiddenPaths(git, listed, await untracked()),
     ]);
     return {
@@ -118,7 +123,7 @@ export function observe(git: Git, gitDirectory: string, runFilters: boolean): Ob
       entries,
       files: changedFiles(entries, renames),
       digest: changeDigest(entries),
-      provisional,
+      provisional: unfiltered.size > 0,
       hidden,
       approvals,
     };
@@ -126,12 +131,15 @@ export function observe(git: Git, gitDirectory: string, runFilters: boolean): Ob
 
   return {
     workingTree,
+    stored,
     index,
     base,
     // A failure is reported to whoever then asks for the change.
     readAhead: () => void Promise.allSettled([unstaged(), listing(), heads()]),
     head: async () => (await heads()).head,
-    branch: lazy(() => git.line(['symbolic-ref', '--quiet', '--short', 'HEAD'], { allow: [1] })),
+    branch: lazy(async () =>
+      (await git.line(['symbolic-ref', '--quiet', 'HEAD'], { allow: [1] }))?.replace(/^refs\/heads\//, ''),
+    ),
     change: scope => remember(changes, JSON.stringify(scope), () => readChange(scope)),
   };
 }

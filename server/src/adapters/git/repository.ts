@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
-import type { Repository } from '../../app/ports/repository';
+import { type Repository, usualBranches } from '../../app/ports/repository';
 import { Refusal } from '../../core/refusal';
 import { resolveCommit } from './base';
 import { changeBetween, readAuthors } from './commit-range';
+import { fileAt, fileOn, pastVersions } from './file-versions';
 import { Git, gitFailure, withoutRepositoryVariables } from './git';
-import { readHistory } from './history';
+import { isCutShort, readHistory } from './history';
 import { commitSnapshot } from './object-snapshot';
 import { observe } from './observation';
 
@@ -27,7 +28,7 @@ export async function openRepository(
 
   const git = new Git(root, env);
   const branches = async (): Promise<string[]> => {
-    const format = '--format=%(if)%(symref)%(then)%(else)%(refname:short)%(end)';
+    const format = '--format=%(if)%(symref)%(then)%(else)%(refname:lstrip=2)%(end)';
     const names = await git.line([
       'for-each-ref',
       '--sort=-committerdate',
@@ -41,6 +42,8 @@ export async function openRepository(
     root,
     gitDirectory,
     commonDirectory,
+    // Git builds such a commit in a lock file beside the index.
+    hasTemporaryIndex: env.GIT_INDEX_FILE?.endsWith('.lock') ?? false,
     branches,
     observe: ({ runFilters }) => observe(git, gitDirectory, runFilters),
     history: count => readHistory(git, count),
@@ -49,20 +52,25 @@ export async function openRepository(
       (await git.run(['merge-base', '--is-ancestor', commit, tip], { allow: [1] })).code === 0,
     everHeld: async (tip, path) =>
       (await git.line(['rev-list', '--max-count=1', '--full-history', tip, '--', path])) !== undefined,
+    isCutShort: (tip, base) => isCutShort(git, tip, base),
+    fileAt: (revisions, path) => fileAt(git, revisions, path),
+    fileOn: (ref, path) => fileOn(git, ref, path),
+    pastVersions: (tip, path) => pastVersions(git, tip, path),
     changeBetween: (from, to) => changeBetween(git, from, to),
     authors: (base, head) => readAuthors(git, base, head),
     setting: key => git.line(['config', '--get', key], { allow: [1] }),
     hooks: async () => (await import('./hooks')).openHooks(git, commonDirectory, env),
     commit: id => commitSnapshot(git, id),
     async defaultBranch() {
-      const remoteHead = await git.line(['symbolic-ref', '--quiet', '--short', 'refs/remotes/origin/HEAD'], {
+      const remoteHead = await git.line(['symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD'], {
         allow: [1, 128],
       });
       const existing = await branches();
-      const usual = ['main', 'master', 'trunk', 'develop'];
-      return [remoteHead, ...usual.map(name => `origin/${name}`), ...usual].find(
-        name => name !== undefined && existing.includes(name),
-      );
+      return [
+        remoteHead?.replace('refs/remotes/', ''),
+        ...usualBranches.map(name => `origin/${name}`),
+        ...usualBranches,
+      ].find(name => name !== undefined && existing.includes(name));
     },
   };
 }

@@ -16,6 +16,7 @@ import type { StartedRun } from '../../core/runs/run';
 import type { ChangedFile } from '../../core/selection/change';
 import { overlay } from '../criteria-source';
 import { scanChange } from '../gate/secret-scan';
+import { searchable } from '../ports/snapshot';
 import { type AddedLines, addedLines } from '../runs/changed-texts';
 import { readArtifact } from '../runs/ledger';
 import type { Subject } from '../runs/subject';
@@ -101,7 +102,7 @@ class Finder {
     for (const path of paths) {
       const content =
         saved.get(path) && overlay(saved.get(path), isToday ? workspace.buffers.get(path) : undefined);
-      if (content) this.#texts.set(path, content.kind === 'text' ? content.text : null);
+      if (content) this.#texts.set(path, searchable(content) ?? null);
     }
   }
 

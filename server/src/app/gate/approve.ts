@@ -11,7 +11,7 @@ import { type ApprovalSummary, boundBy, summaryOf } from './approval-summary';
 import { assessChange } from './gate';
 import { proposalFor } from './proposals';
 import { sign, signerFor } from './sign-approval';
-import { authorTest, requiredSigners } from './valid-approvals';
+import { authorTest, hiddenAuthors, requiredSigners, unshallow } from './valid-approvals';
 
 export interface ApprovalTarget {
   readonly run: string;
@@ -55,7 +55,9 @@ export async function approve(earlier: Workspace, request: ApproveRequest): Prom
   const signers = summary.signing_required ? requiredSigners(subject) : undefined;
   const signer = signers === undefined ? undefined : await signerFor(workspace, signers, request.key);
   const names = signer?.principals ?? [by];
-  if (request.purpose === 'integrate' && (await authorTest(subject)(names))) {
+  const isAuthor = request.purpose === 'integrate' && (await authorTest(subject)(names));
+  if (isAuthor === 'unknown') throw new Refusal('shallow_history', `${hiddenAuthors} ${unshallow}`);
+  if (isAuthor) {
     throw new Refusal(
       'author_cannot_approve',
       `${names.join(', ')} is an author of this change, and the config asks for another person. Ask someone else.`,
@@ -70,7 +72,8 @@ export async function approve(earlier: Workspace, request: ApproveRequest): Prom
     time: workspace.host.now().toISOString(),
   };
   const file = signer ? approvalPath(summary.run_id) : null;
-  const envelope = signer && (await sign(workspace, approval, signer, request.terminal));
+  const envelope =
+    signer && (await sign(workspace, approval, signer, request.terminal, subject.change.base.commit));
   // The event comes first, so that there is never a file which a revocation would not know of.
   await appendTo(workspace, summary.run_id, { type: 'approved', approval });
   if (file && envelope) await workspace.host.disk.replace(workspace.absolute(file), envelope);

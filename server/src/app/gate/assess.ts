@@ -3,7 +3,7 @@ import { reportFinding } from '../../core/findings/finding-report';
 import { unprovenByEvals } from '../../core/learning/evals';
 import type { Progress } from '../../core/review/progress';
 import { requiredChecks } from '../../core/review/required-checks';
-import { type GateFacts, type RequiredCheck, type Verdict, decide } from '../../core/runs/gate';
+import { type GateFacts, type Verdict, decide } from '../../core/runs/gate';
 import type { History } from '../../core/runs/history';
 import { unprovenScope } from '../../core/runs/unproven';
 import { locateFindings } from '../findings/locate-findings';
@@ -46,13 +46,6 @@ export async function assess(subject: Subject, options: AssessOptions = {}): Pro
   const boundary = evidenceBoundary(progress, reports);
   const [riskiest] = selection.risk.paths;
   const isRaised = progress.plan.riskLevel !== selection.risk.level;
-  const signatures = approvals.unchecked.map((detail): RequiredCheck => ({
-    kind: 'signature',
-    name: 'The check of a signature',
-    status: 'could_not_run',
-    detail,
-    nextStep: 'Install OpenSSH 8.2 or later.',
-  }));
 
   const facts: GateFacts = {
     runId: history.current?.id,
@@ -76,7 +69,7 @@ export async function assess(subject: Subject, options: AssessOptions = {}): Pro
       run.standing('rejected').map(({ by, reason }) => ({ runId: run.id, by, reason })),
     ),
     findings: located.findings.map(reportFinding),
-    checks: [...signatures, ...requiredChecks(progress, history.current?.id, commandLine)],
+    checks: [...approvals.unchecked, ...requiredChecks(progress, history.current?.id, commandLine)],
     overclaims: boundary.overclaims,
     questions: progress.plan.openQuestions,
     approvals: approvals.valid,

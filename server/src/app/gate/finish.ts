@@ -94,7 +94,8 @@ async function approvedChange(
     const found = await findApprovals(subject, history, commit);
     const valid = found.valid.at(-1);
     if (valid) return { subject, history, valid };
-    for (const fault of [...found.unchecked, ...found.void]) faults.add(fault);
+    const unchecked = found.unchecked.map(({ detail = '', nextStep }) => `${detail} ${nextStep}`);
+    for (const fault of [...unchecked, ...found.void]) faults.add(fault);
   }
   throw refuse(
     faults.size > 0

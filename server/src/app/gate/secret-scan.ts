@@ -7,7 +7,7 @@ import type { Report, ReportedFinding } from '../../core/findings/report';
 import { scanSecrets } from '../../core/secrets/scan';
 import type { HiddenPath } from '../../core/selection/change';
 import type { PreparedReport } from '../findings/prepare-report';
-import { changedTexts } from '../runs/changed-texts';
+import { changedTexts, searchableSides } from '../runs/changed-texts';
 import type { Subject } from '../runs/subject';
 
 export interface SecretScan extends PreparedReport {
@@ -31,14 +31,19 @@ async function scan(subject: Subject): Promise<SecretScan> {
   const changes = new Map<string, readonly Hunk[]>();
   const unscanned: HiddenPath[] = [];
 
-  for await (const sides of changedTexts(
+  for await (const changed of changedTexts(
     subject,
     change.files.filter(({ status }) => status !== 'deleted'),
   )) {
-    const { path } = sides.file;
-    if (sides.kind === 'opaque') unscanned.push({ path, reason: sides.reason });
-    const secrets = sides.kind === 'text' ? await scanSecrets(path, sides.after) : [];
-    if (sides.kind === 'opaque' || secrets.length === 0) continue;
+    const { path } = changed.file;
+    const sides = searchableSides(changed);
+    if (changed.kind === 'opaque')
+      unscanned.push({
+        path,
+        reason: sides ? 'It is not UTF-8, so only the ASCII in it was read.' : changed.reason,
+      });
+    const secrets = sides ? await scanSecrets(path, sides.after) : [];
+    if (!sides || secrets.length === 0) continue;
 
     const [hunks, lines] = [changedLines(sides.before, sides.after), new Lines(sides.after)];
     texts.set(path, sides.after);

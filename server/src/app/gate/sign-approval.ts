@@ -46,9 +46,10 @@ export async function sign(
   approval: Approval,
   { key, signers }: ListedSigner,
   terminal: boolean,
+  baseCommit: string | undefined,
 ): Promise<string> {
   const signing = await workspace.host.signing();
-  const statement = statementOf(approval);
+  const statement = statementOf(approval, baseCommit);
   const signature = await signing.sign(messageToSign(statement), key, { terminal });
   const verification = await signing.verify(messageToSign(statement), signature, signers);
   if (verification.kind !== 'verified')

@@ -1,18 +1,24 @@
 import { lazy } from '../../core/collections';
 import { type Approval, approvalId, approvalPath } from '../../core/runs/approval-file';
-import type { ValidApproval } from '../../core/runs/gate';
+import type { RequiredCheck, ValidApproval } from '../../core/runs/gate';
 import { type History, shortId } from '../../core/runs/history';
 import type { Run } from '../../core/runs/run';
 import { type Signer, parseSigners } from '../../core/runs/signers';
+import { touchedPaths } from '../../core/selection/change';
+import { listed } from '../../core/wording';
 import { type Subject, tipOf } from '../runs/subject';
 
 export interface FoundApprovals {
   readonly valid: readonly ValidApproval[];
   /** Why each of the others does not count. */
   readonly void: readonly string[];
-  /** Why a signature could not be checked at all. */
-  readonly unchecked: readonly string[];
+  /** The approvals that could not be checked at all. */
+  readonly unchecked: readonly RequiredCheck[];
 }
+
+export const unshallow = 'Run "git fetch --unshallow", or check out with "fetch-depth: 0".';
+export const hiddenAuthors = 'This clone is shallow, and hides who wrote some of the change.';
+const hiddenMerges = 'This clone is shallow, and hides whether the approval has been spent.';
 
 /** The base's list of signers, when approvals must be signed. */
 export function requiredSigners({ selection, changed }: Subject): string | undefined {
@@ -27,7 +33,7 @@ export function requiredSigners({ selection, changed }: Subject): string | undef
 const canApprove = ({ line }: Signer): boolean => parseSigners(line).problems.length === 0;
 
 /** Whether someone helped to write the change, where the config says that such a person cannot approve it. */
-export function authorTest(subject: Subject): (names: readonly string[]) => Promise<boolean> {
+export function authorTest(subject: Subject): (names: readonly string[]) => Promise<boolean | 'unknown'> {
   const authors = lazy(async () => {
     const { repository, observation } = subject.workspace;
     const [base, tip] = [subject.change.base.criteriaCommit, await tipOf(subject)];
@@ -35,15 +41,16 @@ export function authorTest(subject: Subject): (names: readonly string[]) => Prom
     const hasUncommitted =
       subject.start.head_commit === undefined &&
       (await observation.change({ kind: 'working' })).files.some(({ path }) => subject.changed.has(path));
-    return [
-      ...committed,
-      hasUncommitted ? (await repository.setting('user.email'))?.toLowerCase() : undefined,
-    ];
+    const user = hasUncommitted ? (await repository.setting('user.email'))?.toLowerCase() : undefined;
+    return {
+      known: [...committed, user],
+      isPartial: tip !== undefined && (await repository.isCutShort(tip, base)),
+    };
   });
   return async names => {
     if (!subject.selection.criteria.config.distinct_approver) return false;
-    const known = await authors();
-    return names.some(name => known.includes(name.toLowerCase()));
+    const { known, isPartial } = await authors();
+    return names.some(name => known.includes(name.toLowerCase())) || (isPartial && 'unknown');
   };
 }
 
@@ -57,22 +64,28 @@ export async function findApprovals(
   const { start, change } = subject;
   const signers = requiredSigners(subject);
   const isAuthor = authorTest(subject);
-  const found = { valid: [] as ValidApproval[], void: [] as string[], unchecked: [] as string[] };
+  const found = { valid: [] as ValidApproval[], void: [] as string[], unchecked: [] as RequiredCheck[] };
   const refuse = (approval: Approval, why: string): void =>
     void found.void.push(`The approval of run ${shortId(approval.run_id)} does not count: ${why}`);
+  const cannotCheck = (name: string, detail: string, nextStep: string): void =>
+    void found.unchecked.push({ kind: 'signature', name, status: 'could_not_run', detail, nextStep });
 
   async function weigh(approval: Approval, names: readonly string[], signed: boolean): Promise<void> {
     const isOtherCriteria =
       mergedAs === undefined && approval.criteria_digest !== start.config_identity.criteria_digest;
+    const authored = mergedAs === undefined && (await isAuthor(names));
     const why =
-      (approval.change_digest === start.change_digest ? undefined : 'the change has been edited since.') ??
+      (approval.change_digest === start.change_digest
+        ? undefined
+        : await whyOtherBytes(subject, approval, history.all)) ??
       (isOtherCriteria ? "the base's criteria for this change are no longer the same." : undefined) ??
       whyWithdrawn(approval, history.all) ??
-      (mergedAs === undefined && (await isAuthor(names))
-        ? `${names.join(', ')} is an author of the change.`
-        : undefined);
-    if (why === undefined) found.valid.push({ approval, approver: names[0] ?? approval.approver, signed });
-    else refuse(approval, why);
+      (authored === true ? `${names.join(', ')} is an author of the change.` : undefined);
+    const check = `The check of the approval of run ${shortId(approval.run_id)}`;
+    if (why !== undefined) refuse(approval, why);
+    else if (authored === 'unknown') cannotCheck(check, hiddenAuthors, unshallow);
+    else if (signed && (await isBaseCutShort(subject))) cannotCheck(check, hiddenMerges, unshallow);
+    else found.valid.push({ approval, approver: names[0] ?? approval.approver, signed });
   }
 
   const local = history.matching
@@ -86,7 +99,8 @@ export async function findApprovals(
   const files = change.approvals.filter(({ approval }) => isIntegration(approval));
   for (const { path, approval, message, signature } of files) {
     const verification = await (await subject.workspace.host.signing()).verify(message, signature, signers);
-    if (verification.kind === 'unchecked') found.unchecked.push(verification.message);
+    if (verification.kind === 'unchecked')
+      cannotCheck('The check of a signature', verification.message, 'Install OpenSSH 8.2 or later.');
     else if (verification.kind === 'refused') refuse(approval, verification.message);
     else if (await isSpent(subject, path)) refuse(approval, 'it has been in the base, and so is spent.');
     else await weigh(approval, verification.principals, true);
@@ -100,12 +114,43 @@ export async function findApprovals(
 
 const isIntegration = ({ purpose }: Approval): boolean => purpose === 'integrate';
 
+/** A rebase or a merge from the base alters the digest of a change that nobody has edited. */
+async function whyOtherBytes(
+  { workspace, change, changed }: Subject,
+  { run_id }: Approval,
+  runs: readonly Run[],
+): Promise<string> {
+  const then =
+    change.approvals.find(({ approval }) => approval.run_id === run_id)?.baseCommit ??
+    runs.find(({ id }) => id === run_id)?.started?.base_commit;
+  const now = change.base.commit;
+  if (
+    !then ||
+    now === undefined ||
+    (then !== now && (await workspace.repository.resolve(then)) === undefined)
+  )
+    return 'either the base has changed its files since, or the change itself is different.';
+  const sinceThen = await workspace.derived(`base since ${then}`, now, async () =>
+    then === now ? [] : touchedPaths((await workspace.repository.changeBetween(then, now)).files),
+  );
+  const moved = sinceThen.filter(path => changed.has(path));
+  return moved.length > 0
+    ? `the base has changed ${listed(moved)} since.`
+    : 'the change has been edited since.';
+}
+
+async function isBaseCutShort({ workspace, change }: Subject): Promise<boolean> {
+  const tip = change.base.criteriaCommit;
+  return tip !== undefined && workspace.repository.isCutShort(tip);
+}
+
 /** Spent are the approvals that the base holds, and those that a revert has taken out of it again. */
 async function isSpent({ workspace, change }: Subject, path: string): Promise<boolean> {
   const tip = change.base.criteriaCommit;
+  // A fetch can deepen the history and leave its tip alone, so the answer lasts only as long as the change.
   return (
     tip !== undefined &&
-    workspace.derived(`spent ${path}`, tip, () => workspace.repository.everHeld(tip, path))
+    workspace.derived(`spent ${path}`, change, () => workspace.repository.everHeld(tip, path))
   );
 }
 

@@ -8,6 +8,8 @@ export interface Checkout {
   readonly directory: string;
   /** Tracked files that no longer hold what was checked out. */
   edited(): Promise<readonly string[]>;
+  /** Some of the ignored files and submodules that the user's checkout has and this one does not, outermost first. */
+  lacking(): Promise<readonly string[]>;
   remove(): Promise<void>;
 }
 

@@ -3,12 +3,21 @@ import type { Change, ChangeBase, Scope } from '../../core/selection/change';
 import type { Hooks } from './hooks';
 import type { Snapshot } from './snapshot';
 
+/** The names that a team's main branch tends to have, likeliest first. */
+export const usualBranches: readonly string[] = ['main', 'master', 'trunk', 'develop'];
+
+export type FileVersion =
+  | { readonly kind: 'text'; readonly text: string }
+  | { readonly kind: 'no-commit' | 'no-file' | 'not-fetched' };
+
 export interface Repository {
   readonly root: string;
   /** Holds this worktree's HEAD and index. */
   readonly gitDirectory: string;
   /** Shared by all worktrees. */
   readonly commonDirectory: string;
+  /** In a hook of `git commit -a` or `git commit PATH`, whose index is gone once the hook has stopped it. */
+  readonly hasTemporaryIndex: boolean;
 
   /**
    * Clean filters are programs that a repository's attributes choose. They run only with `runFilters`,
@@ -18,11 +27,20 @@ export interface Repository {
   commit(id: string): Snapshot;
   /** The latest commits along first parents, newest first. A merge counts as all that it brought in. */
   history(count: number): Promise<History>;
+  /** A branch comes before a tag of the same name. */
   resolve(ref: string): Promise<string | undefined>;
   /** Whether `commit` is `tip`, or in its history. */
   isAncestor(commit: string, tip: string): Promise<boolean>;
   /** Whether `tip`, or any commit before it, holds this path. */
   everHeld(tip: string, path: string): Promise<boolean>;
+  /** Whether a shallow clone hides some of the commits that `tip` has and `base` has not. */
+  isCutShort(tip: string, base?: string): Promise<boolean>;
+  /** One file at each of these commits or full names of refs. */
+  fileAt(revisions: readonly string[], path: string): Promise<readonly FileVersion[]>;
+  /** One file at a name that a user gave. */
+  fileOn(ref: string, path: string): Promise<FileVersion>;
+  /** What a file has been along the latest 1,000 first parents of `tip`, oldest first. */
+  pastVersions(tip: string, path: string): Promise<readonly FileVersion[]>;
   /** The change from one commit to a later one. */
   changeBetween(from: string, to: string): Promise<Change>;
   /** The addresses of the authors and co-authors of the commits after `base`, leaving out those that only add approvals. */
@@ -39,6 +57,8 @@ export interface Repository {
 /** The repository at one moment. It asks git each question once, so take a new one when anything changes. */
 export interface Observation {
   readonly workingTree: Snapshot;
+  /** The working tree as git would store it: after clean filters, `ident`, line ends and encodings. */
+  readonly stored: Snapshot;
   readonly index: Snapshot;
   /** Absent before the first commit. */
   head(): Promise<string | undefined>;

@@ -6,7 +6,17 @@ export type FileContent =
       /** Where the text really is, when the path is a symbolic link. */
       readonly target?: string | undefined;
     }
-  | { readonly kind: 'unreadable' | 'too-large'; readonly reason: string };
+  | {
+      readonly kind: 'unreadable' | 'too-large';
+      readonly reason: string;
+      /** What can be made out of text in another encoding. It is for searching, and must never be saved. */
+      readonly legible?: () => string;
+    };
+
+/** The text in which to look for a secret or a finding's lines. */
+export function searchable(content: FileContent | undefined): string | undefined {
+  return content?.kind === 'text' ? content.text : content?.legible?.();
+}
 
 /** Files as of one moment: a commit, the index, or what is on disk. Paths are relative and use `/`. */
 export interface Snapshot {

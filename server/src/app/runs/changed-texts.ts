@@ -1,18 +1,29 @@
 import { type Hunk, changedLines } from '../../core/findings/changed-lines';
 import { limits } from '../../core/limits';
-import type { ChangedFile } from '../../core/selection/change';
-import type { FileContent } from '../ports/snapshot';
+import { type ChangedFile, linkMode, submoduleMode } from '../../core/selection/change';
+import { type FileContent, searchable } from '../ports/snapshot';
 import type { Subject } from './subject';
 
+interface Sides {
+  readonly before: string;
+  readonly after: string;
+}
+
 export type ChangedText =
-  | { readonly kind: 'text'; readonly file: ChangedFile; readonly before: string; readonly after: string }
-  | { readonly kind: 'opaque'; readonly file: ChangedFile; readonly reason: string };
+  | ({ readonly kind: 'text'; readonly file: ChangedFile } & Sides)
+  | {
+      readonly kind: 'opaque';
+      readonly file: ChangedFile;
+      readonly reason: string;
+      /** What can be made out of text that is not UTF-8. */
+      readonly legible?: Sides;
+    };
 
 // Enough to keep the number of git processes low, and few enough to keep a huge change out of memory.
 const filesAtOnce = 500;
 const opaqueModes: Readonly<Record<string, string>> = {
-  '120000': 'It is a symbolic link.',
-  '160000': 'It is a submodule.',
+  [linkMode]: 'It is a symbolic link.',
+  [submoduleMode]: 'It is a submodule.',
 };
 
 /** Both sides of changed files. Contents are compared, so no `.gitattributes` setting can hide a line. */
@@ -34,21 +45,31 @@ export async function* changedTexts(
       ),
     ]);
     for (const file of batch) {
-      const entry = entries.get(file.path);
       const isDeleted = file.status === 'deleted';
-      const old = olds.get(file.old_path ?? file.path);
-      const content = isDeleted ? old : news.get(file.path);
-      const reason = opaqueModes[(isDeleted ? entry?.oldMode : entry?.newMode) ?? ''] ?? whyOpaque(content);
-      if (reason !== undefined) yield { kind: 'opaque', file, reason };
-      else
-        yield {
-          kind: 'text',
-          file,
-          before: file.status === 'added' ? '' : textOf(old),
-          after: isDeleted ? '' : textOf(content),
-        };
+      const oldPath = file.old_path ?? file.path;
+      const [oldMode = '', newMode = ''] = [entries.get(oldPath)?.oldMode, entries.get(file.path)?.newMode];
+      const content = isDeleted ? olds.get(oldPath) : news.get(file.path);
+      const special = opaqueModes[isDeleted ? oldMode : newMode];
+      const text = special === undefined ? searchable(content) : undefined;
+      if (text === undefined) {
+        yield { kind: 'opaque', file, reason: special ?? whyOpaque(content) };
+        continue;
+      }
+      // A link's old side counts as empty, so that text which replaces it is all new.
+      const isNew = file.status === 'added' || oldMode in opaqueModes;
+      const sides = {
+        before: isNew ? '' : (searchable(olds.get(oldPath)) ?? ''),
+        after: isDeleted ? '' : text,
+      };
+      yield content?.kind === 'text'
+        ? { kind: 'text', file, ...sides }
+        : { kind: 'opaque', file, reason: whyOpaque(content), legible: sides };
     }
   }
+}
+
+export function searchableSides(sides: ChangedText): Sides | undefined {
+  return sides.kind === 'text' ? sides : sides.legible;
 }
 
 export interface AddedLines {
@@ -65,17 +86,12 @@ export async function addedLines(
   const known = subject.workspace.derived('added lines', subject, () => new Map<string, AddedLines>());
   const unread = subject.change.files.filter(({ path }) => paths.has(path) && !known.has(path));
   for await (const sides of changedTexts(subject, unread)) {
-    const { before, after } = sides.kind === 'text' ? sides : { before: '', after: '' };
+    const { before, after } = searchableSides(sides) ?? { before: '', after: '' };
     known.set(sides.file.path, { text: after, hunks: changedLines(before, after) });
   }
   return new Map([...known].filter(([path]) => paths.has(path)));
 }
 
-/** A link's old side counts as empty, so that text which replaces it is all new. */
-const textOf = (content: FileContent | undefined): string =>
-  content?.kind === 'text' && content.target === undefined ? content.text : '';
-
-function whyOpaque(content: FileContent | undefined): string | undefined {
-  if (content?.kind === 'text') return undefined;
+function whyOpaque(content: FileContent | undefined): string {
   return content?.kind === 'too-large' ? 'It is over 5 MB.' : 'It is binary, or cannot be read as UTF-8.';
 }

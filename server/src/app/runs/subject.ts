@@ -3,8 +3,8 @@ import { Refusal } from '../../core/refusal';
 import { type CommandLine, commandLineFor } from '../../core/runs/command-lines';
 import { configIdentity } from '../../core/runs/config-identity';
 import type { RunStarted } from '../../core/runs/events';
-import { type Change, type Scope, touchedPaths } from '../../core/selection/change';
-import { PathIndex } from '../../core/selection/path-index';
+import type { Change, Scope } from '../../core/selection/change';
+import { type PathIndex, indexOfChange } from '../../core/selection/path-index';
 import { type Selection, select } from '../../core/selection/select';
 import { CriteriaSource } from '../criteria-source';
 import type { Snapshot } from '../ports/snapshot';
@@ -39,6 +39,9 @@ export function requestFor({ change, start }: Subject): SubjectRequest {
 }
 
 export async function commandLineOf({ workspace, start }: Subject): Promise<CommandLine> {
+  // What such a commit held is in the working tree, and no longer staged when the advice is followed.
+  if (start.scope.kind === 'staged' && workspace.repository.hasTemporaryIndex)
+    return commandLineFor({ ...start, scope: { kind: 'working' } });
   // The index is never the usual scope, so a hook is spared reading the working tree's config.
   return commandLineFor(start, start.scope.kind === 'staged' ? undefined : await workspace.defaultScope());
 }
@@ -53,7 +56,7 @@ export async function openSubject(workspace: Workspace, request: SubjectRequest)
   const scope = request.scope ?? (await workspace.defaultScope());
   if (request.head !== undefined) return pinnedSubject(workspace, scope, request.head, request.draft);
   const [change, branch] = await Promise.all([observation.change(scope), observation.branch()]);
-  const after = scope.kind === 'staged' ? observation.index : observation.workingTree;
+  const after = scope.kind === 'staged' ? observation.index : observation.stored;
   return workspace.derived(`subject ${request.draft ? 'draft' : ''}`, change, () =>
     subjectOf(workspace, change, after, { ...request, branch }),
   );
@@ -98,7 +101,7 @@ export async function subjectOf(
   const judge = draft
     ? { source: proposed(), criteria: () => proposed().load() }
     : workspace.at(change.base.criteriaCommit);
-  const changed = new PathIndex(touchedPaths(change.files));
+  const changed = indexOfChange(change.files);
   const selection = select(await judge.criteria(), changed, (await judge.source.tree()).paths);
   const blobs = new Map(change.entries.map(({ path, newBlob }) => [path, newBlob]));
   const start: RunStarted = {

@@ -14,6 +14,8 @@ export interface Site {
   readonly isWorktree: boolean;
   /** Why nothing can run here. It is no fault of the change. */
   readonly setupFault: string | undefined;
+  /** What the user's checkout has and git does not store, where it is missing here. */
+  readonly lacking: readonly string[];
   /** The files that no longer hold the run's bytes. Ask after each command. */
   readonly edited: () => Promise<readonly string[]>;
 }
@@ -42,6 +44,7 @@ export async function withBench<T>(
         directory: workspace.root,
         isWorktree: false,
         setupFault: undefined,
+        lacking: [],
         edited: () => editedInPlace(subject),
       };
     const made = await (checkout = checkouts.create(source));
@@ -49,6 +52,7 @@ export async function withBench<T>(
       directory: made.directory,
       isWorktree: true,
       setupFault: await setUp(subject, made, signal, onCommand),
+      lacking: await made.lacking(),
       edited: () => made.edited(),
     };
   });

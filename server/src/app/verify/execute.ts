@@ -45,6 +45,7 @@ export async function execute(
     base_tree: baseTree,
     result,
     in_worktree: site.isWorktree,
+    ...(site.lacking.length > 0 ? { lacked: site.lacking } : {}),
     ...(edited.length > 0 ? { edited_meanwhile: edited } : {}),
     ...(rerunBy === undefined ? {} : { rerun_by: rerunBy }),
   };
@@ -59,8 +60,9 @@ export async function execute(
       promoteToStatic: false,
     },
   });
+  const isLesson = result.status === 'FAIL' && edited.length === 0 && site.lacking.length === 0;
   await record(subject, run => ({
-    events: result.status === 'FAIL' && edited.length === 0 ? [evidence, lessonFor(run.id)] : [evidence],
+    events: isLesson ? [evidence, lessonFor(run.id)] : [evidence],
   }));
   return evidence;
 }

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { Checked } from '../../core/evidence/freshness';
+import { type Checked, lacksLess } from '../../core/evidence/freshness';
 import type { Verification } from '../../core/evidence/verifications';
 import { Refusal } from '../../core/refusal';
 import type { StepResult } from '../../core/review/steps';
@@ -42,15 +42,21 @@ export async function verifyStep(
     );
 
   const chosen = verified.filter(checked => only?.some(name => isNamed(checked, name)) ?? true);
+  // A failure in a worktree that lacked something stands only until there is a place that has it.
+  const site = chosen.some(checked => hasFailed(checked) && checked.evidence?.lacked)
+    ? await bench()
+    : undefined;
+  const stands = (checked: Checked): boolean =>
+    hasFailed(checked) && !(site && checked.evidence && lacksLess(site.lacking, checked.evidence));
   const due = chosen.filter(checked =>
-    hasFailed(checked)
+    stands(checked)
       ? rerunBy !== undefined
       : redo || only !== undefined || checked.evidence?.result.status !== 'PASS',
   );
   let isStopped =
     !only &&
     rerunBy === undefined &&
-    chosen.some(checked => hasFailed(checked) && checked.verification.contract.blocking);
+    chosen.some(checked => stands(checked) && checked.verification.contract.blocking);
 
   if (due.length > 0 && !isStopped) {
     const runtime = await readRuntime(subject.workspace.at(subject.change.base.criteriaCommit).snapshot);
@@ -64,7 +70,7 @@ export async function verifyStep(
         const evidence = await execute(
           checked.verification,
           execution,
-          hasFailed(checked) ? rerunBy : undefined,
+          stands(checked) ? rerunBy : undefined,
         );
         options.onFinish?.(evidence);
         isStopped ||= !only && evidence.result.status === 'FAIL' && evidence.result.blocking;

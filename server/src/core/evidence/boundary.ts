@@ -3,6 +3,7 @@ import type { ReportRecorded } from '../runs/events';
 import type { GateFacts } from '../runs/gate';
 import { PathIndex } from '../selection/path-index';
 import type { Selection } from '../selection/select';
+import { listed } from '../wording';
 import { type Axes, type Tested, axesOf } from './axes';
 import { matchingCases } from './cases';
 import { type Checked, describeFault } from './freshness';
@@ -90,6 +91,7 @@ function caveatsOf({
   verification: { contract, kind, isRequired },
   evidence,
   failedEarlier,
+  failedWithout,
 }: Checked): string[] {
   const { id } = contract;
   // The selection already lists patterns with no evidence, and the gate those that it waits for.
@@ -101,6 +103,11 @@ function caveatsOf({
   return [
     ...(result.truth_status === 'HOLD'
       ? [`${id} is only a probe, so its pass proves nothing about behaviour.`]
+      : []),
+    ...(failedWithout
+      ? [
+          `${id} failed in a temporary worktree without ${listed(failedWithout)}, then passed with more in place.`,
+        ]
       : []),
     ...(failedEarlier
       ? [`${id} failed on these bytes, then passed when ${evidence.rerun_by ?? 'a person'} ran it again.`]

@@ -1,5 +1,6 @@
 import type { Digest } from '../digest';
 import type { EventOf, Run } from '../runs/run';
+import { listed } from '../wording';
 import type { CaseResult } from './result';
 import type { Verification } from './verifications';
 
@@ -17,6 +18,8 @@ export interface Checked {
   readonly evidence: Evidence | undefined;
   /** It failed on these bytes before a person had it run again. */
   readonly failedEarlier: boolean;
+  /** What a temporary worktree lacked when it failed there, if a run with more has taken that one's place. */
+  readonly failedWithout?: readonly string[] | undefined;
   /** The files whose edits voided its latest run. */
   readonly editedMeanwhile: readonly string[] | undefined;
 }
@@ -32,7 +35,13 @@ export function checkedBy(runs: readonly Run[], verification: Verification, byte
       ({ change_digest, base_tree }) => change_digest === bytes.changeDigest && base_tree === bytes.baseTree,
     )
     .sort((left, right) => Date.parse(left.time) - Date.parse(right.time));
-  const fresh = attempts.filter(({ edited_meanwhile }) => !edited_meanwhile);
+  const unedited = attempts.filter(({ edited_meanwhile }) => !edited_meanwhile);
+  const outdone = unedited.filter(
+    attempt =>
+      isFailure(attempt) &&
+      unedited.some(({ result, lacked = [] }) => result.status !== 'BLOCK' && lacksLess(lacked, attempt)),
+  );
+  const fresh = unedited.filter(attempt => !outdone.includes(attempt));
   // Running a flaky test until it passes proves nothing, so a failure stands until a person asks again
   // and gets an answer.
   const sinceRerun = fresh.slice(
@@ -46,11 +55,24 @@ export function checkedBy(runs: readonly Run[], verification: Verification, byte
     verification,
     evidence,
     failedEarlier: evidence !== undefined && !isFailure(evidence) && fresh.some(isFailure),
+    failedWithout: outdone.at(-1)?.lacked,
     editedMeanwhile: attempts.at(-1)?.edited_meanwhile,
   };
 }
 
 const isFailure = ({ result }: Evidence): boolean => result.status === 'FAIL';
+
+/** Whether a place has all that an attempt had, and some of what it lacked. A run there is no mere retry. */
+export function lacksLess(lacking: readonly string[], { lacked = [] }: Evidence): boolean {
+  return lacking.length < lacked.length && lacking.every(path => lacked.includes(path));
+}
+
+export function describeFailure({ result, lacked }: Evidence): string {
+  const fault = describeFault(result);
+  return lacked
+    ? `${fault} It ran in a temporary worktree without ${listed(lacked)}. If that is why, verify again with the checkout holding just this change, or give the config a "setup".`
+    : fault;
+}
 
 /** Why a result is not a pass, in one line. */
 export function describeFault({ blocked, commands }: CaseResult): string {

@@ -31,7 +31,8 @@ export function checkTestDesign(
   const designed = new Set(design.tests.map(test => test.pattern_id));
   const answered = new Set([...designed, ...design.skipped_tests.map(test => test.pattern_id)]);
 
-  for (const id of new Set(selections.flatMap(({ selected }) => selected.map(({ pattern }) => pattern.id)))) {
+  const asked = selections.flatMap(({ selected }) => selected.filter(({ isPastMax }) => !isPastMax));
+  for (const id of new Set(asked.map(({ pattern }) => pattern.id))) {
     if (!answered.has(id))
       fault('pattern_unanswered', id, `${id} is selected. Design a test for it, or skip it with a reason.`);
   }

@@ -77,7 +77,8 @@ export function verificationsFor(
   const cases = matchingCases(
     criteria.cases,
     changed,
-    patterns.map(({ pattern }) => pattern.id),
+    // A dropped pattern is one that nobody is asked to design. A case that exists for it still runs.
+    tests.flatMap(({ selected, dropped }) => [...selected, ...dropped].map(({ pattern }) => pattern.id)),
   );
   return [...ofRules, ...ofPatterns, ...ofPlan, ...cases.filter(({ draft }) => !draft).map(caseVerification)];
 }

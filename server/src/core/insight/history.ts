@@ -6,6 +6,8 @@ export interface PastCommit {
   readonly isMerge: boolean;
   /** A rename gives both of its paths. */
   readonly paths: readonly string[];
+  /** The submodules and symbolic links among them. */
+  readonly folders?: readonly string[];
 }
 
 export interface History {

@@ -28,15 +28,17 @@ const riverFolders = /^(?:skills|\.river)\//;
 
 /** Gives the outcomes in the order of `commits`. `tree` is the repository that the criteria came from. */
 export function replay(criteria: Criteria, tree: PathIndex, commits: readonly PastCommit[]): Replayed[] {
-  const standsApart = ({ paths }: PastCommit): boolean =>
-    paths.some(path => riverFolders.test(path) && !tree.has(path));
+  const standsApart = ({ paths, folders = [] }: PastCommit): boolean =>
+    folders.length > 0 || paths.some(path => riverFolders.test(path) && !tree.has(path));
   const shared = judgeOf(
     criteria,
     tree,
     new PathIndex(commits.flatMap(commit => (standsApart(commit) ? [] : commit.paths))),
   );
   return commits.map(commit =>
-    (standsApart(commit) ? judgeOf(criteria, tree, new PathIndex(commit.paths)) : shared)(commit),
+    (standsApart(commit)
+      ? judgeOf(criteria, tree, new PathIndex(commit.paths, { folders: commit.folders }))
+      : shared)(commit),
   );
 }
 
@@ -47,7 +49,7 @@ function judgeOf(criteria: Criteria, tree: PathIndex, touched: PathIndex): (comm
   const rulesOf = lookupOf(firing.map(({ rule, matches }) => [rule, matches]));
   const covered = coveredPaths(firing, touched);
   const levels = new Map(risk.paths.map(({ path, level }) => [path, level]));
-  const droppers = tests.map(dropperOf);
+  const droppers = tests.map(selection => dropperOf(selection, touched));
   const riskier = (highest: RiskLevel, path: string): RiskLevel => {
     const level = levels.get(path) ?? highest;
     return rankOf(level) > rankOf(highest) ? level : highest;
@@ -85,10 +87,16 @@ function coveredPaths(firing: readonly RuleSelection[], touched: PathIndex): Set
   return covered;
 }
 
-function dropperOf({ pack, active }: TestSelection): (paths: readonly string[]) => DroppedTest[] {
+function dropperOf(
+  { pack, active }: TestSelection,
+  { folders }: PathIndex,
+): (paths: readonly string[]) => DroppedTest[] {
   const classesOf = lookupOf<ChangeClass>(active.map(({ changeClass, matches }) => [changeClass, matches]));
   // The choice of tests depends only on which classes are active, so one path stands in for each class.
-  const samples = new PathIndex(active.flatMap(({ matches }) => matches[0]?.path ?? []));
+  const samples = new PathIndex(
+    active.flatMap(({ matches }) => matches[0]?.path ?? []),
+    { folders },
+  );
   return paths => {
     const classes = classesOf(paths);
     const narrowed = { ...pack, classes: pack.classes.filter(changeClass => classes.has(changeClass)) };

@@ -1,8 +1,9 @@
 import type { Config } from '../../generated/config';
 import { type SplitCommand, splitCommand } from '../commands';
 import { type Digest, digestOf } from '../digest';
-import { type ChangedFile, touchedPaths } from '../selection/change';
-import { PathIndex } from '../selection/path-index';
+import type { ChangedFile } from '../selection/change';
+import { hasRawBytes } from '../selection/path-bytes';
+import { indexOfChange } from '../selection/path-index';
 
 export type GateConfig = NonNullable<Config['gates']>[number];
 
@@ -21,15 +22,17 @@ export function machineGatesFor(
   baseTree: string | null,
 ): MachineGate[] {
   if (!config.gates || changed.length === 0) return [];
-  const present = new PathIndex(changed.filter(({ status }) => status !== 'deleted').map(({ path }) => path));
-  const touched = new PathIndex(touchedPaths(changed));
+  const present = indexOfChange(
+    changed.flatMap(({ path, status, kind }) => (status === 'deleted' ? [] : { path, status, kind })),
+  );
+  const touched = indexOfChange(changed);
   return config.gates.flatMap((gate, index, all) => {
     const triggers = gate.trigger_paths ?? ['**'];
-    const files = [...present.matchingAny(triggers)].sort();
+    const files = [...present.reachedByAny(triggers)].sort();
     // Deleting a file can break those that remain, so it triggers a gate that reads them all.
     const applies = gate.command.includes('{files}')
       ? files.length > 0
-      : touched.matchingAny(triggers).size > 0;
+      : touched.reachedByAny(triggers).size > 0;
     if (!applies) return [];
     const namesakes = all.slice(0, index).filter(({ id }) => id === gate.id).length;
     const step = `gate:${gate.id}${namesakes > 0 ? `/${namesakes + 1}` : ''}`;
@@ -47,6 +50,13 @@ export function gateCommand(
       ? splitCommand(config.command)
       : { kind: 'argv', argv: config.command };
   if (split.kind === 'refused') return split;
+  // The tool would be given the name of no file, and might pass over it in silence.
+  const unnamed = split.argv.includes('{files}') ? files.find(hasRawBytes) : undefined;
+  if (unnamed !== undefined)
+    return {
+      kind: 'refused',
+      reason: `The name of ${unnamed} is not UTF-8, so no command can be given it. Rename the file.`,
+    };
   const argv = split.argv.flatMap(argument =>
     argument === '{files}'
       ? files.map(file => (/^[-@+]/.test(file) ? `./${file}` : file))

@@ -1,4 +1,4 @@
-import { type Checked, describeFault } from '../evidence/freshness';
+import { type Checked, describeFailure, describeFault } from '../evidence/freshness';
 import { evalCheck } from '../learning/evals';
 import type { CommandLine } from '../runs/command-lines';
 import type { RequiredCheck } from '../runs/gate';
@@ -50,7 +50,7 @@ function verifyCheck(
   } as const;
   if (evidence?.result.status === 'FAIL' && contract.blocking) {
     const nextStep = `Fix the change. If the test is flaky, a person runs: ${commandLine('verify --rerun')}`;
-    return [{ ...check, status: 'failed', detail: describeFault(evidence.result), nextStep }];
+    return [{ ...check, status: 'failed', detail: describeFailure(evidence), nextStep }];
   }
   if (!isRequired || evidence?.result.status === 'PASS') return [];
   const nextStep = waiting ?? `Run: ${commandLine('verify')}`;

@@ -13,6 +13,8 @@ const predicateType = 'urn:sluice:approval:v1';
 export interface ApprovalFile {
   readonly path: string;
   readonly approval: Approval;
+  /** The commit that the approved change started from, where the file says. It explains, and binds nothing. */
+  readonly baseCommit: string | undefined;
   readonly message: Uint8Array;
   readonly signature: string;
 }
@@ -26,9 +28,11 @@ export function approvalId(approval: Approval): Digest {
   return digestOf(canonicalJson(approval));
 }
 
-export function statementOf(approval: Approval): Statement {
+export function statementOf(approval: Approval, baseCommit?: string): Statement {
   const subject = { name: 'change', digest: { sha256: approval.change_digest.slice('sha256:'.length) } };
-  return { subjects: [subject], predicateType, predicate: { ...approval } };
+  // The predicate takes no new key, since a CI that runs an earlier version would refuse it.
+  const base = baseCommit === undefined ? [] : [{ name: 'base', digest: { gitCommit: baseCommit } }];
+  return { subjects: [subject, ...base], predicateType, predicate: { ...approval } };
 }
 
 export function readApprovalFile(path: string, text: string): ApprovalFile | undefined {
@@ -36,7 +40,8 @@ export function readApprovalFile(path: string, text: string): ApprovalFile | und
   if (envelope.kind !== 'envelope' || envelope.statement.predicateType !== predicateType) return undefined;
   const { statement, message, signature } = envelope;
   const approval = statement.predicate;
+  const baseCommit = statement.subjects.find(({ name }) => name === 'base')?.digest.gitCommit;
   return validate(approval) && path === approvalPath(approval.run_id)
-    ? { path, approval, message, signature }
+    ? { path, approval, baseCommit, message, signature }
     : undefined;
 }

@@ -131,6 +131,8 @@ export interface EvidenceRecorded {
   readonly base_tree: string | null;
   readonly result: CaseResult;
   readonly in_worktree: boolean;
+  /** Ignored files and submodules that the checkout had, and the worktree did not. */
+  readonly lacked?: readonly string[];
   /** The files that changed while the command ran. With any, it is evidence of nothing. */
   readonly edited_meanwhile?: readonly string[];
   /** Only a person's rerun takes the place of a failure. */

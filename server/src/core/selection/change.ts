@@ -22,6 +22,8 @@ export interface ChangedFile {
   readonly path: string;
   readonly status: 'added' | 'modified' | 'deleted' | 'renamed';
   readonly old_path?: string;
+  /** It is or was a submodule or a symbolic link, and so may stand for a whole folder. */
+  readonly kind?: 'submodule' | 'link';
   /** Changed only in an editor's buffer so far, and so not in the digest. */
   readonly unsaved?: true;
 }
@@ -54,6 +56,8 @@ export interface Change {
 }
 
 export const absentMode = '000000';
+export const linkMode = '120000';
+export const submoduleMode = '160000';
 export const isAddition = (entry: ChangeEntry): boolean => entry.oldMode === absentMode;
 export const isDeletion = (entry: ChangeEntry): boolean => entry.newMode === absentMode;
 
@@ -94,7 +98,14 @@ export function changedFiles(
         : { path, status: 'added' };
     });
   const deleted = [...unpaired].map((path): ChangedFile => ({ path, status: 'deleted' }));
-  return [...present, ...deleted].sort((left, right) => byCodeUnit(left.path, right.path));
+  const kinds = new Map<string, ChangedFile['kind']>();
+  for (const { path, oldMode, newMode } of entries) {
+    if (oldMode === submoduleMode || newMode === submoduleMode) kinds.set(path, 'submodule');
+    else if (oldMode === linkMode || newMode === linkMode) kinds.set(path, 'link');
+  }
+  return [...present, ...deleted]
+    .map(file => (kinds.has(file.path) ? { ...file, kind: kinds.get(file.path) } : file))
+    .sort((left, right) => byCodeUnit(left.path, right.path));
 }
 
 /** A rename counts under both of its names, so that moving a file out of a guarded folder is still reviewed. */

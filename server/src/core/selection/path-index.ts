@@ -1,6 +1,7 @@
 import { Minimatch, type MinimatchOptions, braceExpand } from 'minimatch';
 import { byCodeUnit, lazy, remember } from '../collections';
 import type { Glob, PathSet } from '../criteria/model';
+import { type ChangedFile, touchedPaths } from './change';
 import { Refusal } from '../refusal';
 
 type Pattern = Pick<Glob, 'pattern' | 'ignoreCase'>;
@@ -11,6 +12,8 @@ export interface Match {
   readonly glob: Glob;
   /** The glob with its braces resolved to the alternative that matches. */
   readonly expansion: string;
+  /** The path stands for a folder, and the glob names only some of what may be in it. */
+  readonly isPartial?: true;
 }
 
 // Every keystroke in a glob is a new pattern, so the caches would otherwise grow for as long as one types.
@@ -18,12 +21,20 @@ const maxCachedPatterns = 2000;
 
 const keyOf = (pattern: string, ignoreCase: boolean): string => `${ignoreCase ? 'i' : ''}/${pattern}`;
 
+/** The paths that a change touches, with any `others`. */
+export function indexOfChange(files: readonly ChangedFile[], others: readonly string[] = []): PathIndex {
+  const folders = touchedPaths(files.filter(({ kind }) => kind !== undefined));
+  return new PathIndex([...touchedPaths(files), ...others], { folders });
+}
+
 /**
  * Matches many globs against one list of paths. minimatch decides every match, but only sees the paths
  * that contain the glob's literal text, and a glob with no such path is never compiled.
  */
 export class PathIndex {
   readonly paths: readonly string[];
+  /** Those of the paths that stand for a folder whose files are not listed, as a submodule does. */
+  readonly folders: readonly string[];
   readonly #members = lazy(() => new Set(this.paths));
   /** One search of one long text is several times quicker than one of each path. No path holds a NUL. */
   readonly #text = lazy(() => `\0${this.paths.join('\0')}\0`);
@@ -34,7 +45,8 @@ export class PathIndex {
   readonly #hasMatch = new Map<string, boolean>();
 
   /** A caller that knows its paths to be `distinct` spares a large tree the search for repeats. */
-  constructor(paths: Iterable<string>, { distinct = false } = {}) {
+  constructor(paths: Iterable<string>, { distinct = false, folders = [] as readonly string[] } = {}) {
+    this.folders = folders;
     this.paths = [...(distinct ? paths : new Set(paths))];
   }
 
@@ -61,7 +73,13 @@ export class PathIndex {
     return new Set(patterns.flatMap(pattern => this.matching({ pattern })));
   }
 
-  /** The members of a set, sorted by path. */
+  /** The same, and the folders that one of the globs names something in. */
+  reachedByAny(patterns: readonly string[]): Set<string> {
+    const folders = patterns.flatMap(pattern => this.#reach({ pattern }).map(({ path }) => path));
+    return new Set([...this.matchingAny(patterns), ...folders]);
+  }
+
+  /** The members of a set, sorted by path. A folder is one if anything in it may be. */
   select({ triggers, excludes }: PathSet): Match[] {
     const found = new Map<string, Match>();
     for (const glob of triggers) {
@@ -70,9 +88,37 @@ export class PathIndex {
           found.set(path, { path, glob, expansion: glob.text === glob.pattern ? part : glob.text });
       }
     }
-    for (const glob of found.size > 0 ? excludes : [])
+    for (const glob of this.folders.length > 0 ? triggers : []) {
+      for (const { path, part, isWhole } of this.#reach(glob)) {
+        const match = { path, glob, expansion: glob.text === glob.pattern ? part : glob.text };
+        if (!found.has(path) || (isWhole && found.get(path)?.isPartial))
+          found.set(path, isWhole ? match : { ...match, isPartial: true });
+      }
+    }
+    for (const glob of found.size > 0 ? excludes : []) {
       for (const path of this.#expansions(glob).keys()) found.delete(path);
+      for (const { path, isWhole } of this.#reach(glob)) if (isWhole) found.delete(path);
+    }
     return [...found.values()].sort((left, right) => byCodeUnit(left.path, right.path));
+  }
+
+  /** The folders that the start of a glob matches, and whether it then takes all that is in them. */
+  #reach({ pattern, ignoreCase = false }: Pattern): { path: string; part: string; isWhole: boolean }[] {
+    if (this.folders.length === 0 || /^[!#]/.test(pattern)) return [];
+    const options = { dot: true, nocase: ignoreCase, nobrace: true, nonegate: true, nocomment: true };
+    return braceExpand(pattern).flatMap(part => {
+      const segments = part.split('/');
+      // A leading "**" alone names no folder. Otherwise every such glob would match every submodule.
+      const named = segments.findIndex(segment => segment !== '**');
+      return segments.flatMap((next, length) => {
+        if (named < 0 || length <= named) return [];
+        const start = segments.slice(0, length).join('/');
+        const matcher = new Minimatch(start, { ...options, platform: 'linux' });
+        const isWhole = /^\*\*(\/\*\*?)?$/.test(segments.slice(length).join('/'));
+        const paths = next === '' ? [] : this.folders.filter(path => matcher.match(path));
+        return paths.map(path => ({ path, part, isWhole }));
+      });
+    });
   }
 
   /** Each matching path, with the first expansion that matches it. */

@@ -17,6 +17,9 @@ export interface Risk {
   readonly paths: readonly PathRisk[];
 }
 
+/** That a part of a submodule is harmless says nothing of the rest. */
+const speaksFor = (level: RiskLevel, { isPartial }: Match): boolean => !isPartial || level !== 'Plain';
+
 export function assessRisk(
   changed: PathIndex,
   criteria: Criteria,
@@ -27,8 +30,10 @@ export function assessRisk(
   const state = (risk: PathRisk): void => {
     if (rankOf(risk.level) > rankOf(stated.get(risk.path)?.level)) stated.set(risk.path, risk);
   };
-  const stateByRule = ({ level, reason }: RiskRule, { path, glob, expansion }: Match): void => {
-    if (level) state({ path, level, reason: reason ?? `It matches ${expansion}.`, source: glob });
+  const stateByRule = ({ level, reason }: RiskRule, match: Match): void => {
+    const { path, glob, expansion } = match;
+    if (level && speaksFor(level, match))
+      state({ path, level, reason: reason ?? `It matches ${expansion}.`, source: glob });
   };
 
   for (const path of criteriaPaths)
@@ -39,7 +44,7 @@ export function assessRisk(
   for (const { rule, matches } of rules.filter(({ fires }) => fires)) {
     const { riskLevel: level, id } = rule;
     if (level)
-      for (const { path, glob } of matches)
+      for (const { path, glob } of matches.filter(match => speaksFor(level, match)))
         state({ path, level, reason: `The rule ${id} is ${level}.`, source: glob });
   }
   for (const map of criteria.riskMaps) {
@@ -47,7 +52,7 @@ export function assessRisk(
     for (const rule of map) {
       for (const match of changed.select(rule)) {
         if (!claimed.has(match.path)) stateByRule(rule, match);
-        claimed.add(match.path);
+        if (!match.isPartial) claimed.add(match.path);
       }
     }
   }

@@ -6,13 +6,15 @@ export interface SelectedTest {
   readonly basis: 'required' | 'recommended' | 'fallback';
   /** The active classes that ask for it on that basis, in pack order. */
   readonly classes: readonly string[];
+  /** Its command runs, and nobody is asked to design a test for it. */
+  readonly isPastMax?: true;
 }
 
 export interface TestSelection {
   readonly pack: TestPack;
   readonly active: readonly { readonly changeClass: ChangeClass; readonly matches: readonly Match[] }[];
   readonly selected: readonly SelectedTest[];
-  /** Required, but past `max`. */
+  /** Required, but past `max` and with no command. */
   readonly dropped: readonly SelectedTest[];
   /** How many short of `min` the selection is. */
   readonly shortfall: number;
@@ -38,7 +40,11 @@ export function selectTests(pack: TestPack, changed: PathIndex): TestSelection {
     classes.flatMap(changeClass => changeClass.required),
     'required',
   );
+  // The cap spares a person, and a command costs them nothing.
+  const overflow = required.slice(pack.max);
   const selected = required.slice(0, pack.max);
+  for (const test of overflow)
+    if (test.pattern.command !== undefined) selected.push({ ...test, isPastMax: true });
   const ruledOut = new Set(classes.flatMap(changeClass => changeClass.notApplicable));
   const fill = (size: number, tests: readonly SelectedTest[]): void => {
     for (const test of tests) {
@@ -58,7 +64,7 @@ export function selectTests(pack: TestPack, changed: PathIndex): TestSelection {
     pack,
     active,
     selected,
-    dropped: required.slice(pack.max),
+    dropped: overflow.filter(({ pattern }) => pattern.command === undefined),
     shortfall: Math.max(pack.min - selected.length, 0),
   };
 }
