@@ -2,11 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { importFindings } from '../../server/src/app/findings/import-findings';
+import { takeInInbox } from '../../server/src/app/findings/inbox';
 import { listFindings } from '../../server/src/app/findings/list-findings';
 import { triage } from '../../server/src/app/findings/triage';
 import { approve, summariseApproval } from '../../server/src/app/gate/approve';
 import { finish } from '../../server/src/app/gate/finish';
-import { gate } from '../../server/src/app/gate/gate';
+import { gate, gateStatus } from '../../server/src/app/gate/gate';
 import { reject, revoke } from '../../server/src/app/gate/withdraw';
 import { enrolmentLine } from '../../server/src/core/runs/signers';
 import { review } from './findings';
@@ -51,6 +52,11 @@ export class Project extends TestFolder {
     return gate(await this.exact(), { scope, ...options });
   }
 
+  /** The decision as a view has it, with nothing written. */
+  async status(scope?) {
+    return gateStatus(await this.exact(), { scope });
+  }
+
   async outcome(scope?) {
     return outcome(await this.gate(scope));
   }
@@ -61,7 +67,9 @@ export class Project extends TestFolder {
   }
 
   async findings(scope?) {
-    return (await listFindings(await this.exact(), { scope })).report.findings;
+    const workspace = await this.exact();
+    await takeInInbox(workspace, { scope });
+    return (await listFindings(workspace, { scope })).report.findings;
   }
 
   async triage(id, state, scope?) {

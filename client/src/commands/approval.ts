@@ -130,7 +130,11 @@ export function registerApprovalCommands(
     const { kept_at } = await confirming(t('Set the run aside?'), t('Set Aside'), answer =>
       server.request(setRunAsideRequest, { ...target, ...answer }),
     );
-    tell(t('The run no longer counts. It is kept in {0}', kept_at));
+    tell(
+      kept_at === null
+        ? t('What could not be read no longer counts.')
+        : t('The run no longer counts. It is kept in {0}', kept_at),
+    );
   }
 
   return vscode.Disposable.from(

@@ -7,7 +7,7 @@ import { agentSkill } from '../core/setup/agent-skill';
 import { stopHookSnippet } from '../core/setup/stop-hook';
 import { workflow, workflowPath } from '../core/setup/workflow';
 import { version } from '../generated/embedded';
-import { ignoreInbox } from './findings/dropped-reports';
+import { ignoreInbox } from './findings/inbox';
 import { enrolment } from './setup/enrol';
 import type { Workspace } from './workspace';
 

@@ -2,6 +2,9 @@ import type { ZodObject, ZodRawShape, output } from 'zod';
 import * as z from 'zod';
 import type { Workspace } from '../app/workspace';
 
+/** The ids of the parts of a brief that this client has been given since its last report. */
+type ServedParts = Set<string>;
+
 interface Definition<Input extends ZodObject, Given> {
   readonly title: string;
   readonly description: string;
@@ -9,7 +12,7 @@ interface Definition<Input extends ZodObject, Given> {
   /** Whether it adds to the run's record, or adds a draft. No tool changes a file in the working tree. */
   readonly records: boolean;
   /** Gives what the command of the same job prints as JSON. */
-  readonly call: (workspace: Workspace, given: Given) => Promise<object>;
+  readonly call: (workspace: Workspace, given: Given, served: ServedParts) => Promise<object>;
 }
 
 export type Tool = Definition<ZodObject, unknown>;

@@ -56,7 +56,7 @@ export const tools: Readonly<Record<string, Tool>> = {
   brief: tool({
     title: 'Get the review brief',
     description:
-      'Gives what a reviewer needs: the rules that fire, the diff with secrets masked, and the form of the report. A large change has several parts, and only the one that you ask for has its prompt. Review every part, then call submit_findings.',
+      'Gives what a reviewer needs: the rules that fire, the diff with secrets masked, and the form of the report. A large change has several parts, and only the one that you ask for has its prompt. Review each part, and give its id to submit_findings.',
     records: false,
     input: {
       ...scopeInput,
@@ -67,10 +67,12 @@ export const tools: Readonly<Record<string, Tool>> = {
         .optional()
         .describe('The most that a part may hold. Lower it if results are cut, and keep it for every part.'),
     },
-    async call(workspace, given) {
+    async call(workspace, given, served) {
       const subject = await subjectOf(workspace, given);
       const brief = await briefOf(subject, given.max_tokens);
       const wanted = partOf(brief, given.part ?? 1);
+      for (const id of served) if (!brief.parts.some(part => part.id === id)) served.delete(id);
+      served.add(wanted.id);
       const report = reportBrief(subject, brief);
       return {
         ...report,
@@ -91,11 +93,17 @@ export const tools: Readonly<Record<string, Tool>> = {
   submit_findings: tool({
     title: 'Submit findings',
     description:
-      "Records your review of the brief. The findings appear in the user's editor, and the result lists all that now stand. Say in unproven_scope what you could not judge. Submitting again on the same code only adds findings: fix the code to clear one.",
+      "Records your review of the brief. The findings appear in the user's editor, and the result lists all that now stand. Say in unproven_scope what you could not judge. Submitting again on the same code only adds findings: fix the code to clear one, and list it in fixed_findings if its own lines stay.",
     records: true,
     input: { ...scopeInput, report: contract(reportSchema) },
-    call: (workspace, given) =>
-      importFindings(exact(workspace), { scope: scopeOf(given), text: textOf(reviewerKeysOf(given.report)) }),
+    async call(workspace, given, served) {
+      // A report that names no part answers the one that was last fetched. After several, nobody knows which.
+      const briefIds = served.size === 0 ? undefined : served.size === 1 ? [...served] : [];
+      const text = textOf(reviewerKeysOf(given.report));
+      const report = await importFindings(exact(workspace), { scope: scopeOf(given), text, briefIds });
+      served.clear();
+      return report;
+    },
   }),
 
   submit_test_design: tool({

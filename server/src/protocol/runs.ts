@@ -11,7 +11,7 @@ import type { Failure, Outcome, RepositoryParams } from './review';
 
 export type { GateReport } from '../app/gate/gate';
 export type { RunReport, RunSummary } from '../app/runs/show-runs';
-export type { Decision, Reason } from '../core/runs/gate';
+export type { Decision, Reason } from '../core/gate/reasons';
 
 export interface ShownRuns {
   /** The latest, newest first. */
@@ -77,7 +77,7 @@ export const revokeRequest = new RequestType<ActParams & Confirmable, WithdrawRe
 
 export const setRunAsideRequest = new RequestType<
   RunParams & Confirmable,
-  { readonly kept_at: string },
+  { readonly kept_at: string | null },
   Failure
 >('sluice/setRunAside');
 

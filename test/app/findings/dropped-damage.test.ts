@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { takeInInbox } from '../../../server/src/app/findings/inbox';
 import { listFindings } from '../../../server/src/app/findings/list-findings';
 import { gate } from '../../../server/src/app/gate/gate';
 import { sarifLog, sarifResult } from '../../support/findings';
@@ -14,10 +15,12 @@ test('a report that a damaged run cannot take is listed as unread, and imported 
   });
 
   const workspace = await repo.workspace();
+  await takeInInbox(workspace, {});
   const { report } = await listFindings(workspace, {});
   expect(report.findings).toEqual([]);
   expect(report.unread[0]).toContain('set-aside');
 
   await (await workspace.runs()).setAside(run_id);
+  await takeInInbox(workspace, {});
   expect((await listFindings(workspace, {})).report).toMatchObject({ unread: [], findings: [{ line: 1 }] });
 });

@@ -35,7 +35,7 @@ describe('importing', () => {
   test('refuses a faulty report whole, with the path of the fault', async () => {
     const repo = changed();
     await expect(repo.import(review({}, { priority: 'P9' }))).rejects.toThrow(/findings\[1\]\.priority/);
-    expect(await repo.json('run', 'list')).toMatchObject({ runs: [] });
+    expect(await repo.findings()).toEqual([]);
   });
 
   test('flags a report about another commit, which ends no blocker', async () => {

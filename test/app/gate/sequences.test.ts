@@ -147,7 +147,7 @@ test('no sequence of acts reaches a wrong "allowed"', { timeout: 240_000 }, asyn
       await acts[step.act](repo, model, step);
       const { changed, key } = model.change(step.scope);
       if (changed.length === 0) continue;
-      const isAllowed = (await repo.gate(scopes[step.scope], { readOnly: true })).decision === 'allowed';
+      const isAllowed = (await repo.status(scopes[step.scope])).decision === 'allowed';
       const objection = model.objection(step.scope);
       const isFlagged = changed.some(file => model.everFlagged.includes(file));
       // The gate may be stricter than the model only about when a finding has ended.

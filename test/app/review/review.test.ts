@@ -76,7 +76,10 @@ describe('the reviewer', () => {
   test('that cannot be read has not reviewed', async () => {
     const model = await modelServer('openai-compatible', 'Looks good to me.');
     const report = await changed({ config: { require_review: true } }).review({ model });
-    expect([outcome(report), statuses(report).reviewer]).toEqual(['unchecked review_not_run', 'unchecked']);
+    expect([outcome(report), statuses(report).reviewer]).toEqual([
+      'unchecked unread_report review_not_run',
+      'unchecked',
+    ]);
   });
 
   test("is flagged when it is the writer's model", async () => {

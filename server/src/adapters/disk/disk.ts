@@ -21,6 +21,7 @@ export const disk: Disk = {
         kind: stats.isDirectory() ? 'folder' : 'file',
         realPath: await realpath(path),
         modifiedMs: stats.mtimeMs,
+        changedMs: stats.ctimeMs,
       }
     );
   },

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { type Repository, usualBranches } from '../../app/ports/repository';
 import { Refusal } from '../../core/refusal';
 import { resolveCommit } from './base';
@@ -44,6 +44,11 @@ export async function openRepository(
     commonDirectory,
     // Git builds such a commit in a lock file beside the index.
     hasTemporaryIndex: env.GIT_INDEX_FILE?.endsWith('.lock') ?? false,
+    worktree: gitDirectory === commonDirectory ? undefined : basename(gitDirectory),
+    reflog: async (ref, count) => (await import('./reflogs')).readReflog(git, ref, count),
+    stashParents: async () => (await import('./reflogs')).readStashParents(git),
+    commitsBeyond: async (tips, base) => (await import('./reflogs')).readCommitsBeyond(git, tips, base),
+    changesOf: async commits => (await import('./reflogs')).readCommitChanges(git, commits),
     branches,
     observe: ({ runFilters }) => observe(git, gitDirectory, runFilters),
     history: count => readHistory(git, count),

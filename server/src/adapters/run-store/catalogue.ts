@@ -24,14 +24,18 @@ function cached<T>(cache: Cache<T>, id: string, stamp: string, read: () => T): T
   return value;
 }
 
-/** An id gives the second, and the first event gives the order within it. */
+/** A run whose first event is damaged has only its id to go by. */
 function inOrder<T extends { readonly id: string }>(
   runs: readonly T[],
   firstOf: (run: T) => Sealed | undefined,
 ): T[] {
   return runs
-    .map(run => ({ run, key: `${run.id.slice(0, -6)}${firstOf(run)?.time ?? ''} ${run.id}` }))
-    .sort((left, right) => byCodeUnit(left.key, right.key))
+    .map(run => ({
+      run,
+      order: firstOf(run)?.order ?? 0,
+      key: `${run.id.slice(0, -6)}${firstOf(run)?.time ?? ''} ${run.id}`,
+    }))
+    .sort((left, right) => left.order - right.order || byCodeUnit(left.key, right.key))
     .map(({ run }) => run);
 }
 

@@ -44,22 +44,21 @@ export class Transaction implements RunTransaction {
 
   async create(first: ChainEvent): Promise<StoredRun> {
     const taken = [...(await this.#catalogue.ids()), ...this.#changed.keys()];
-    const time = this.#startTime(this.#now(), taken);
+    const time = this.#now();
     // The last six characters name a run by themselves.
     let suffix: string;
     do suffix = randomBytes(3).toString('hex');
     while (taken.some(id => id.endsWith(suffix)));
     const id = `${secondOf(time)}-${suffix}`;
-    return this.#add(id, [seal(id, undefined, first, time)], new Map());
+    return this.#add(id, [seal(id, undefined, first, time, (await this.#lastOrder()) + 1)], new Map());
   }
 
-  append(id: string, events: readonly ChainEvent[]): Promise<StoredRun> {
-    return Promise.resolve().then(() => {
-      const run = this.#intact(id);
-      let last = run.events.at(-1);
-      const sealed = events.map(event => (last = seal(id, last, event, this.#now())));
-      return sealed.length > 0 ? this.#add(id, sealed, new Map()) : run;
-    });
+  async append(id: string, events: readonly ChainEvent[]): Promise<StoredRun> {
+    let order = await this.#lastOrder();
+    const run = this.#intact(id);
+    let last = run.events.at(-1);
+    const sealed = events.map(event => (last = seal(id, last, event, this.#now(), ++order)));
+    return sealed.length > 0 ? this.#add(id, sealed, new Map()) : run;
   }
 
   addArtifact(id: string, text: string): Promise<Digest> {
@@ -101,16 +100,9 @@ export class Transaction implements RunTransaction {
     return run;
   }
 
-  /** Later than every other start in its second, so that the order of creation is on record. */
-  #startTime(now: Date, taken: readonly string[]): Date {
-    const second = secondOf(now);
-    const after = taken
-      .filter(id => id.startsWith(second))
-      .map(id => this.#changed.get(id)?.run.events[0] ?? this.#catalogue.start(id)?.first)
-      .map(first => Date.parse(first?.time ?? '') + 1)
-      .filter(time => time > now.getTime());
-    const time = new Date(Math.max(now.getTime(), ...after));
-    return secondOf(time) === second ? time : this.#startTime(time, taken);
+  async #lastOrder(): Promise<number> {
+    const events = (await this.readAll()).flatMap(run => run.events);
+    return events.reduce((last, { order = 0 }) => Math.max(last, order), 0);
   }
 
   #add(id: string, added: readonly Sealed[], artifacts: ReadonlyMap<Digest, string>): RunRecord {

@@ -1,10 +1,16 @@
 import { basename } from 'node:path';
-import type { ReportFormat } from '../../core/findings/report';
-import { type SubjectRequest, openSubject } from '../runs/subject';
+import type { Report, ReportFormat } from '../../core/findings/report';
+import { apparentSource } from '../../core/findings/unread-reports';
+import { Refusal } from '../../core/refusal';
+import { gitStateOf } from '../runs/git-past';
+import { record } from '../runs/ledger';
+import { type Subject, type SubjectRequest, openSubject } from '../runs/subject';
 import type { Workspace } from '../workspace';
-import { storeReport } from './store-report';
+import { takeInInbox } from './inbox';
 import { type FindingsReport, listFindings } from './list-findings';
-import { parseReport, prepareReport } from './prepare-report';
+import { parseReport, prepareReport, subjectForReport } from './prepare-report';
+import { type ReportFile, coverageOfReport, editedInChange, writtenAt } from './report-coverage';
+import { storeReport } from './store-report';
 
 export interface ImportRequest extends SubjectRequest {
   readonly text: string;
@@ -12,6 +18,8 @@ export interface ImportRequest extends SubjectRequest {
   readonly path?: string | undefined;
   /** Who wrote it, for the formats that need not say. */
   readonly source?: string | undefined;
+  /** The parts of the brief that it answers, for a report that does not say. */
+  readonly briefIds?: readonly string[] | undefined;
   readonly ranIn?: string | undefined;
 }
 
@@ -23,21 +31,67 @@ export interface ImportReport extends FindingsReport {
     readonly added: boolean;
     /** The commit that the report names, when that is not HEAD. */
     readonly other_commit: string | null;
+    /** The changed files that it counts for, in whole or in part. */
+    readonly covered_files: readonly string[];
+    /** Why it counts for none. */
+    readonly covers_nothing: string | null;
   };
 }
 
 /** Adds a report to the run of the present change, and gives the findings that then stand. */
 export async function importFindings(workspace: Workspace, request: ImportRequest): Promise<ImportReport> {
-  const { text, path, source, ranIn } = request;
-  const subject = await openSubject(workspace, request);
+  const { text, path, ranIn } = request;
+  await takeInInbox(workspace, request);
+  const requested = await openSubject(workspace, request);
   const name = path === undefined ? 'The report' : (workspace.relative(path) ?? basename(path));
-  const report = await parseReport(subject, name, text, source === undefined ? undefined : { name: source });
-  const prepared = await prepareReport(subject, report, text, { origin: { kind: 'import', name }, ranIn });
+  const parsed = await parseOrRecord(requested, name, request);
+  const report = { ...parsed, briefIds: parsed.briefIds ?? request.briefIds };
+  const { covers, doubt } = await coverageOfReport(requested, report, await fileOf(requested, path));
+
+  const subject = await subjectForReport(requested, report);
+  const prepared = await prepareReport(subject, report, text, {
+    origin: { kind: 'import', name },
+    covers,
+    ranIn,
+  });
   const added = await storeReport(subject, prepared);
   const { report: recorded, names_other_commit } = prepared.event;
-  const other_commit = names_other_commit ? (recorded.commit ?? null) : null;
   return {
     ...(await listFindings(workspace, request)).report,
-    imported: { format: recorded.format, findings: recorded.findings.length, added, other_commit },
+    imported: {
+      format: recorded.format,
+      findings: recorded.findings.length,
+      added,
+      other_commit: names_other_commit ? (recorded.commit ?? null) : null,
+      covered_files: [...new Set(covers.map(file => file.path))],
+      covers_nothing: doubt ?? null,
+    },
   };
+}
+
+/** A report that is refused may hold a blocker, so the run keeps word of it. */
+async function parseOrRecord(
+  subject: Subject,
+  name: string,
+  { text, source }: ImportRequest,
+): Promise<Report> {
+  try {
+    return await parseReport(subject, name, text, source === undefined ? undefined : { name: source });
+  } catch (error) {
+    const source_kind = error instanceof Refusal ? apparentSource(text, error.code) : undefined;
+    if (error instanceof Refusal && source_kind && subject.change.files.length > 0) {
+      const git = await gitStateOf(subject);
+      await record(subject, () => ({
+        events: [{ type: 'report_unread', source_kind, detail: error.message, git }],
+      }));
+    }
+    throw error;
+  }
+}
+
+async function fileOf(subject: Subject, absolute: string | undefined): Promise<ReportFile | undefined> {
+  if (absolute === undefined) return undefined;
+  const path = subject.workspace.relative(absolute);
+  const writtenMs = (await writtenAt(subject.workspace, absolute)) ?? Infinity;
+  return { path, edited: await editedInChange(subject, writtenMs, changed => changed === path) };
 }

@@ -1,9 +1,9 @@
 import { type FindingReport, reportFinding } from '../../core/findings/finding-report';
-import { isSameReview } from '../../core/runs/history';
+import { isSameReview, shortId } from '../../core/runs/history';
 import { readHistory } from '../runs/ledger';
 import { type Subject, type SubjectRequest, openSubject } from '../runs/subject';
 import type { Workspace } from '../workspace';
-import { collectDroppedReports } from './dropped-reports';
+import { unreadInInbox } from './inbox';
 import { type LocatedFindings, locateFindings } from './locate-findings';
 
 export interface FindingsReport {
@@ -23,17 +23,12 @@ export interface ListedFindings {
   readonly subject: Subject;
 }
 
-/** Every finding that stands, where it is today. Reports that were dropped since the last look are imported first. */
+/** Every finding that stands, where it is today. It writes nothing. */
 export async function listFindings(workspace: Workspace, request: SubjectRequest): Promise<ListedFindings> {
-  const refused = await collectDroppedReports(workspace, request);
   const subject = await openSubject(workspace, request);
   const history = await readHistory(subject);
   const located = await locateFindings(subject, history, request.head === undefined ? 'today' : 'change');
   const { shown } = history;
-  const damaged = [
-    ...history.damaged.map(({ id, damage }) => ({ id, message: damage.join(' ') })),
-    ...located.damaged,
-  ];
   const report = {
     run_id: shown?.id ?? null,
     stale: shown !== undefined && !isSameReview({ ...shown.started, draft: undefined }, subject.start),
@@ -44,10 +39,12 @@ export async function listFindings(workspace: Workspace, request: SubjectRequest
     ],
     findings: located.findings.filter(({ isWithdrawn }) => !isWithdrawn).map(reportFinding),
     unread: [
-      ...refused,
-      ...damaged.map(
-        ({ id, message }) => `Run ${id} is damaged. ${message} "sluice run audit" says what to do.`,
+      ...located.damaged.map(
+        ({ id, message }) =>
+          `Run ${id} is damaged. ${message} A person runs: sluice run set-aside ${shortId(id)}`,
       ),
+      ...(await unreadInInbox(subject)),
+      ...located.unread.map(({ event }) => event.detail),
     ],
   };
   return { report, located, subject };

@@ -1,18 +1,23 @@
 import { digestOfText } from '../../core/digest';
-import { resolvePaths, withSavedBases } from '../../core/findings/paths';
+import { isSevere } from '../../core/findings/effect';
+import { type ResolvedPaths, resolvePaths, withSavedBases } from '../../core/findings/paths';
 import { type ToolSettings, recordReport, toolSettings } from '../../core/findings/record';
 import type { Report, ReportOptions } from '../../core/findings/report';
+import { ReviewedFile } from '../../core/findings/reviewed-file';
 import { readReport } from '../../core/formats/reports';
 import { precedentsIn } from '../../core/learning/citations';
 import { riverMemoryPath } from '../../core/learning/river-lessons';
 import { limits } from '../../core/limits';
 import { Refusal } from '../../core/refusal';
 import { submittedPlans } from '../../core/review/plan';
-import type { ReportOrigin, ReportRecorded } from '../../core/runs/events';
+import type { CoveredFile, ReportOrigin, ReportRecorded } from '../../core/runs/events';
 import { maskerFor } from '../../core/secrets/mask';
 import { addedLines } from '../runs/changed-texts';
+import { gitStateOf } from '../runs/git-past';
 import { readHistory } from '../runs/ledger';
-import { type Subject, tipOf } from '../runs/subject';
+import { type Subject, openSubject } from '../runs/subject';
+import { followUp } from './follow-up';
+import { namesOtherCommit } from './report-coverage';
 
 /** A report that is anchored to the change, masked and ready to store. */
 export interface PreparedReport {
@@ -26,8 +31,9 @@ export interface PrepareOptions {
   readonly ranIn?: string | undefined;
   /** Overrides the config's settings for every tool in the report. */
   readonly tool?: ToolSettings;
-  /** Picks out the files that were edited after the report was written. Its lines cannot be trusted there. */
-  readonly editedSince?: (files: readonly string[]) => Promise<ReadonlySet<string>>;
+  readonly covers: readonly CoveredFile[];
+  /** The files that were edited after the report was written. Its lines cannot be trusted there. */
+  readonly edited?: ReadonlySet<string>;
 }
 
 /** Reads a report in any format, whole or not at all. */
@@ -46,22 +52,44 @@ export async function parseReport(
   throw new Refusal(reading.code, `${name} was not imported. ${(await maskerFor(text))(reading.message)}`);
 }
 
+/** A review that comes when its scope holds no change is about what the branch has committed. */
+export async function subjectForReport(subject: Subject, { sources }: Report): Promise<Subject> {
+  const { workspace, change } = subject;
+  if (change.files.length > 0 || change.scope.kind === 'base' || sources.every(({ kind }) => kind === 'tool'))
+    return subject;
+  const ref = await workspace.repository.defaultBranch();
+  if (ref === undefined) return subject;
+  return openSubject(workspace, { scope: { kind: 'base', ref } }).catch((error: unknown) => {
+    if (error instanceof Refusal) return subject;
+    throw error;
+  });
+}
+
+export async function pathsOfReport(
+  { workspace, changed, after }: Subject,
+  report: Report,
+  ranIn?: string,
+): Promise<ResolvedPaths> {
+  const folder = ranIn === undefined ? undefined : workspace.relative(ranIn);
+  return resolvePaths(report, {
+    root: folder === undefined ? (ranIn ?? workspace.root) : workspace.root,
+    files: [...new Set([...(await after.list()), ...changed.paths])],
+    folders: folder ? [folder] : [],
+  });
+}
+
 export async function prepareReport(
   subject: Subject,
   received: Report,
   text: string,
   options: PrepareOptions,
 ): Promise<PreparedReport> {
-  const { workspace, changed, after, selection } = subject;
+  const { after, selection } = subject;
+  const { origin, edited = new Set() } = options;
   // Sluice starts a gate itself, so it knows where that ran.
   const report =
-    options.origin.kind === 'gate' ? received : withSavedBases(received, selection.criteria.config.tools);
-  const folder = options.ranIn === undefined ? undefined : workspace.relative(options.ranIn);
-  const paths = resolvePaths(report, {
-    root: folder === undefined ? (options.ranIn ?? workspace.root) : workspace.root,
-    files: [...new Set([...(await after.list()), ...changed.paths])],
-    folders: folder ? [folder] : [],
-  });
+    origin.kind === 'gate' ? received : withSavedBases(received, selection.criteria.config.tools);
+  const paths = await pathsOfReport(subject, report, options.ranIn);
 
   const contents = await after.read(paths.files, limits.sourceFileBytes);
   const texts = new Map(
@@ -71,7 +99,6 @@ export async function prepareReport(
   );
   const added = await addedLines(subject, new Set(paths.files));
   const changes = new Map([...added].map(([path, { hunks }]) => [path, hunks]));
-  const edited = (await options.editedSince?.([...paths.files, ...changed.paths])) ?? new Set<string>();
   for (const path of edited) texts.delete(path);
 
   // A report may quote a bare secret that only the file around it shows to be one.
@@ -82,7 +109,8 @@ export async function prepareReport(
     ...configured.map(([name, entry]) => [name, toolSettings(entry)] as const),
     ...(tool ? report.sources.map(({ name }) => [name, tool] as const) : []),
   ]);
-  const planned = submittedPlans(await readHistory(subject), subject.start).at(-1);
+  const history = await readHistory(subject);
+  const planned = submittedPlans(history, subject.start).at(-1);
   const recording = recordReport(report, {
     paths,
     texts,
@@ -101,18 +129,40 @@ export async function prepareReport(
       ? { ...finding, unplaced: 'Its file was edited after the report was written. Run the tool again.' }
       : finding,
   );
-  const head = (await tipOf(subject)) ?? '';
-  const isElsewhere = report.commit !== undefined && !head.startsWith(report.commit.toLowerCase());
+  const { outdated, fixed, files, refused } = await followUp(subject, history, report, options.covers);
+  const isBlocking = findings.some(finding => finding.source.kind === 'reviewer' && isSevere(finding));
+  const outlined = await outlinesOf(subject, isBlocking ? options.covers : []);
+  const unproven_scope = [...recording.report.unproven_scope, ...refused.map(sentence => mask(sentence))];
   return {
-    outlines: recording.outlines,
+    outlines: new Map([
+      ...recording.outlines,
+      ...[...files, ...outlined.values()].map(({ digest, outline }) => [digest, outline] as const),
+    ]),
     event: {
       type: 'report_recorded',
       digest: digestOfText(text),
-      origin: options.origin,
-      report: { ...recording.report, findings },
-      // A report that is older than an edit has not reviewed it, and so ends no finding there.
-      ...(edited.size > 0 ? { files: changed.paths.filter(path => !edited.has(path)) } : {}),
-      ...(isElsewhere ? { names_other_commit: true } : {}),
+      origin,
+      report: { ...recording.report, findings, unproven_scope },
+      covers: options.covers.map(file => ({ ...file, outline: outlined.get(file.path)?.digest })),
+      git: await gitStateOf(subject),
+      ...(outdated.length > 0 ? { outdated } : {}),
+      ...(fixed.length > 0 ? { fixed } : {}),
+      ...((await namesOtherCommit(subject, report)) ? { names_other_commit: true } : {}),
     },
   };
+}
+
+async function outlinesOf(
+  { after }: Subject,
+  covers: readonly CoveredFile[],
+): Promise<Map<string, ReviewedFile>> {
+  const contents = await after.read(
+    covers.map(({ path }) => path),
+    limits.sourceFileBytes,
+  );
+  return new Map(
+    [...contents].flatMap(([path, content]) =>
+      content.kind === 'text' ? [[path, new ReviewedFile(content.text)] as const] : [],
+    ),
+  );
 }

@@ -1,5 +1,4 @@
-import { lastRuleAddedAt, submittedPlans } from '../../core/review/plan';
-import type { ReportOrigin, ReportRecorded } from '../../core/runs/events';
+import type { ReportRecorded } from '../../core/runs/events';
 import { historyOf } from '../../core/runs/history';
 import { record } from '../runs/ledger';
 import type { Subject } from '../runs/subject';
@@ -7,24 +6,28 @@ import type { PreparedReport } from './prepare-report';
 
 /** Adds a report to the run of its change, and says whether the run did not have it already. */
 export async function storeReport(subject: Subject, { event, outlines }: PreparedReport): Promise<boolean> {
-  const { start } = subject;
-  const isReview = event.report.sources.some(({ kind }) => kind === 'reviewer');
+  const identity = identityOf(event);
   let isNew = false;
   await record(subject, (run, all) => {
-    // A reviewer may well have nothing more to say about a rule that a plan has added.
-    const since = isReview ? lastRuleAddedAt(submittedPlans(historyOf(all, start), start), start) : '';
-    isNew = !run
-      .all('report_recorded')
-      .some(earlier => earlier.time >= since && identityOf(earlier) === identityOf(event));
+    const earlier = run.all('report_recorded').findLast(other => identityOf(other) === identity);
+    // The same words say something new after a failed attempt, or after a report on other bytes.
+    const isOvertaken = historyOf(all, subject.start).related.some(other =>
+      other.events.some(
+        later =>
+          later.order > (earlier?.order ?? Infinity) &&
+          (later.type === 'report_unread' ||
+            (later.type === 'step_finished' && later.status === 'unchecked') ||
+            (later.type === 'report_recorded' && later.origin.kind !== 'embedded' && other.id !== run.id)),
+      ),
+    );
+    isNew = !earlier || (isOvertaken && event.origin.kind !== 'embedded');
     return isNew ? { events: [event], artifacts: outlines.values() } : {};
   });
   return isNew;
 }
 
-export function stampOf(origin: ReportOrigin): string | undefined {
-  return origin.kind === 'dropped' ? `${origin.name} ${origin.stamp}` : undefined;
-}
-
-function identityOf({ digest, origin, report }: ReportRecorded): string {
-  return JSON.stringify([digest, report.sources.map(({ name }) => name), stampOf(origin)]);
+function identityOf({ digest, origin, report, covers }: ReportRecorded): string {
+  const file = origin.kind === 'dropped' ? [origin.name, origin.stamp] : [];
+  const seen = covers?.map(({ path, rules, lines }) => [path, rules, lines]);
+  return JSON.stringify([digest, report.sources.map(({ name }) => name), file, seen]);
 }

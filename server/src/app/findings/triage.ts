@@ -1,4 +1,4 @@
-import type { StandingFinding } from '../../core/findings/standing';
+import type { TrackedFinding } from '../../core/findings/tracking';
 import { Refusal } from '../../core/refusal';
 import type { TriageState, Triaged } from '../../core/runs/events';
 import { scanChange } from '../gate/secret-scan';
@@ -6,6 +6,7 @@ import { record } from '../runs/ledger';
 import { actOf } from '../runs/person';
 import type { SubjectRequest } from '../runs/subject';
 import type { Workspace } from '../workspace';
+import { takeInInbox } from './inbox';
 import { storeReport } from './store-report';
 import { type FindingsReport, listFindings } from './list-findings';
 
@@ -19,6 +20,7 @@ export interface TriageRequest extends SubjectRequest {
 /** Records a person's verdict on findings, and gives them as they then stand. */
 export async function triage(workspace: Workspace, request: TriageRequest): Promise<FindingsReport> {
   const act = await actOf(workspace, request.reason);
+  await takeInInbox(workspace, request);
   const { located, subject } = await listFindings(workspace, request);
   const chosen = request.ids.map(id => findFinding(located.findings, id));
   // The embedded scan's findings are stored only once something refers to them.
@@ -44,7 +46,7 @@ export async function triage(workspace: Workspace, request: TriageRequest): Prom
   };
 }
 
-export function findFinding(findings: readonly StandingFinding[], id: string): StandingFinding {
+export function findFinding(findings: readonly TrackedFinding[], id: string): TrackedFinding {
   const wanted = id.trim().toLowerCase();
   const [found, other] = findings.filter(
     ({ finding }) => finding.fingerprint === wanted || (wanted.length >= 4 && finding.id.startsWith(wanted)),

@@ -4,7 +4,7 @@ import { describeEvidence } from '../../core/evidence/boundary';
 import type { FindingReport } from '../../core/findings/finding-report';
 import type { Approval, Purpose } from '../../core/runs/approval-file';
 import type { ConfigIdentity } from '../../core/runs/config-identity';
-import type { Reason } from '../../core/runs/gate';
+import type { Reason } from '../../core/gate/reasons';
 import type { StartedRun } from '../../core/runs/run';
 import type { ChangedFile, Scope } from '../../core/selection/change';
 import type { Assessment } from './assess';
@@ -48,9 +48,6 @@ export function summaryOf(
 ): ApprovalSummary {
   const { start } = subject;
   const isIntegration = purpose === 'integrate';
-  const signedAway = new Set(facts.approvals.flatMap(({ approval }) => approval.dismissed));
-  const isDismissal = ({ effect, fingerprint }: FindingReport): boolean =>
-    effect === 'dismissed' || (effect === 'blocks' && signedAway.has(fingerprint));
   const summary = {
     run_id: run.id,
     purpose,
@@ -61,8 +58,8 @@ export function summaryOf(
     risk_level: facts.risk.level,
     files: subject.change.files,
     reasons: isIntegration ? verdict.forPerson : [],
-    findings: facts.findings.filter(finding => !isDismissal(finding) && finding.effect !== 'elsewhere'),
-    dismissed: isIntegration ? facts.findings.filter(isDismissal) : [],
+    findings: verdict.findings.filter(({ effect }) => effect !== 'dismissed' && effect !== 'elsewhere'),
+    dismissed: isIntegration ? verdict.findings.filter(({ effect }) => effect === 'dismissed') : [],
     evidence: describeEvidence(progress),
     dropped_tests: start.dropped_tests,
     unproven_scope: unproven,

@@ -2,13 +2,14 @@ import { Refusal } from '../../core/refusal';
 import { type Approval, type Purpose, approvalPath } from '../../core/runs/approval-file';
 import { findRun, shortId } from '../../core/runs/history';
 import type { StartedRun } from '../../core/runs/run';
+import { takeInInbox } from '../findings/inbox';
 import { subjectOfRun } from '../runs/freshness';
 import { appendTo, readRuns, refuseDamaged } from '../runs/ledger';
 import { actOf } from '../runs/person';
-import { type Subject, requestFor } from '../runs/subject';
+import { type Subject, openSubject, requestFor } from '../runs/subject';
 import type { Workspace } from '../workspace';
 import { type ApprovalSummary, boundBy, summaryOf } from './approval-summary';
-import { assessChange } from './gate';
+import { assess } from './assess';
 import { proposalFor } from './proposals';
 import { sign, signerFor } from './sign-approval';
 import { authorTest, hiddenAuthors, requiredSigners, unshallow } from './valid-approvals';
@@ -103,7 +104,8 @@ async function prepare(
       'the change or its criteria are no longer the same. "sluice gate" starts a run of the present change.',
     );
 
-  const assessment = await assessChange(workspace, { ...requestFor(fresh), readOnly: true });
+  await takeInInbox(workspace, requestFor(fresh));
+  const assessment = await assess(await openSubject(workspace, requestFor(fresh)));
   const { decision, reasons } = assessment.verdict;
   if (purpose === 'integrate' && assessment.facts.isEmpty)
     throw refuse('empty_change', 'it holds no change. Make one first.');

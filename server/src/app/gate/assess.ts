@@ -1,11 +1,13 @@
 import { evidenceBoundary } from '../../core/evidence/boundary';
+import { dismissedIn } from '../../core/findings/dismissals';
 import { reportFinding } from '../../core/findings/finding-report';
 import { unprovenByEvals } from '../../core/learning/evals';
 import type { Progress } from '../../core/review/progress';
-import { requiredChecks } from '../../core/review/required-checks';
-import { type GateFacts, type Verdict, decide } from '../../core/runs/gate';
+import { requiredChecks } from '../../core/gate/required-checks';
+import { type GateFacts, type Verdict, judge } from '../../core/gate/judge';
 import type { History } from '../../core/runs/history';
-import { unprovenScope } from '../../core/runs/unproven';
+import { unprovenScope } from '../../core/gate/unproven';
+import { unreadInInbox } from '../findings/inbox';
 import { locateFindings } from '../findings/locate-findings';
 import { rewritesJudgments } from '../learning/rewritten-judgments';
 import { progressOf } from '../review/progress-of';
@@ -24,25 +26,26 @@ export interface Assessment {
   readonly progress: Progress;
 }
 
-export interface AssessOptions {
-  readonly allowEmpty?: boolean | undefined;
-  /** Dropped reports that were refused. */
-  readonly unread?: readonly string[];
-}
-
 /** Gathers what is known of a change and puts it to the gate. It records nothing and runs no command. */
-export async function assess(subject: Subject, options: AssessOptions = {}): Promise<Assessment> {
+export async function assess(
+  subject: Subject,
+  options: { readonly allowEmpty?: boolean | undefined } = {},
+): Promise<Assessment> {
   const { workspace, change, changed, selection } = subject;
   const history = await readHistory(subject);
-  const [scan, located, approvals, errors, commandLine] = await Promise.all([
+  const [scan, located, approvals, errors, commandLine, inbox] = await Promise.all([
     scanChange(subject),
     locateFindings(subject, history, 'change'),
     findApprovals(subject, history),
     workspace.derived('criteria errors', subject, () => criteriaErrors(subject)),
     commandLineOf(subject),
+    unreadInInbox(subject),
   ]);
-  const reports = history.matching.flatMap(run => run.all('report_recorded'));
   const progress = await progressOf(subject, history, approvals.valid);
+  // A review of other bytes that counts for some of these files brings its caveats with it.
+  const reports = [
+    ...new Set([...history.matching.flatMap(run => run.all('report_recorded')), ...progress.reviews.reports]),
+  ];
   const boundary = evidenceBoundary(progress, reports);
   const [riskiest] = selection.risk.paths;
   const isRaised = progress.plan.riskLevel !== selection.risk.level;
@@ -61,14 +64,17 @@ export async function assess(subject: Subject, options: AssessOptions = {}): Pro
     brokenBase: brokenFiles(selection.criteria),
     criteriaErrors: errors,
     rewritesJudgments: await rewritesJudgments(subject),
-    damagedRuns: [
-      ...history.damaged.map(({ id, damage }) => ({ id, message: damage.join(' ') })),
-      ...located.damaged,
+    damagedRuns: located.damaged,
+    unreadReports: [
+      ...inbox.map(message => ({ message })),
+      ...located.unread.map(({ run, event }) => ({ message: event.detail, runId: run.id })),
     ],
     rejections: history.matching.flatMap(run =>
       run.standing('rejected').map(({ by, reason }) => ({ runId: run.id, by, reason })),
     ),
     findings: located.findings.map(reportFinding),
+    dismissed: dismissedIn(history, approvals.valid),
+    unreviewable: selection.criteria.config.require_review ? progress.reviews.unreviewable : [],
     checks: [...approvals.unchecked, ...requiredChecks(progress, history.current?.id, commandLine)],
     overclaims: boundary.overclaims,
     questions: progress.plan.openQuestions,
@@ -80,15 +86,11 @@ export async function assess(subject: Subject, options: AssessOptions = {}): Pro
     : unprovenScope({
         selection: progress.selection,
         reports,
-        isReviewed: progress.isReviewed,
+        reviews: progress.reviews,
         provenPatterns: boundary.provenPatterns,
         unscanned: scan.unscanned,
         hidden: change.hidden,
-        declared: [
-          ...boundary.unproven,
-          ...(progress.evals ? unprovenByEvals(progress.evals) : []),
-          ...(options.unread ?? []),
-        ],
+        declared: [...boundary.unproven, ...(progress.evals ? unprovenByEvals(progress.evals) : [])],
       });
-  return { subject, history, facts, verdict: decide(facts), unproven, progress };
+  return { subject, history, facts, verdict: judge(facts), unproven, progress };
 }

@@ -1,7 +1,7 @@
 import { Refusal } from '../../core/refusal';
 import { approvalId } from '../../core/runs/approval-file';
 import type { ReceiptClaims } from '../../core/runs/events';
-import type { ValidApproval } from '../../core/runs/gate';
+import type { ValidApproval } from '../../core/runs/approval-file';
 import { type History, historyOf, shortId } from '../../core/runs/history';
 import { type Receipt, type ReceiptCheck, issueReceipt, verifyReceipt } from '../../core/runs/receipt';
 import type { Run } from '../../core/runs/run';

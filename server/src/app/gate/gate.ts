@@ -1,8 +1,8 @@
 import type { RiskLevel } from '../../core/criteria/model';
 import type { Digest } from '../../core/digest';
 import { Refusal } from '../../core/refusal';
-import type { Decision, Reason } from '../../core/runs/gate';
-import { collectDroppedReports } from '../findings/dropped-reports';
+import { type Decision, type Reason, reasonOf } from '../../core/gate/reasons';
+import { takeInInbox } from '../findings/inbox';
 import { storeReport } from '../findings/store-report';
 import { subjectOfRun } from '../runs/freshness';
 import { readHistory, record } from '../runs/ledger';
@@ -14,8 +14,6 @@ import { requiredSigners } from './valid-approvals';
 
 export interface GateRequest extends SubjectRequest {
   readonly allowEmpty?: boolean | undefined;
-  /** Decide without starting a run, as a view that follows every save must. */
-  readonly readOnly?: boolean | undefined;
 }
 
 export interface GateReport {
@@ -37,29 +35,39 @@ export interface GateReport {
 }
 
 /** States of a repository that are the gate's to report, and not failures of the command. */
-const unjudgeable = ['conflict', 'no_merge_base', 'change_too_large'];
+const unjudgeable = ['conflict', 'no_merge_base', 'change_too_large'] as const;
 
-export async function gate(workspace: Workspace, request: GateRequest): Promise<GateReport> {
+/** Takes in the inbox, records the secret scan and decides, so that no earlier command is needed. */
+export function gate(workspace: Workspace, request: GateRequest): Promise<GateReport> {
+  return orUnchecked(async () => reportGate(await assessChange(workspace, request)));
+}
+
+/** The decision on what is already recorded. It writes nothing, as a view that follows every save must not. */
+export function gateStatus(workspace: Workspace, request: GateRequest): Promise<GateReport> {
+  return orUnchecked(async () => reportGate(await assess(await openSubject(workspace, request), request)));
+}
+
+async function orUnchecked(decide: () => Promise<GateReport>): Promise<GateReport> {
   try {
-    return reportGate(await assessChange(workspace, request));
+    return await decide();
   } catch (error) {
-    if (!(error instanceof Refusal) || !unjudgeable.includes(error.code)) throw error;
-    const [message = '', ...advice] = error.message.split(/(?<=\.) (?=[A-Z])/);
+    const code = unjudgeable.find(known => error instanceof Refusal && error.code === known);
+    if (code === undefined) throw error;
+    const [message = '', ...advice] = (error as Refusal).message.split(/(?<=\.) (?=[A-Z])/);
     return {
       decision: 'unchecked',
-      reasons: [{ decision: 'unchecked', code: error.code, message, next_step: advice.join(' ') }],
+      reasons: [reasonOf(code, message, advice.join(' '))],
       ...{ run_id: null, risk_level: null, change_digest: null, criteria_digest: null },
       ...{ unproven_scope: [], approvals: [], signing_required: false },
     };
   }
 }
 
-/** Runs the embedded machine gates and assesses the change, so that no earlier command is needed. */
 export async function assessChange(workspace: Workspace, request: GateRequest): Promise<Assessment> {
-  const unread = await collectDroppedReports(workspace, request);
+  await takeInInbox(workspace, request);
   const subject = await openSubject(workspace, request);
-  if (!request.readOnly && subject.change.files.length > 0) await recordScan(subject);
-  return assess(subject, { ...request, unread });
+  if (subject.change.files.length > 0) await recordScan(subject);
+  return assess(subject, request);
 }
 
 async function recordScan(subject: Subject): Promise<void> {

@@ -1,6 +1,6 @@
 import { lazy } from '../../core/collections';
-import { type Approval, approvalId, approvalPath } from '../../core/runs/approval-file';
-import type { RequiredCheck, ValidApproval } from '../../core/runs/gate';
+import { type Approval, type ValidApproval, approvalId, approvalPath } from '../../core/runs/approval-file';
+import type { RequiredCheck } from '../../core/gate/judge';
 import { type History, shortId } from '../../core/runs/history';
 import type { Run } from '../../core/runs/run';
 import { type Signer, parseSigners } from '../../core/runs/signers';
@@ -79,7 +79,7 @@ export async function findApprovals(
         ? undefined
         : await whyOtherBytes(subject, approval, history.all)) ??
       (isOtherCriteria ? "the base's criteria for this change are no longer the same." : undefined) ??
-      whyWithdrawn(approval, history.all) ??
+      whyWithdrawn(approval, history.all, mergedAs !== undefined) ??
       (authored === true ? `${names.join(', ')} is an author of the change.` : undefined);
     const check = `The check of the approval of run ${shortId(approval.run_id)}`;
     if (why !== undefined) refuse(approval, why);
@@ -154,14 +154,16 @@ async function isSpent({ workspace, change }: Subject, path: string): Promise<bo
   );
 }
 
-function whyWithdrawn(approval: Approval, runs: readonly Run[]): string | undefined {
+function whyWithdrawn(approval: Approval, runs: readonly Run[], isMerged: boolean): string | undefined {
   const id = approvalId(approval);
+  const recorded = runs.flatMap(run => run.all('approved')).find(event => approvalId(event.approval) === id);
+  // One that was signed elsewhere is not known to have followed an earlier merge, unless it has been merged too.
+  const given = recorded?.order ?? (isMerged ? Infinity : -Infinity);
   const isFinished = runs
     .flatMap(run => run.all('finished'))
     .some(
-      ({ receipt: { claims }, time }) =>
-        claims.approval_id === id ||
-        (claims.change_digest === approval.change_digest && time >= approval.time),
+      ({ receipt: { claims }, order }) =>
+        claims.approval_id === id || (claims.change_digest === approval.change_digest && order >= given),
     );
   if (isFinished) return 'it was spent on a merge.';
   const own = runs.find(run => run.id === approval.run_id);

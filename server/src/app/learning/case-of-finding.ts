@@ -1,9 +1,9 @@
 import { type FileDiff, unifiedDiff } from '../../core/brief/diffs';
-import { defaultExclusions, sortOut } from '../../core/brief/exclusions';
+import { sortOut } from '../../core/brief/omissions';
 import { maskFile } from '../../core/brief/listing';
 import { discoverCriteria } from '../../core/criteria/discovery';
 import type { Criteria, Source } from '../../core/criteria/model';
-import type { StandingFinding } from '../../core/findings/standing';
+import type { TrackedFinding } from '../../core/findings/tracking';
 import { evalCaseText, evalCasesFolder, readEvalCase } from '../../core/formats/kit/eval-case';
 import { judgmentsPath } from '../../core/formats/kit/judgments';
 import type { Ruling } from '../../core/formats/kit/write';
@@ -15,7 +15,7 @@ import type { Subject } from '../runs/subject';
 export async function caseOfFinding(
   subject: Subject,
   criteria: Criteria,
-  { finding, file, region, placement, isCarried }: StandingFinding,
+  { finding, file, region, placement, isCarried }: TrackedFinding,
   { id, verdict: ruled }: Pick<Ruling, 'id' | 'verdict'>,
 ): Promise<Source | string> {
   if (finding.source.kind === 'tool')
@@ -29,7 +29,7 @@ export async function caseOfFinding(
   const diffs: FileDiff[] = [];
   for await (const sides of changedTexts(subject, concerned))
     if (sides.kind === 'text') diffs.push(unifiedDiff(sides.file, sides.before, sides.after));
-  const { shown } = sortOut(diffs, criteria.config.review?.exclude ?? defaultExclusions);
+  const { shown } = sortOut(diffs, criteria.config.review?.exclude);
   if (shown.length === 0) return 'The change has no diff of its file that a reviewer is shown.';
   const diff = (await Promise.all(shown.map(each => maskFile(each.file.path, each.diff)))).join('');
   if (region && !shows(diff, region.line))

@@ -1,9 +1,9 @@
 import type { Answers, Question } from '../../core/authoring/interview';
-import type { StandingFinding } from '../../core/findings/standing';
+import type { TrackedFinding } from '../../core/findings/tracking';
 import { isTopic } from './record-precedent';
 
 /** What "Record Precedent" still has to ask. Triage answers the first two. */
-export function nextQuestion({ triage }: StandingFinding, answers: Answers): Question | undefined {
+export function nextQuestion({ triage }: TrackedFinding, answers: Answers): Question | undefined {
   const untriaged: Question[] = [
     {
       key: 'verdict',

@@ -1,6 +1,6 @@
 import { requireDiscovered } from '../../core/authoring/interview';
 import { type TextEdit, applyEdits, startOfFile } from '../../core/documents/span';
-import type { StandingFinding } from '../../core/findings/standing';
+import type { TrackedFinding } from '../../core/findings/tracking';
 import { judgmentsPath } from '../../core/formats/kit/judgments';
 import { precedentIdPattern, precedentsPath } from '../../core/formats/kit/precedents';
 import { type Ruling, appendJudgment, styleOf, upsertPrecedent } from '../../core/formats/kit/write';
@@ -55,7 +55,7 @@ export async function openFinding(
   workspace: Workspace,
   request: SubjectRequest,
   id: string,
-): Promise<{ subject: Subject; found: StandingFinding }> {
+): Promise<{ subject: Subject; found: TrackedFinding }> {
   const subject = await openSubject(workspace, request);
   const { findings } = await locateFindings(subject, await readHistory(subject), 'change');
   return { subject, found: findFinding(findings, id) };

@@ -45,6 +45,8 @@ export interface Inspected {
   readonly kind: 'file' | 'folder';
   readonly realPath: string;
   readonly modifiedMs: number;
+  /** When it was last written or moved. No program can set this, as one can `modifiedMs`. */
+  readonly changedMs: number;
 }
 
 export interface Disk {

@@ -1,4 +1,5 @@
 import type { History } from '../../core/insight/history';
+import type { ReflogEntry } from '../../core/runs/lineage';
 import type { Change, ChangeBase, Scope } from '../../core/selection/change';
 import type { Hooks } from './hooks';
 import type { Snapshot } from './snapshot';
@@ -18,6 +19,8 @@ export interface Repository {
   readonly commonDirectory: string;
   /** In a hook of `git commit -a` or `git commit PATH`, whose index is gone once the hook has stopped it. */
   readonly hasTemporaryIndex: boolean;
+  /** Git's name for this worktree, unless it is the main one. */
+  readonly worktree: string | undefined;
 
   /**
    * Clean filters are programs that a repository's attributes choose. They run only with `runFilters`,
@@ -41,6 +44,17 @@ export interface Repository {
   fileOn(ref: string, path: string): Promise<FileVersion>;
   /** What a file has been along the latest 1,000 first parents of `tip`, oldest first. */
   pastVersions(tip: string, path: string): Promise<readonly FileVersion[]>;
+  /** A ref's latest reflog entries, oldest first. */
+  reflog(ref: string, count: number): Promise<readonly ReflogEntry[]>;
+  /** The commits on which the stashes were made. */
+  stashParents(): Promise<readonly string[]>;
+  /** The commits that lead to `tips` and that `base` lacks, each with its parents. */
+  commitsBeyond(
+    tips: readonly string[],
+    base: string | undefined,
+  ): Promise<ReadonlyMap<string, readonly string[]>>;
+  /** For each commit, the new blob of each file that it changed. */
+  changesOf(commits: readonly string[]): Promise<ReadonlyMap<string, ReadonlyMap<string, string>>>;
   /** The change from one commit to a later one. */
   changeBetween(from: string, to: string): Promise<Change>;
   /** The addresses of the authors and co-authors of the commits after `base`, leaving out those that only add approvals. */

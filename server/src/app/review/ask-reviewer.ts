@@ -1,8 +1,10 @@
 import { estimateTokens } from '../../core/brief/size';
 import { type Digest, digestOf } from '../../core/digest';
+import { isSevere } from '../../core/findings/effect';
 import type { FindingSource } from '../../core/findings/finding';
 import type { Report } from '../../core/findings/report';
 import { readReport } from '../../core/formats/reports';
+import { hasBlocker } from '../../core/formats/verdict/objections';
 import { maskSecrets, maskerFor } from '../../core/secrets/mask';
 import type { Reviewer, ReviewerFailure, TokenUsage } from '../ports/reviewer';
 
@@ -50,7 +52,13 @@ export async function askReviewer(
     const model = completion.model ?? reviewer.model;
     exchange = { ...exchange, model, replies: [...exchange.replies, reply] };
     const reading = readReply(completion.text, { name: reviewer.name, kind: 'reviewer', model });
-    if ('report' in reading) return { ...exchange, kind: 'reviewed', report: reading.report };
+    if ('report' in reading) {
+      const [first = '', repaired] = exchange.replies;
+      if (repaired === undefined || !hasBlocker(first) || reading.report.findings.some(isSevere))
+        return { ...exchange, kind: 'reviewed', report: reading.report };
+      const reason = `The first reply of ${model ?? reviewer.name} could not be read, and its repair leaves out a blocker. Review again, or choose another reviewer.`;
+      return { ...exchange, kind: 'unchecked', failure: 'invalid-reply', reason };
+    }
 
     const fault = mask(reading.fault);
     if (exchange.replies.length > 1) {

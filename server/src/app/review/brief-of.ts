@@ -1,19 +1,21 @@
 import { type Brief, type BriefInput, type BriefPart, buildBrief } from '../../core/brief/brief';
-import { type FileDiff, unifiedDiff } from '../../core/brief/diffs';
-import type { SettledCheck } from '../../core/brief/sections';
+import { type FileDiff, quotePath, unifiedDiff } from '../../core/brief/diffs';
+import { type SettledCheck, maxBlockers } from '../../core/brief/sections';
 import { byCodeUnit } from '../../core/collections';
 import type { Criteria, FileKind } from '../../core/criteria/model';
 import type { Digest } from '../../core/digest';
-import { judgmentsPath } from '../../core/formats/kit/judgments';
+import { isSevere } from '../../core/findings/effect';
+import type { TrackedFinding } from '../../core/findings/tracking';
 import { type KnownLesson, lessonLines } from '../../core/learning/lessons';
 import { Refusal } from '../../core/refusal';
 import type { Progress } from '../../core/review/progress';
 import { touchedPaths } from '../../core/selection/change';
 import { count } from '../../core/wording';
+import { locateFindings } from '../findings/locate-findings';
 import { scanChange } from '../gate/secret-scan';
 import { knownLessons } from '../learning/known-lessons';
 import { changedTexts } from '../runs/changed-texts';
-import { readArtifact } from '../runs/ledger';
+import { readArtifact, readHistory } from '../runs/ledger';
 import type { Subject } from '../runs/subject';
 import { readProgress } from './progress-of';
 
@@ -41,7 +43,7 @@ function criteriaInput({
 
 /** What a reviewer is sent. The criteria and the prompt are the base's, so a change cannot soften its own review. */
 export async function briefOf(subject: Subject, maxTokens: number | undefined): Promise<Brief> {
-  const progress = await readProgress(subject);
+  const [progress, blockers] = await Promise.all([readProgress(subject), openBlockers(subject)]);
   const files: FileDiff[] = [];
   for await (const sides of changedTexts(subject)) {
     files.push(
@@ -58,28 +60,53 @@ export async function briefOf(subject: Subject, maxTokens: number | undefined): 
   const source = start.draft ? subject.proposed() : workspace.at(change.base.criteriaCommit).source;
   const { lessons } = await knownLessons(workspace, source, subject);
   const settled = await settledChecks(subject, progress);
-  return composeBrief(criteria, lessons, { files, rules, settled, requirement, maxTokens });
+  return composeBrief(criteria, lessons, {
+    files,
+    rules,
+    settled,
+    requirement,
+    maxTokens,
+    coverage: progress.coverage,
+    blockers: blockers.map(({ finding: { id, source, message }, file, region }) => ({
+      id,
+      message,
+      source: source.name,
+      place:
+        file === undefined
+          ? 'about the whole change'
+          : `in ${quotePath(file)}${region ? `, line ${region.line}` : ''}`,
+    })),
+  });
+}
+
+/** Reviewers' blockers from earlier bytes. Reports on these bytes are left out, so that answering a brief does not alter it. */
+async function openBlockers(subject: Subject): Promise<TrackedFinding[]> {
+  const history = await readHistory(subject);
+  const related = history.related.filter(run => !history.matching.includes(run));
+  const { findings } = await locateFindings(subject, { ...history, related, shown: undefined }, 'change');
+  return findings
+    .filter(
+      ({ finding, effect }) =>
+        finding.source.kind === 'reviewer' && isSevere(finding) && effect.kind !== 'elsewhere',
+    )
+    .slice(0, maxBlockers);
 }
 
 /** The one way to a prompt, for a review and for an eval. */
 export function composeBrief(
   criteria: Criteria,
   lessons: readonly KnownLesson[],
-  input: Pick<BriefInput, 'files' | 'rules' | 'settled' | 'requirement' | 'maxTokens'>,
+  input: Pick<
+    BriefInput,
+    'files' | 'rules' | 'settled' | 'requirement' | 'maxTokens' | 'coverage' | 'blockers'
+  >,
 ): Promise<Brief> {
   const fired = new Set(input.rules.flatMap(({ fires, rule }) => (fires ? rule.id : [])));
   const silent = new Set(criteria.rules.flatMap(({ id }) => (fired.has(id) ? [] : id)));
   const paths = new Set(touchedPaths(input.files.map(({ file }) => file)));
-  // No list of exclusions can bring the judgments back.
-  const files = input.files.map(each =>
-    touchedPaths([each.file]).includes(judgmentsPath)
-      ? { file: each.file, reason: 'Judgments are for people only.' }
-      : each,
-  );
   return buildBrief({
     ...criteriaInput(criteria),
     ...input,
-    files,
     lessons: lessonLines(lessons, { fired, silent, paths }),
   });
 }
@@ -92,11 +119,20 @@ export function servedBy({ config }: Criteria, tool: string): readonly string[] 
 
 export interface BriefReport extends Omit<Brief, 'parts'> {
   readonly change_digest: Digest;
-  readonly parts: readonly (Omit<BriefPart, 'ruleKeys'> & { readonly rule_keys: readonly string[] })[];
+  readonly parts: readonly (Omit<BriefPart, 'ruleKeys' | 'covers'> & {
+    readonly rule_keys: readonly string[];
+  })[];
 }
 
 export function reportBrief({ start }: Subject, brief: Brief): BriefReport {
-  const parts = brief.parts.map(({ ruleKeys, ...part }) => ({ ...part, rule_keys: ruleKeys }));
+  const parts = brief.parts.map(({ id, prompt, digest, files, size, ruleKeys }) => ({
+    id,
+    prompt,
+    digest,
+    files,
+    size,
+    rule_keys: ruleKeys,
+  }));
   return { change_digest: start.change_digest, ...brief, parts };
 }
 

@@ -4,10 +4,11 @@ import type { Report } from '../../core/findings/report';
 import { limits } from '../../core/limits';
 import { Refusal } from '../../core/refusal';
 import { type MachineGate, gateCommand } from '../../core/review/machine-gates';
-import { describeEdits } from '../../core/review/required-checks';
+import { describeEdits } from '../../core/gate/required-checks';
 import type { StepFinished } from '../../core/runs/events';
 import { count } from '../../core/wording';
 import { type PreparedReport, parseReport, prepareReport } from '../findings/prepare-report';
+import { wholeCoverage } from '../findings/report-coverage';
 import { record } from '../runs/ledger';
 import type { Subject } from '../runs/subject';
 import { type Bench, type Site, defaultTimeoutSeconds, describeEnd } from '../verify/bench';
@@ -100,10 +101,12 @@ async function scan(
   if (result.code !== 0 && report.findings.length === 0)
     throw crash(`${program} reported nothing, yet ${await describeEnd(result)}`);
 
+  const takesFiles = command.includes('{files}');
   const own = toolSettings(gate.config);
   const tool = Object.values(own).some(value => value !== undefined) ? own : undefined;
   return prepareReport(subject, { ...report, commit: undefined }, text ?? '', {
     origin: { kind: 'gate', name: id },
+    covers: wholeCoverage(subject).covers.filter(({ path }) => !takesFiles || gate.files.includes(path)),
     ranIn: site.directory,
     tool,
   });

@@ -1,13 +1,17 @@
+import { dismissedIn } from '../../core/findings/dismissals';
+import { effectOf, isSevere } from '../../core/findings/effect';
 import { evalStep } from '../../core/learning/evals';
-import { type Progress, reviewerStep } from '../../core/review/progress';
-import { planApprovalStep } from '../../core/review/required-checks';
+import type { Progress } from '../../core/review/progress';
+import { reviewerStep } from '../../core/review/reviews';
+import { planApprovalStep } from '../../core/gate/required-checks';
 import type { Step, StepResult } from '../../core/review/steps';
 import type { ReportOrigin } from '../../core/runs/events';
+import type { History } from '../../core/runs/history';
 import { count } from '../../core/wording';
 import { storeReport } from '../findings/store-report';
-import { assess } from '../gate/assess';
 import { brokenFiles, criteriaErrors } from '../gate/criteria-check';
 import { scanChange } from '../gate/secret-scan';
+import { findApprovals } from '../gate/valid-approvals';
 import { runEvalStep } from '../learning/run-evals';
 import { readHistory } from '../runs/ledger';
 import type { Subject } from '../runs/subject';
@@ -25,7 +29,7 @@ export interface StepSettings extends ReviewerOptions, VerifyOptions {
 
 /** plan -> validate -> machine gates -> reviewer and verify, which do not depend on each other. */
 export async function reviewSteps(subject: Subject, bench: Bench, settings: StepSettings): Promise<Step[]> {
-  const progress = await readProgress(subject);
+  const [progress, history] = await Promise.all([readProgress(subject), readHistory(subject)]);
   const opening: Step[] = [
     { name: 'plan', needs: [], run: () => Promise.resolve(planStep(progress)) },
     { name: 'validate', needs: ['plan'], run: () => validateStep(subject, progress) },
@@ -44,11 +48,17 @@ export async function reviewSteps(subject: Subject, bench: Bench, settings: Step
       name: gate.step,
       needs: ['validate'],
       async run(redo) {
-        const fresh = !redo && gate.finished?.status === 'completed' ? gate.finished : undefined;
+        const { finished, config } = gate;
+        const isFresh =
+          !redo && finished?.status === 'completed' && !isOvertaken(finished, config.id, history);
+        const fresh = isFresh ? finished : undefined;
         if (!fresh) settings.onCommand?.(gate.step);
         const { status, detail } = fresh ?? (await runMachineGate(subject, gate, bench, settings.signal));
         if (status === 'unchecked') return { status, detail };
-        return { ...(await weighed(subject, 'gate', gate.config.id, detail)), reused: fresh !== undefined };
+        return {
+          ...(await weighed(subject, { kind: 'gate', name: gate.config.id }, detail)),
+          reused: fresh !== undefined,
+        };
       },
     })),
   ];
@@ -59,7 +69,7 @@ export async function reviewSteps(subject: Subject, bench: Bench, settings: Step
     async run(redo) {
       const result = await runReviewer(subject, redo, settings);
       return result.status === 'passed'
-        ? { ...result, ...(await weighed(subject, 'reviewer', undefined, result.detail)) }
+        ? { ...result, ...(await weighed(subject, { kind: 'reviewer' }, result.detail)) }
         : result;
     },
   };
@@ -97,8 +107,7 @@ async function secretsStep(subject: Subject): Promise<StepResult> {
   await storeReport(subject, scan);
   return weighed(
     subject,
-    'embedded',
-    undefined,
+    { kind: 'embedded' },
     `${count(scan.event.report.findings.length, 'secret')} in the added lines.`,
   );
 }
@@ -113,25 +122,35 @@ async function checkStep(subject: Subject): Promise<StepResult> {
   };
 }
 
-/** Whether a step's findings block is asked afresh each time, since a person may have dismissed them. */
+/** Whether a step's own findings block. A person may have dismissed them since it ran. */
 async function weighed(
   subject: Subject,
-  kind: ReportOrigin['kind'],
-  name: string | undefined,
+  { kind, name }: { readonly kind: ReportOrigin['kind']; readonly name?: string },
   detail: string,
 ): Promise<StepResult> {
-  const { facts, progress } = await assess(subject);
-  const reports = progress.runs
+  const history = await readHistory(subject);
+  const blockers = history.matching
     .flatMap(run => run.all('report_recorded'))
-    .filter(({ origin }) => origin.kind === kind && (name ?? origin.name) === origin.name);
-  const own = new Set(reports.flatMap(({ report }) => report.findings.map(({ fingerprint }) => fingerprint)));
-  const signedAway = new Set(
-    facts.approvals.flatMap(({ approval, signed }) => (signed ? approval.dismissed : [])),
+    .filter(({ origin }) => origin.kind === kind && (name ?? origin.name) === origin.name)
+    .flatMap(({ report }) => report.findings.filter(finding => effectOf(finding).kind === 'blocks'));
+  if (blockers.length === 0) return { status: 'passed', detail };
+  const dismissed = dismissedIn(history, (await findApprovals(subject, history)).valid);
+  const open = new Set(
+    blockers.flatMap(({ fingerprint }) => (dismissed.has(fingerprint) ? [] : fingerprint)),
   );
-  const blocking = facts.findings.filter(
-    ({ blocking, fingerprint }) => blocking && own.has(fingerprint) && !signedAway.has(fingerprint),
-  ).length;
-  return blocking > 0
-    ? { status: 'failed', detail: `${detail} ${blocking} blocking.` }
+  return open.size > 0
+    ? { status: 'failed', detail: `${detail} ${open.size} blocking.` }
     : { status: 'passed', detail };
+}
+
+/** A result that came before a blocker on other bytes says nothing of that blocker. */
+function isOvertaken(
+  { order }: { readonly order: number },
+  id: string,
+  { related, matching }: History,
+): boolean {
+  return related
+    .filter(run => !matching.includes(run))
+    .flatMap(run => run.all('report_recorded'))
+    .some(later => later.order > order && later.origin.name === id && later.report.findings.some(isSevere));
 }

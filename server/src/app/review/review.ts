@@ -11,7 +11,7 @@ import { runSteps } from '../../core/review/steps';
 import type { ConfigIdentity } from '../../core/runs/config-identity';
 import { describeScope } from '../../core/selection/change';
 import { oneOf } from '../../core/wording';
-import { collectDroppedReports } from '../findings/dropped-reports';
+import { takeInInbox } from '../findings/inbox';
 import { assess } from '../gate/assess';
 import { type GateReport, reportGate } from '../gate/gate';
 import { subjectOfRun } from '../runs/freshness';
@@ -55,7 +55,7 @@ export interface ReviewReport extends GateReport, Axes, ReturnType<typeof summar
 /** Takes a change from its plan to the gate, doing only what has no fresh result. It runs the base's commands. */
 export async function review(workspace: Workspace, request: ReviewRequest): Promise<ReviewReport> {
   const { head, draft, signal, repair } = request;
-  const unread = await collectDroppedReports(workspace, request);
+  await takeInInbox(workspace, request);
   const subject = await openSubject(workspace, { scope: request.scope, head, draft });
   const { change, start } = subject;
   if (change.files.length === 0) {
@@ -85,8 +85,8 @@ export async function review(workspace: Workspace, request: ReviewRequest): Prom
   );
   signal.throwIfAborted();
 
-  const assessment = await assess(subject, { unread });
-  const { progress, facts } = assessment;
+  const assessment = await assess(subject);
+  const { progress, verdict } = assessment;
   const stale =
     head === undefined &&
     (await workspace.afresh().observation.change(change.scope)).digest !== change.digest;
@@ -99,7 +99,7 @@ export async function review(workspace: Workspace, request: ReviewRequest): Prom
     ...summarise(progress.verified.flatMap(({ evidence }) => evidence?.result ?? [])),
     steps,
     verifications: progress.verified.map(reportVerification),
-    findings: facts.findings,
+    findings: verdict.findings,
   };
 }
 

@@ -1,14 +1,18 @@
 import type { Brief, BriefPart } from '../../core/brief/brief';
 import { groupBy } from '../../core/collections';
 import { digestOf } from '../../core/digest';
-import { finishedStep, isSameModel, reviewerStep } from '../../core/review/progress';
+import { isSevere } from '../../core/findings/effect';
+import { finishedStep, isSameModel } from '../../core/review/progress';
+import { reviewerStep } from '../../core/review/reviews';
 import type { StepResult } from '../../core/review/steps';
-import type { StepFinished } from '../../core/runs/events';
+import type { ReportUnread, StepFinished } from '../../core/runs/events';
 import { maskSecrets } from '../../core/secrets/mask';
 import { count, listed } from '../../core/wording';
+import { locateFindings } from '../findings/locate-findings';
 import { prepareReport } from '../findings/prepare-report';
 import type { Reviewer } from '../ports/reviewer';
-import { record } from '../runs/ledger';
+import { gitStateOf } from '../runs/git-past';
+import { readHistory, record } from '../runs/ledger';
 import type { Subject } from '../runs/subject';
 import { askReviewer } from './ask-reviewer';
 import { briefOf } from './brief-of';
@@ -27,28 +31,45 @@ export async function runReviewer(
   redo: boolean,
   { reviewer, signal, onSend }: ReviewerOptions,
 ): Promise<StepResult> {
-  const { runs, selection, writerModel, isReviewed } = await readProgress(subject);
+  const { runs, selection, writerModel, reviews } = await readProgress(subject);
+  const finish = async (result: Omit<StepFinished, 'type' | 'step'>): Promise<void> => {
+    await record(subject, () => ({ events: [{ type: 'step_finished', step: reviewerStep, ...result }] }));
+  };
   if (!reviewer) {
-    if (isReviewed)
+    // An attempt that gave no reply hides nothing, so going on without a reviewer withdraws it.
+    if (reviews.failure !== undefined)
+      await finish({ input: digestOf(''), status: 'completed', detail: 'No reviewer was asked.' });
+    if (reviews.isComplete)
       return { status: 'passed', detail: 'A reviewer has already reported on these bytes.', reused: true };
     const detail =
       'No model is chosen, so no rule was reviewed. Pass --model or --reviewer-command, or use "sluice brief".';
-    return { status: selection.criteria.config.require_review ? 'unchecked' : 'skipped', detail };
+    const isOwed = selection.criteria.config.require_review && reviews.missing.length > 0;
+    return { status: isOwed ? 'unchecked' : 'skipped', detail };
   }
+  const inputOf = (digest: string): StepFinished['input'] =>
+    digestOf(JSON.stringify([reviewer.name, reviewer.model, digest]));
+  const inputOfPart = ({ digest, covers }: BriefPart): StepFinished['input'] =>
+    inputOf(JSON.stringify([digest, covers]));
   const objection = (model: string | undefined): string | undefined =>
     selection.criteria.config.forbid_writer_model && isSameModel(model, writerModel)
       ? `${model ?? ''} wrote this change, and the config forbids it to review it. Choose another model.`
       : undefined;
+  const fail = async (detail: string): Promise<StepResult> => {
+    await finish({ input: inputOf(''), status: 'unchecked', detail });
+    return { status: 'unchecked', detail };
+  };
   const forbidden = objection(reviewer.model);
-  if (forbidden !== undefined) return { status: 'unchecked', detail: forbidden };
+  if (forbidden !== undefined) return fail(forbidden);
 
   const brief = await briefOf(subject, reviewer.maxInputTokens);
-  const inputOf = (digest: string): StepFinished['input'] =>
-    digestOf(JSON.stringify([reviewer.name, reviewer.model, digest]));
   const stepOf = (index: number): string => `${reviewerStep}:${index + 1}`;
+  const doubts = await doubtsOf(subject);
   const due = [...brief.parts.entries()].filter(([index, part]) => {
-    const earlier = finishedStep(runs, stepOf(index), inputOf(part.digest));
-    return redo || earlier?.status !== 'completed' || objection(earlier.model) !== undefined;
+    const earlier = finishedStep(runs, stepOf(index), inputOfPart(part));
+    if (redo || earlier?.status !== 'completed' || objection(earlier.model) !== undefined) return true;
+    return doubts.some(
+      ({ order, files }) => order > earlier.order && (files?.some(path => part.files.includes(path)) ?? true),
+    );
   });
   const tokens = due.reduce((total, [, part]) => total + part.size.tokens, 0);
   if (due.length > 0)
@@ -57,20 +78,12 @@ export async function runReviewer(
     );
 
   for (const [index, part] of due) {
-    // A file that is split has been reviewed only with its last part.
-    const later = new Set(brief.parts.slice(index + 1).flatMap(({ files }) => files));
-    const step = { step: stepOf(index), input: inputOf(part.digest) };
-    const finished = await reviewPart(
-      subject,
-      reviewer,
-      { ...part, files: part.files.filter(file => !later.has(file)) },
-      step,
-      signal,
-    );
+    const step = { step: stepOf(index), input: inputOfPart(part) };
+    const finished = await reviewPart(subject, reviewer, part, step, signal);
     if (finished.status === 'unchecked') return { status: 'unchecked', detail: finished.detail };
     // An alias shows which model it stands for only in the answer.
     const belated = objection(finished.model);
-    if (belated !== undefined) return { status: 'unchecked', detail: belated };
+    if (belated !== undefined) return fail(belated);
   }
 
   const input = inputOf(brief.parts.map(({ digest }) => digest).join());
@@ -79,26 +92,39 @@ export async function runReviewer(
     files > 0
       ? `${reviewer.model ?? reviewer.name} read ${count(files, 'file')}.`
       : 'Every changed file is excluded or unreadable.';
-  // New criteria may give the same brief, and their run must still say that it was reviewed.
-  if (due.length > 0 || !isReviewed || !finishedStep(runs, reviewerStep, input)) {
-    const event: StepFinished = {
-      type: 'step_finished',
-      step: reviewerStep,
+  if (due.length > 0 || reviews.failure !== undefined || !finishedStep(runs, reviewerStep, input)) {
+    const unshown = brief.unreadable.map(({ path }) => path);
+    await finish({
       input,
       status: 'completed',
       detail,
       model: reviewer.model,
+      unshown,
       unproven_scope: omissions(brief),
-    };
-    await record(subject, () => ({ events: [event] }));
+    });
   }
   return { status: files > 0 ? 'passed' : 'skipped', detail, reused: files > 0 && due.length === 0 };
+}
+
+/** What an earlier answer cannot have settled, if it came before: a blocker on other bytes, or an unread reply. */
+async function doubtsOf(
+  subject: Subject,
+): Promise<{ order: number; files?: readonly string[] | undefined }[]> {
+  const { findings, unread } = await locateFindings(subject, await readHistory(subject), 'change');
+  const blockers = findings.filter(
+    ({ finding, effect, isCarried }) =>
+      isCarried && finding.source.kind === 'reviewer' && isSevere(finding) && effect.kind !== 'elsewhere',
+  );
+  return [
+    ...blockers.flatMap(({ report }) => (report ? { order: report.order } : [])),
+    ...unread.flatMap(({ event }) => (event.source_kind === 'reviewer' ? event : [])),
+  ];
 }
 
 async function reviewPart(
   subject: Subject,
   reviewer: Reviewer,
-  { prompt, files }: BriefPart,
+  { prompt, files, covers }: BriefPart,
   step: Pick<StepFinished, 'step' | 'input'>,
   signal: AbortSignal,
 ): Promise<StepFinished> {
@@ -123,13 +149,21 @@ async function reviewPart(
         ? await maskSecrets(answer.reason)
         : 'The change was edited during the review. Review it again.';
     const finished: StepFinished = { ...exchange, status: 'unchecked', detail };
-    await record(subject, () => ({ events: [finished], artifacts: replies }));
+    const mayHideBlocker =
+      answer.kind === 'unchecked'
+        ? replies.length > 0 || answer.failure === 'truncated'
+        : answer.report.findings.some(isSevere);
+    const unread: ReportUnread[] = mayHideBlocker
+      ? [{ type: 'report_unread', source_kind: 'reviewer', detail, files, git: await gitStateOf(subject) }]
+      : [];
+    await record(subject, () => ({ events: [finished, ...unread], artifacts: replies }));
     return finished;
   }
 
   const origin = { kind: 'reviewer', name: reviewer.name } as const;
   const { event, outlines } = await prepareReport(subject, answer.report, JSON.stringify(answer.report), {
     origin,
+    covers,
   });
   const finished: StepFinished = {
     ...exchange,
@@ -137,7 +171,7 @@ async function reviewPart(
     detail: `${count(event.report.findings.length, 'finding')} from ${model ?? reviewer.name}.`,
   };
   await record(subject, () => ({
-    events: [{ ...event, files }, finished],
+    events: [event, finished],
     artifacts: [...outlines.values(), ...replies],
   }));
   return finished;

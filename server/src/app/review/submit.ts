@@ -2,7 +2,7 @@ import { splitCommand } from '../../core/commands';
 import { checkTestDesign, readTestDesign } from '../../core/evidence/test-design';
 import { Refusal } from '../../core/refusal';
 import { type Plan, planDigest, planInForce, readPlan, submittedPlans } from '../../core/review/plan';
-import { planApprovalStep } from '../../core/review/required-checks';
+import { planApprovalStep } from '../../core/gate/required-checks';
 import { maskerFor } from '../../core/secrets/mask';
 import { readHistory, record } from '../runs/ledger';
 import type { Subject } from '../runs/subject';

@@ -73,6 +73,7 @@ export function searchableSides(sides: ChangedText): Sides | undefined {
 }
 
 export interface AddedLines {
+  readonly before: string;
   readonly text: string;
   readonly hunks: readonly Hunk[];
 }
@@ -87,7 +88,7 @@ export async function addedLines(
   const unread = subject.change.files.filter(({ path }) => paths.has(path) && !known.has(path));
   for await (const sides of changedTexts(subject, unread)) {
     const { before, after } = searchableSides(sides) ?? { before: '', after: '' };
-    known.set(sides.file.path, { text: after, hunks: changedLines(before, after) });
+    known.set(sides.file.path, { before, text: after, hunks: changedLines(before, after) });
   }
   return new Map([...known].filter(([path]) => paths.has(path)));
 }

@@ -1,8 +1,11 @@
+import { isSevere } from '../../core/findings/effect';
+import { unreadIn } from '../../core/findings/unread-reports';
 import { Refusal } from '../../core/refusal';
 import { findRun, historyOf, mergedSince, shortId } from '../../core/runs/history';
 import { type Run, isStarted } from '../../core/runs/run';
 import type { Workspace } from '../workspace';
-import { readRuns } from './ledger';
+import { appendTo, readRuns } from './ledger';
+import { currentPerson } from './person';
 import { openSubject } from './subject';
 
 export interface AuditReport {
@@ -27,17 +30,26 @@ export async function auditRuns(workspace: Workspace, name: string | undefined):
   return { runs };
 }
 
-/** A damaged run may hide a blocker, so `confirm` is first asked to establish that a person wants this. */
+/**
+ * Goes on without a damaged run, or without the replies and reports of an intact one that could not be read.
+ * Either may hide a blocker, so `confirm` is first asked to establish that a person wants this.
+ */
 export async function setRunAside(
   workspace: Workspace,
   name: string,
   confirm: (runId: string) => Promise<void>,
-): Promise<{ run_id: string; kept_at: string }> {
-  const [run] = (await auditRuns(workspace, name)).runs;
-  if (!run || run.intact)
-    throw new Refusal('intact_run', `Run ${name} is not damaged. "sluice run prune" removes old runs.`);
-  await confirm(run.run_id);
-  return { run_id: run.run_id, kept_at: await (await workspace.runs()).setAside(run.run_id) };
+): Promise<{ run_id: string; kept_at: string | null }> {
+  const run = findRun(await readRuns(workspace), name);
+  const isIntact = (await auditRuns(workspace, run.id)).runs.every(({ intact }) => intact);
+  if (isIntact && !(isStarted(run) && unreadIn(run).length > 0))
+    throw new Refusal(
+      'intact_run',
+      `Run ${name} is not damaged, and holds nothing unread. "sluice run prune" removes old runs.`,
+    );
+  await confirm(run.id);
+  if (!isIntact) return { run_id: run.id, kept_at: await (await workspace.runs()).setAside(run.id) };
+  await appendTo(workspace, run.id, { type: 'set_aside', by: await currentPerson(workspace) });
+  return { run_id: run.id, kept_at: null };
 }
 
 export interface PruneReport {
@@ -89,13 +101,14 @@ function whyKept(run: Run, isLive: boolean): string | undefined {
   if (!isLive) return undefined;
   if (run.all('rejected').length + run.all('revoked').length > 0)
     return 'It holds a rejection or revocation, and its branch is not merged.';
+  if (isStarted(run) && unreadIn(run).length > 0)
+    return 'It holds a report that could not be read, and its branch is not merged.';
   const weighs = run
     .all('report_recorded')
     .some(
       ({ origin, report }) =>
         origin.kind !== 'embedded' &&
-        (report.overclaim_findings.length > 0 ||
-          report.findings.some(({ priority }) => priority === 'P0' || priority === 'P1')),
+        (report.overclaim_findings.length > 0 || report.findings.some(isSevere)),
     );
   return weighs ? 'It holds a blocker or an overclaim, and its branch is not merged.' : undefined;
 }

@@ -5,7 +5,7 @@ import { axesOfProgress, describeEvidence } from '../../core/evidence/boundary';
 import { Refusal } from '../../core/refusal';
 import type { ConfigIdentity } from '../../core/runs/config-identity';
 import type { ReceiptClaims, RunStarted } from '../../core/runs/events';
-import type { Decision, Reason } from '../../core/runs/gate';
+import type { Decision, Reason } from '../../core/gate/reasons';
 import { findRun } from '../../core/runs/history';
 import type { Receipt } from '../../core/runs/receipt';
 import { type Run, isStarted } from '../../core/runs/run';

@@ -107,6 +107,7 @@ export async function subjectOf(
   const start: RunStarted = {
     type: 'run_started',
     branch: branch ?? null,
+    worktree: workspace.repository.worktree,
     scope: change.scope,
     base_commit: change.base.commit ?? null,
     change_digest: change.digest,

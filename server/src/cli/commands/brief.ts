@@ -36,7 +36,7 @@ export function addBrief(program: Command, session: Session): void {
       session.print(process.stdout.isTTY ? part.prompt.split('\n').map(plain).join('\n') : part.prompt);
       const rest = brief.parts.length > 1 ? ' --part prints the others.' : '';
       session.tell(
-        `Part ${options.part} of ${brief.parts.length}: ${count(part.files.length, 'file')}, about ${part.size.tokens} tokens.${rest}`,
+        `Part ${options.part} of ${brief.parts.length}, id ${part.id}: ${count(part.files.length, 'file')}, about ${part.size.tokens} tokens.${rest}`,
       );
     });
 }

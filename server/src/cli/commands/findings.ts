@@ -7,6 +7,7 @@ import { type FormatOption, type Session, exitCodes } from '../session';
 import { plain } from '../text/style';
 
 type Options = HeadOptions & FormatOption;
+type ImportOptions = Options & { readonly source?: string; readonly brief?: string[] };
 
 export function addFindings(program: Command, session: Session): void {
   const findings = program
@@ -19,8 +20,9 @@ export function addFindings(program: Command, session: Session): void {
       'SARIF, rdjson, River output, the reviewer contract or a RESULT: verdict ("-" reads standard input)',
     )
     .option('--source <name>', 'who wrote a report that does not say')
+    .option('--brief <ids>', 'the parts of the brief that it answers, if it does not say', commaList)
     .addOption(formatOption())
-    .action((file: string, options: Options & { source?: string }) => importFile(session, file, options));
+    .action((file: string, options: ImportOptions) => importFile(session, file, options));
 
   withHead(findings.command('list').description('show the findings that stand, where the code is now'))
     .option('--verbose', 'show the whole message and reasoning of each')
@@ -48,11 +50,7 @@ export function addFindings(program: Command, session: Session): void {
     });
 }
 
-async function importFile(
-  session: Session,
-  file: string,
-  options: Options & { source?: string },
-): Promise<void> {
+async function importFile(session: Session, file: string, options: ImportOptions): Promise<void> {
   const [{ importFindings }, { findingsText }] = await Promise.all([
     import('../../app/findings/import-findings'),
     import('../text/findings'),
@@ -61,6 +59,7 @@ async function importFile(
     text: await session.readInput(file, limits.reportBytes),
     path: file === '-' ? undefined : session.resolve(file),
     source: options.source,
+    briefIds: options.brief,
     ranIn: session.directory,
     scope: scopeOf(options),
     head: options.head,
@@ -72,21 +71,27 @@ async function importFile(
     ...(imported.other_commit === null
       ? []
       : [style.yellow(`The report is about another commit, ${plain(imported.other_commit)}.`)]),
+    ...(imported.covers_nothing === null
+      ? []
+      : [style.yellow(`It counts as a review of no file. ${plain(imported.covers_nothing)}`)]),
     '',
     ...findingsText(listed, style),
   ]);
 }
 
 async function list(session: Session, options: Options & { verbose?: true }): Promise<void> {
-  const [{ listFindings }, { annotationOf }, { findingsText }] = await Promise.all([
+  const [{ takeInInbox }, { listFindings }, { annotationOf }, { findingsText }] = await Promise.all([
+    import('../../app/findings/inbox'),
     import('../../app/findings/list-findings'),
     import('../../core/findings/finding-report'),
     import('../text/findings'),
   ]);
-  const { report } = await listFindings(await session.exactWorkspace(), {
-    scope: scopeOf(options),
-    head: options.head,
-  });
+  const [workspace, request] = [
+    await session.exactWorkspace(),
+    { scope: scopeOf(options), head: options.head },
+  ];
+  await takeInInbox(workspace, request);
+  const { report } = await listFindings(workspace, request);
   const sources = report.sources.length > 0 ? report.sources : ['sluice'];
   if (await session.annotate(options, () => report.findings.map(annotationOf), sources)) {
     for (const line of report.unread) session.tell(plain(line));

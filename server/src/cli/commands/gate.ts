@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { GateReport } from '../../app/gate/gate';
-import type { Decision } from '../../core/runs/gate';
+import type { Decision } from '../../core/gate/reasons';
 import { type HeadOptions, formatOption, scopeOf, withHead } from '../options';
 import { type ExitCode, type FormatOption, type Session, exitCodes } from '../session';
 
@@ -33,9 +33,9 @@ export function addGate(program: Command, session: Session): void {
     .option('--allow-empty', 'allow a change with nothing in it under --base')
     .addOption(formatOption())
     .action(async (options: Options) => {
-      const [{ gate }, { isStillToCome }, { gateText, hookText }] = await Promise.all([
+      const [{ gate }, { commitDecision }, { gateText, hookText }] = await Promise.all([
         import('../../app/gate/gate'),
-        import('../../core/runs/gate'),
+        import('../../core/gate/reasons'),
         import('../text/gate'),
       ]);
       const scope = options.hook ? ({ kind: 'staged' } as const) : scopeOf(options);
@@ -46,9 +46,7 @@ export function addGate(program: Command, session: Session): void {
       });
       session.present(options, report, options.hook ? hookText : gateText);
 
-      const decision = options.hook
-        ? (report.reasons.find(reason => !isStillToCome(reason))?.decision ?? 'allowed')
-        : report.decision;
+      const decision = options.hook ? commitDecision(report.reasons) : report.decision;
       if (options.ci && isOnlyReported(report))
         session.tell(
           'The base has no signers yet, so this is only a report. "sluice init --signer" enrols one.',

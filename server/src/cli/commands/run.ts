@@ -128,7 +128,7 @@ function addKeeping(run: Command, session: Session): void {
 
   run
     .command('set-aside')
-    .description('move a damaged run out of the way; needs a terminal')
+    .description("go on without a damaged run, or a run's unread reports; needs a terminal")
     .argument('<run>', 'an id or its last six characters')
     .addOption(formatOption())
     .action(async (name: string, options: FormatOption) => {
@@ -137,7 +137,9 @@ function addKeeping(run: Command, session: Session): void {
         confirmRun('set a run aside', id),
       );
       session.present(options, report, ({ kept_at }) => [
-        `The run no longer counts. It is kept in ${plain(kept_at)}`,
+        kept_at === null
+          ? 'What could not be read no longer counts. The rest of the run does.'
+          : `The run no longer counts. It is kept in ${plain(kept_at)}`,
       ]);
     });
 }

@@ -1,7 +1,7 @@
 import type { ApprovalSummary } from '../../app/gate/approval-summary';
 import type { GateReport } from '../../app/gate/gate';
 import { groupBy } from '../../core/collections';
-import { type Decision, type Reason, isStillToCome } from '../../core/runs/gate';
+import { type Decision, type Reason, isStillToCome } from '../../core/gate/reasons';
 import { describeScope } from '../../core/selection/change';
 import { count } from '../../core/wording';
 import { findingLines } from './findings';

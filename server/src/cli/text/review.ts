@@ -4,7 +4,7 @@ import type { Axes } from '../../core/evidence/axes';
 import { describeFault } from '../../core/evidence/freshness';
 import type { CaseResult } from '../../core/evidence/result';
 import type { Tally } from '../../core/evidence/summary';
-import { describeEdits } from '../../core/review/required-checks';
+import { describeEdits } from '../../core/gate/required-checks';
 import type { StepReport } from '../../core/review/steps';
 import { findingLines } from './findings';
 import { gateText } from './gate';

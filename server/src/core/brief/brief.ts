@@ -3,16 +3,19 @@ import { byCodeUnit } from '../collections';
 import type { Source } from '../criteria/model';
 import { type Digest, digestOf } from '../digest';
 import { Refusal } from '../refusal';
+import type { CoveredFile } from '../runs/events';
 import { maskSecrets, maskerFor } from '../secrets/mask';
 import { touchedPaths } from '../selection/change';
 import type { RuleSelection } from '../selection/rules';
 import type { FileDiff } from './diffs';
-import { defaultExclusions, sortOut } from './exclusions';
+import { sortOut } from './omissions';
 import { listDiff } from './listing';
 import { type ListedFile, type Room, pack, roomForLines } from './packing';
 import {
   type OmittedFile,
+  type OpenBlocker,
   type SettledCheck,
+  blockersSection,
   bullets,
   constitutionSection,
   diffNotes,
@@ -32,6 +35,9 @@ export interface BriefInput {
   readonly constitution?: readonly Source[];
   readonly precedents?: string;
   readonly lessons?: readonly string[];
+  readonly blockers?: readonly OpenBlocker[];
+  /** What a reply would cover. An eval's covers nothing. */
+  readonly coverage?: ReadonlyMap<string, CoveredFile>;
   readonly requirement?: string;
   readonly template?: string;
   readonly language?: string;
@@ -42,6 +48,9 @@ export interface BriefInput {
 }
 
 export interface BriefPart {
+  /** A report gives it back, to say which bytes it is about. */
+  readonly id: string;
+  readonly covers: readonly CoveredFile[];
   readonly prompt: string;
   readonly digest: Digest;
   readonly files: readonly string[];
@@ -62,13 +71,14 @@ const leastDiffTokens = 200;
 
 export async function buildBrief(input: BriefInput): Promise<Brief> {
   const ordered = input.files.toSorted((left, right) => byCodeUnit(left.file.path, right.file.path));
-  const { shown, excluded, unreadable } = sortOut(ordered, input.exclude ?? defaultExclusions);
+  const { shown, excluded, unreadable } = sortOut(ordered, input.exclude);
   const fired = input.rules.filter(({ fires }) => fires);
   const texts = {
     rules: constitutionSection(input.constitution ?? []),
     active_rules: precedentsSection(input.precedents ?? ''),
     lessons: bullets(input.lessons ?? []),
     settled_by_tools: settledSection(input.settled ?? []),
+    open_blockers: blockersSection(input.blockers ?? []),
     requirement: input.requirement ?? '',
     language: input.language ?? '',
   };
@@ -101,7 +111,7 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
   const maxTokens = input.maxTokens ?? defaultMaxTokens;
   const fit = async (files: readonly ListedFile[], unshown: readonly OmittedFile[]): Promise<Brief> => {
     const fixed = { ...texts, excluded_files: guard(await mask(omittedSection([...unshown, ...excluded]))) };
-    const room = roomIn(template, fixed, maxTokens);
+    const room = roomIn(template, fixed, maxTokens, idOf([], maxTokens));
     requireRoom(files, room, maxTokens);
     const fitting = new Set(files.filter(file => linesFit(file, room)));
     if (fitting.size < files.length) {
@@ -111,16 +121,24 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
     }
     const parts = pack(files, room).map((load, index, loads): BriefPart => {
       const carried = rules.filter(rule => load.rules.has(rule));
+      const covers = [...load.files].flatMap(([{ file, hunks }, { start, end }]): CoveredFile[] => {
+        const [covered, total] = [input.coverage?.get(file.path), hunks.flat().length];
+        return covered ? [end - start === total ? covered : { ...covered, lines: [start, end, total] }] : [];
+      });
+      const shownRules = fixed.rules + carried.map(({ text }) => text).join('');
+      const id = idOf([load.diff, shownRules, fixed.active_rules], maxTokens);
       const prompt = fillTemplate(template, {
         ...fixed,
-        rules: fixed.rules + carried.map(({ text }) => text).join(''),
+        rules: shownRules,
         diff: load.diff.slice(0, -1),
-        diff_notes: diffNotes(index + 1, loads.length),
+        diff_notes: diffNotes(index + 1, loads.length, id),
       });
       return {
+        id,
+        covers,
         prompt,
         digest: digestOf(prompt),
-        files: [...load.files].map(({ file }) => file.path),
+        files: [...load.files.keys()].map(({ file }) => file.path),
         ruleKeys: carried.map(({ key }) => key),
         size: { characters: prompt.length, tokens: estimateTokens(prompt) },
       };
@@ -130,8 +148,23 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
   return fit(listed, unreadable);
 }
 
-function roomIn(template: string, fixed: Omit<Values, 'diff' | 'diff_notes'>, maxTokens: number): Room {
-  const least = { ...fixed, diff: '-', diff_notes: diffNotes(999_999, 999_999) };
+/** Stands for the code and rules that a part shows. It holds the parts' size, so that they can be made again. */
+function idOf(shown: readonly string[], maxTokens: number): string {
+  return `${maxTokens}-${digestOf(JSON.stringify(shown)).slice(-12)}`;
+}
+
+export function maxTokensOf(id: string): number | undefined {
+  const size = /^([1-9]\d{0,8})-[0-9a-f]{12}$/.exec(id)?.[1];
+  return size === undefined ? undefined : Number(size);
+}
+
+function roomIn(
+  template: string,
+  fixed: Omit<Values, 'diff' | 'diff_notes'>,
+  maxTokens: number,
+  id: string,
+): Room {
+  const least = { ...fixed, diff: '-', diff_notes: diffNotes(999_999, 999_999, id) };
   const weigh = (more: Partial<Values>): number => weightOf(fillTemplate(template, { ...least, ...more }));
   const taken = weigh({});
   return {

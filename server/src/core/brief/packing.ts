@@ -20,7 +20,8 @@ export interface Room {
 }
 
 export interface Load {
-  readonly files: Set<ListedFile>;
+  /** Which of each file's lines it holds, with an exclusive end. */
+  readonly files: Map<ListedFile, { readonly start: number; readonly end: number }>;
   readonly rules: Set<RuleText>;
   diff: string;
   weight: number;
@@ -40,7 +41,8 @@ export function roomForLines({ rules, header }: ListedFile, room: Room): number 
 export function pack(files: readonly ListedFile[], room: Room): Load[] {
   const loads: Load[] = [];
   for (const file of files) {
-    for (const piece of piecesOf(file, roomForLines(file, room))) {
+    let end = 0;
+    for (const { text: piece, length } of piecesOf(file, roomForLines(file, room))) {
       const textFor = (load: Load): string => (load.files.has(file) ? piece : file.header + piece);
       const weightWith = (load: Load): number => {
         const newRules = file.rules.filter(rule => !load.rules.has(rule));
@@ -48,12 +50,12 @@ export function pack(files: readonly ListedFile[], room: Room): Load[] {
       };
       let load = loads.at(-1);
       if (!load || weightWith(load) > room.free) {
-        load = { files: new Set(), rules: new Set(), diff: '', weight: 0 };
+        load = { files: new Map(), rules: new Set(), diff: '', weight: 0 };
         loads.push(load);
       }
       load.weight = weightWith(load);
       load.diff += textFor(load);
-      load.files.add(file);
+      load.files.set(file, { start: load.files.get(file)?.start ?? end, end: (end += length) });
       for (const rule of file.rules) load.rules.add(rule);
     }
   }
@@ -61,9 +63,10 @@ export function pack(files: readonly ListedFile[], room: Room): Load[] {
 }
 
 /** The whole file if it fits in a part, else its hunks, and of a hunk that does not fit, runs of lines. */
-function piecesOf({ hunks }: ListedFile, limit: number): string[] {
+function piecesOf({ hunks }: ListedFile, limit: number): { text: string; length: number }[] {
   const whole = hunks.map(hunkText).join('');
-  return weightOf(whole) <= limit ? [whole] : hunks.flatMap(hunk => runsOf(hunk, limit)).map(hunkText);
+  if (weightOf(whole) <= limit) return [{ text: whole, length: hunks.flat().length }];
+  return hunks.flatMap(hunk => runsOf(hunk, limit)).map(run => ({ text: hunkText(run), length: run.length }));
 }
 
 function runsOf(hunk: readonly ListedLine[], limit: number): ListedLine[][] {

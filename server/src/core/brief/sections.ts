@@ -9,6 +9,13 @@ export interface SettledCheck {
   readonly findings: number;
 }
 
+export interface OpenBlocker {
+  readonly id: string;
+  readonly source: string;
+  readonly place: string;
+  readonly message: string;
+}
+
 export interface OmittedFile extends ChangedFile {
   readonly reason: string;
 }
@@ -70,11 +77,24 @@ export function omittedSection(files: readonly OmittedFile[]): string {
   ]);
 }
 
-export function diffNotes(part: number, parts: number): string {
+/** More would crowd out the diff. The others are listed once these have ended. */
+export const maxBlockers = 50;
+
+export function blockersSection(blockers: readonly OpenBlocker[]): string {
+  return bullets(
+    blockers.map(({ id, source, place, message }) => {
+      const summary = message.replace(/\s+/g, ' ').trim().slice(0, 400);
+      return `${id}, from ${source}, ${place}: ${summary}`;
+    }),
+  );
+}
+
+export function diffNotes(part: number, parts: number, id: string): string {
   const notes =
     "The number in the diff's left margin is the line's number after the change. Removed lines have none. " +
     'Above its hunks, a file names the rules that apply to it. [REDACTED] hides a likely secret, ' +
-    'and "&lt;" at the start of a closing tag stands for "<".';
+    'and "&lt;" at the start of a closing tag stands for "<".' +
+    ` In a JSON reply, add the top-level key "brief": "${id}".`;
   return parts === 1
     ? notes
     : `${notes} This is part ${part} of ${parts}. The other parts are reviewed separately, so what you miss here may be there.`;

@@ -1,6 +1,6 @@
 import { type Progress, isSameModel } from '../review/progress';
 import type { ReportRecorded } from '../runs/events';
-import type { GateFacts } from '../runs/gate';
+import type { GateFacts } from '../gate/judge';
 import { PathIndex } from '../selection/path-index';
 import type { Selection } from '../selection/select';
 import { listed } from '../wording';

@@ -1,5 +1,5 @@
 import type { Digest } from '../digest';
-import type { EventOf, Run } from '../runs/run';
+import { type EventOf, type Run, inOrder } from '../runs/run';
 import { listed } from '../wording';
 import type { CaseResult } from './result';
 import type { Verification } from './verifications';
@@ -34,7 +34,7 @@ export function checkedBy(runs: readonly Run[], verification: Verification, byte
     .filter(
       ({ change_digest, base_tree }) => change_digest === bytes.changeDigest && base_tree === bytes.baseTree,
     )
-    .sort((left, right) => Date.parse(left.time) - Date.parse(right.time));
+    .sort(inOrder);
   const unedited = attempts.filter(({ edited_meanwhile }) => !edited_meanwhile);
   const outdone = unedited.filter(
     attempt =>

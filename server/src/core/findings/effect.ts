@@ -1,8 +1,15 @@
 import type { Finding } from './finding';
 
 export interface Effect {
-  readonly kind: 'blocks' | 'needs_approval' | 'advisory' | 'pre_existing';
+  /** The last three come only from what has happened to a finding since its report. */
+  readonly kind:
+    'blocks' | 'needs_approval' | 'advisory' | 'pre_existing' | 'dismissed' | 'outdated' | 'elsewhere';
   readonly reason: string;
+}
+
+/** Whether it could block or call for a person, in some scope. */
+export function isSevere({ priority }: Pick<Finding, 'priority'>): boolean {
+  return priority === 'P0' || priority === 'P1';
 }
 
 /** What a finding means for the gate, before any triage. No report gets to say that it blocks. */
@@ -24,7 +31,7 @@ function unsuppressedEffectOf(finding: Finding): Effect {
   if (priority === 'P2' || priority === 'P3')
     return { kind: 'advisory', reason: `A ${priority} finding is advice.` };
   if (source.kind === 'tool')
-    return { kind: 'blocks', reason: `${source.name} reports an error ${whereabouts(finding)}.` };
+    return { kind: 'blocks', reason: `${source.name} reports an error ${describeLocation(finding)}.` };
 
   const missing = (['violated_invariant', 'affected_path'] as const).filter(key => !finding[key]);
   if (missing.length === 0)
@@ -38,7 +45,7 @@ function unsuppressedEffectOf(finding: Finding): Effect {
   };
 }
 
-function whereabouts({ anchor, file }: Finding): string {
+function describeLocation({ anchor, file }: Finding): string {
   if (anchor) return 'on a changed line';
   return file === undefined ? 'with no place, so it may come from this change' : 'in a changed file';
 }

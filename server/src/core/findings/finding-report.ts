@@ -1,8 +1,11 @@
 import type { Digest } from '../digest';
 import type { TriageState } from '../runs/events';
 import type { Annotation } from './annotation';
+import { isDismissal } from './dismissals';
+import type { Effect } from './effect';
 import type { FindingSource, Priority, Reasoning } from './finding';
-import { type Standing, type StandingFinding, type Whereabouts, isDismissed } from './standing';
+import type { Location } from './occurrences';
+import type { TrackedFinding } from './tracking';
 
 /** A finding as the command line and the editor show it, at today's position. */
 export interface FindingReport extends Reasoning {
@@ -15,9 +18,9 @@ export interface FindingReport extends Reasoning {
   readonly priority: Priority;
   readonly message: string;
   readonly blocking: boolean;
-  readonly effect: Standing['kind'];
+  readonly effect: Effect['kind'];
   readonly effect_reason: string;
-  readonly placement: Whereabouts['placement'];
+  readonly placement: Location['placement'];
   /** Why it has no position. */
   readonly placement_reason: string | null;
   readonly file: string | null;
@@ -41,8 +44,8 @@ export interface FindingReport extends Reasoning {
   readonly has_suggestion: boolean;
 }
 
-export function reportFinding(standing: StandingFinding): FindingReport {
-  const { finding, region, triage, placement } = standing;
+export function reportFinding(tracked: TrackedFinding): FindingReport {
+  const { finding, region, triage, placement } = tracked;
   const {
     id,
     fingerprint,
@@ -64,12 +67,12 @@ export function reportFinding(standing: StandingFinding): FindingReport {
     rule_id: finding.rule_id ?? null,
     priority,
     message,
-    blocking: standing.standing.kind === 'blocks',
-    effect: standing.standing.kind,
-    effect_reason: standing.standing.reason,
+    blocking: tracked.effect.kind === 'blocks',
+    effect: tracked.effect.kind,
+    effect_reason: tracked.effect.reason,
     placement,
     placement_reason: placement === 'outdated' ? outdated : (finding.unplaced ?? null),
-    file: standing.file ?? null,
+    file: tracked.file ?? null,
     line: region?.line ?? null,
     column: region?.column ?? null,
     end_line: region?.end_line ?? null,
@@ -78,12 +81,12 @@ export function reportFinding(standing: StandingFinding): FindingReport {
     triage_reason: triage?.reason ?? null,
     triaged_by: triage?.by ?? null,
     triaged_at: triage?.time ?? null,
-    dismissed: isDismissed(standing),
-    run_id: standing.run?.id ?? null,
-    carried: standing.isCarried,
+    dismissed: isDismissal(triage),
+    run_id: tracked.run?.id ?? null,
+    carried: tracked.isCarried,
     perspective_ids: finding.perspective_ids,
     cites_unfired_rule: finding.cites_unfired_rule,
-    names_other_commit: standing.namesOtherCommit,
+    names_other_commit: tracked.report?.names_other_commit ?? false,
     suppression: finding.suppression ?? null,
     help_url: finding.help_url ?? null,
     has_suggestion: finding.suggestion !== undefined,

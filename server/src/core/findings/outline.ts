@@ -32,6 +32,10 @@ export class Outline {
     return new Outline(lines.map(line => shortHash(line.trim())));
   }
 
+  static ofText(text: string): Outline {
+    return Outline.of(splitLines(text));
+  }
+
   static parse(stored: string): Outline {
     if (!stored.startsWith(header))
       throw new Refusal(
@@ -53,19 +57,24 @@ export class Outline {
   /** Which line of a block has the fewest copies in this file. */
   rarestOf(block: readonly string[]): number {
     const copies = block.map(hash => this.indexesOf(hash).length);
-    return copies.indexOf(copies.reduce((least, amount) => Math.min(least, amount)));
+    return copies.indexOf(copies.reduce((least, amount) => Math.min(least, amount), Infinity));
+  }
+
+  /** The indexes at which a block of lines starts. */
+  startsOf(block: readonly string[], most = Infinity): number[] {
+    const rarest = this.rarestOf(block);
+    const starts: number[] = [];
+    for (const index of this.indexesOf(block[rarest])) {
+      const start = index - rarest;
+      if (block.every((hash, step) => this.hashes[start + step] === hash) && starts.push(start) >= most)
+        break;
+    }
+    return starts;
   }
 
   /** The index at which a block of lines starts, if it occurs exactly once. */
   findOnly(block: readonly string[]): number | undefined {
-    const rarest = this.rarestOf(block);
-    let found: number | undefined;
-    for (const index of this.indexesOf(block[rarest])) {
-      const start = index - rarest;
-      if (!block.every((hash, step) => this.hashes[start + step] === hash)) continue;
-      if (found !== undefined) return undefined;
-      found = start;
-    }
-    return found;
+    const [start, another] = this.startsOf(block, 2);
+    return another === undefined ? start : undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { Outline, shortHash, splitLines } from './outline';
+import { Outline, shortHash } from './outline';
 
 /** The share of lines at which git, too, takes a new file for an old one. */
 const leastSimilarity = 0.5;
@@ -8,7 +8,7 @@ export function followRename(outline: string, candidates: ReadonlyMap<string, st
   const before = distinctLines(Outline.parse(outline));
   const [best, second] = [...candidates]
     .map(([path, text]) => {
-      const after = distinctLines(Outline.of(splitLines(text)));
+      const after = distinctLines(Outline.ofText(text));
       const shared = [...before].filter(hash => after.has(hash)).length;
       return { path, similarity: shared / Math.max(before.size, after.size, 1) };
     })

@@ -66,6 +66,13 @@ export interface ReportedFinding {
   readonly fix?: ReportedFix;
 }
 
+/** A reviewer's word that an earlier finding is fixed. A deleted file has no lines. */
+export interface ClaimedFix {
+  readonly id: string;
+  readonly file: string;
+  readonly lines?: { readonly line: number; readonly endLine: number };
+}
+
 /** What a reader makes of a report. */
 export interface ReportContent {
   /** Everyone who reviewed, with or without findings. Never empty. */
@@ -73,6 +80,11 @@ export interface ReportContent {
   readonly findings: readonly ReportedFinding[];
   /** The commit that the report says it is about, perhaps abbreviated. */
   readonly commit?: string;
+  /** The parts of a brief that it says it answers. */
+  readonly briefIds?: readonly string[];
+  readonly fixes?: readonly ClaimedFix[];
+  /** The only files that it says were reviewed. */
+  readonly reviewedFiles?: readonly string[];
   readonly unprovenScope?: readonly string[];
   readonly overclaims?: readonly string[];
   readonly claimedEvidenceLevel?: EvidenceLevel;

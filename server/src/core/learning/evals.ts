@@ -4,7 +4,7 @@ import type { Criteria, CriteriaFile, FileKind } from '../criteria/model';
 import { type Digest, digestOf, digestOfText } from '../digest';
 import type { EvalCase } from '../formats/kit/eval-case';
 import type { CommandLine } from '../runs/command-lines';
-import type { RequiredCheck } from '../runs/gate';
+import type { RequiredCheck } from '../gate/judge';
 import type { History } from '../runs/history';
 import { touchedPaths } from '../selection/change';
 import { PathIndex } from '../selection/path-index';

@@ -2,7 +2,7 @@ import type { RiskLevel } from '../criteria/model';
 import { type FindingReport, describePlace } from '../findings/finding-report';
 import type { Purpose } from '../runs/approval-file';
 import type { ConfigIdentity } from '../runs/config-identity';
-import type { Reason } from '../runs/gate';
+import type { Reason } from '../gate/reasons';
 import { shortId } from '../runs/history';
 import { type ChangedFile, type Scope, describeScope } from '../selection/change';
 import { count } from '../wording';

@@ -2,7 +2,7 @@ import type { Digest } from '../digest';
 import type { RiskLevel } from '../criteria/model';
 import type { Hunk } from '../findings/changed-lines';
 import type { FindingReport } from '../findings/finding-report';
-import type { RequiredCheck, Verdict } from '../runs/gate';
+import type { RequiredCheck, Verdict } from '../gate/judge';
 import type { SyncedIssue } from '../trackers/snapshot';
 import type { CaseEvidence } from './case-evidence';
 import type { Machine } from './privacy';

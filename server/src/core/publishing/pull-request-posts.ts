@@ -1,7 +1,7 @@
 import { paragraphs } from '../authoring/markdown';
 import { groupBy } from '../collections';
 import { type FindingReport, describePlace } from '../findings/finding-report';
-import type { Decision } from '../runs/gate';
+import type { Decision } from '../gate/reasons';
 import type { CommitStatus } from '../trackers/items';
 import { count } from '../wording';
 import { type Material, describeBytes } from './material';

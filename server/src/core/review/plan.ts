@@ -5,9 +5,9 @@ import type { Verification } from '../evidence/verifications';
 import { conform } from '../findings/report-format';
 import { syntaxRefusal, tryParseObject } from '../findings/report-json';
 import type { RunStarted } from '../runs/events';
-import type { ValidApproval } from '../runs/gate';
-import type { History } from '../runs/history';
-import type { EventOf } from '../runs/run';
+import type { ValidApproval } from '../runs/approval-file';
+import { type History, isSameBranch } from '../runs/history';
+import { type EventOf, inOrder } from '../runs/run';
 import { canonicalJson } from '../runs/stored-json';
 import type { Selection } from '../selection/select';
 
@@ -31,10 +31,10 @@ export function submittedPlans({ related }: History, now: RunStarted): EventOf<'
       ({ started }) =>
         // Every empty change has the same digest, whatever work it comes before.
         (started.change_digest === now.change_digest && now.files.length > 0) ||
-        (started.branch === now.branch && started.base_commit === now.base_commit),
+        (isSameBranch(started, now) && started.base_commit === now.base_commit),
     )
     .flatMap(run => run.all('plan_submitted'))
-    .sort((left, right) => Date.parse(left.time) - Date.parse(right.time));
+    .sort(inOrder);
 }
 
 /** The selection with the rules that a plan asks for firing on every changed file. */
@@ -53,12 +53,12 @@ export function withPlannedRules(selection: Selection, plan: Plan | undefined): 
 }
 
 /** When a plan last added a rule that is still asked for. An earlier review never saw that rule. */
-export function lastRuleAddedAt(plans: readonly EventOf<'plan_submitted'>[], now: RunStarted): string {
+export function lastRuleAddedAt(plans: readonly EventOf<'plan_submitted'>[], now: RunStarted): number {
   const idsOf = (event: EventOf<'plan_submitted'> | undefined): string[] =>
     event?.plan.skills?.map(({ id }) => id) ?? [];
   const added = idsOf(plans.at(-1)).filter(id => !now.fired_rules.includes(id));
   const lastWithout = plans.findLastIndex(event => added.some(id => !idsOf(event).includes(id)));
-  return added.length === 0 ? '' : (plans[lastWithout + 1]?.time ?? '');
+  return (added.length === 0 ? undefined : plans[lastWithout + 1]?.order) ?? -Infinity;
 }
 
 export interface PlanStanding {
@@ -83,14 +83,14 @@ export function planStanding(
   const submitted = plans.at(-1);
   const levels = [facts.selection.risk.level, ...plans.map(({ plan }) => plan.riskLevel)];
   const riskLevel = levels.reduce((highest, level) => (rankOf(level) > rankOf(highest) ? level : highest));
-  const isApproved = ({ digest, time }: EventOf<'plan_submitted'>): boolean =>
+  const isApproved = ({ digest }: EventOf<'plan_submitted'>): boolean =>
     facts.history.related.some(run =>
       run
         .standing('approved')
         .some(({ approval }) => approval.purpose === 'plan' && approval.subject_digest === digest),
     ) ||
     // Approving the change implies its plan, but not a plan that the approver never saw.
-    facts.approvals.some(({ approval }) => approval.time >= time);
+    facts.approvals.some(({ approval }) => approval.subject_digest === digest);
   if (!submitted || isApproved(submitted)) return { submitted, riskLevel, waitsFor: [], openQuestions: [] };
 
   const lastApproved = plans.findLastIndex(isApproved);

@@ -1,17 +1,17 @@
 import { type Checked, type TestedBytes, checkedBy } from '../evidence/freshness';
 import { verificationsFor } from '../evidence/verifications';
-import type { FindingSource } from '../findings/finding';
+import { coverageOf } from '../findings/coverage';
 import type { EvalStanding } from '../learning/evals';
-import type { RunStarted } from '../runs/events';
-import type { ValidApproval } from '../runs/gate';
+import type { CoveredFile, RunStarted } from '../runs/events';
+import type { ValidApproval } from '../runs/approval-file';
 import type { History } from '../runs/history';
-import type { EventOf, StartedRun } from '../runs/run';
+import { type EventOf, type StartedRun, inOrder } from '../runs/run';
+import type { Change } from '../selection/change';
 import type { PathIndex } from '../selection/path-index';
 import type { Selection } from '../selection/select';
 import { type MachineGate, machineGatesFor } from './machine-gates';
 import { type PlanStanding, lastRuleAddedAt, planStanding, submittedPlans, withPlannedRules } from './plan';
-
-export const reviewerStep = 'reviewer';
+import { type ReviewFacts, type Reviews, reviewsOf } from './reviews';
 
 /** How far the review of a change has come, read from every run of its bytes. */
 export interface Progress {
@@ -25,14 +25,17 @@ export interface Progress {
   /** Absent when the change needs no evals. */
   readonly evals: EvalStanding | undefined;
   readonly writerModel: string | undefined;
-  /** Whether a reviewer has seen the whole change under these criteria and the plan's rules. */
-  readonly isReviewed: boolean;
+  /** What a review of the whole change would cover, under these criteria and the plan's rules. */
+  readonly coverage: ReadonlyMap<string, CoveredFile>;
+  readonly reviews: Reviews;
 }
 
 export interface ProgressFacts {
   readonly start: RunStarted;
   readonly selection: Selection;
+  readonly change: Change;
   readonly changed: PathIndex;
+  readonly required: ReviewFacts['required'];
   readonly history: History;
   readonly baseTree: string | null;
   readonly approvals: readonly ValidApproval[];
@@ -57,40 +60,24 @@ export function progressFrom({
     .writer_model;
 
   const { config } = selection.criteria;
-  const counts = (model: string | undefined): boolean =>
-    !config.forbid_writer_model || !isSameModel(model, writerModel);
-  const isReviewer = ({ kind, model }: FindingSource): boolean => kind === 'reviewer' && counts(model);
-  const since = lastRuleAddedAt(plans, start);
-  const isReviewed = runs
-    .filter(
-      ({ started }) => started.config_identity.criteria_digest === start.config_identity.criteria_digest,
-    )
-    .some(
-      run =>
-        run
-          .all('step_finished')
-          .some(
-            ({ step, status, model, time }) =>
-              step === reviewerStep && status === 'completed' && counts(model) && time >= since,
-          ) ||
-        // Sluice's own reviewer reports in parts, and has finished only when its step says so.
-        run
-          .all('report_recorded')
-          .some(
-            ({ origin, report, names_other_commit, time }) =>
-              origin.kind !== 'reviewer' &&
-              !names_other_commit &&
-              time >= since &&
-              report.sources.some(isReviewer),
-          ),
-    );
+  const coverage = coverageOf(facts.change, selection);
+  const reviews = reviewsOf({
+    now: start,
+    runs: start.draft ? runs : history.related,
+    coverage,
+    required: facts.required,
+    counts: ({ kind, model }) =>
+      kind === 'reviewer' && !(config.forbid_writer_model && isSameModel(model, writerModel)),
+    rulesSince: lastRuleAddedAt(plans, start),
+  });
 
   return {
     selection,
     bytes,
     runs,
     writerModel,
-    isReviewed,
+    coverage,
+    reviews,
     evals: facts.evals,
     plan: planStanding(plans, { selection, verifications, history, approvals }),
     gates: machineGatesFor(config, start.files, baseTree).map(gate => ({
@@ -108,6 +95,7 @@ export function finishedStep(
 ): EventOf<'step_finished'> | undefined {
   return runs
     .flatMap(run => run.all('step_finished'))
+    .sort(inOrder)
     .findLast(event => event.step === name && event.input === input);
 }
 

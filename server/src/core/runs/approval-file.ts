@@ -19,6 +19,12 @@ export interface ApprovalFile {
   readonly signature: string;
 }
 
+export interface ValidApproval {
+  readonly approval: Approval;
+  readonly approver: string;
+  readonly signed: boolean;
+}
+
 /** The name is fixed by what is signed, so a spent approval cannot come back under another. */
 export function approvalPath(runId: string): string {
   return `${approvalsFolder}${runId}.json`;

@@ -16,6 +16,8 @@ export interface Sealed<E extends ChainEvent = ChainEvent> {
   readonly sequence: number;
   /** ISO 8601 in UTC, with milliseconds. */
   readonly time: string;
+  /** One more than any that its store held, so that no clock decides what followed what. Older events lack it. */
+  readonly order?: number;
   /** The hash of the event before. The first event names its run, so a chain fits no other id. */
   readonly previous: string;
   readonly event: E;
@@ -65,16 +67,30 @@ export function isDigest(value: unknown): value is Digest {
   return typeof value === 'string' && /^sha256:[0-9a-f]{64}$/.test(value);
 }
 
-export function seal(id: string, last: Sealed | undefined, event: ChainEvent, time: Date): Sealed {
+export function seal(
+  id: string,
+  last: Sealed | undefined,
+  event: ChainEvent,
+  time: Date,
+  order?: number,
+): Sealed {
   const content = {
     version: chainVersion,
     sequence: (last?.sequence ?? 0) + 1,
     time: time.toISOString(),
+    ...(order === undefined ? {} : { order }),
     previous: last?.hash ?? id,
     // A copy, so that the caller sees exactly what a later read will give.
     event: JSON.parse(JSON.stringify(event)) as ChainEvent,
   };
   return { ...content, hash: digestOf(canonicalJson(content)) };
+}
+
+const latestTime = 8.64e15;
+
+/** Events with no order of their own come before all others, and among themselves have only the clock. */
+export function orderOf({ order, time }: Sealed): number {
+  return order ?? Date.parse(time) - latestTime;
 }
 
 export function headOf(last: Sealed, artifacts: Iterable<Digest>): Head {

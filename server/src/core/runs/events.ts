@@ -3,6 +3,7 @@ import type { TestDesign } from '../../generated/test-design';
 import type { RiskLevel } from '../criteria/model';
 import type { Digest } from '../digest';
 import type { CaseResult } from '../evidence/result';
+import type { Anchor, FindingSource } from '../findings/finding';
 import type { RecordedReport } from '../findings/record';
 import type { Wanted } from '../publishing/publication';
 import type { ChangedFile, Scope } from '../selection/change';
@@ -20,6 +21,8 @@ export interface RunFile extends ChangedFile {
 export interface RunStarted {
   readonly type: 'run_started';
   readonly branch: string | null;
+  /** Git's name for a linked worktree. It tells detached ones apart. */
+  readonly worktree?: string;
   readonly scope: Scope;
   readonly base_commit: string | null;
   readonly change_digest: Digest;
@@ -39,8 +42,46 @@ export interface RunStarted {
 
 export type ReportOrigin =
   | { readonly kind: 'import' | 'embedded' | 'gate' | 'reviewer'; readonly name: string }
-  /** `stamp` tells one version of the file from the next. */
-  | { readonly kind: 'dropped'; readonly name: string; readonly stamp: string };
+  | {
+      readonly kind: 'dropped';
+      readonly name: string;
+      /** Tells one version of the file from the next. */
+      readonly stamp: string;
+      /** HEAD was switched after it was written, so it may be about another branch too. */
+      readonly switched?: true;
+    };
+
+/** A file as a report's source saw it. */
+export interface CoveredFile {
+  readonly path: string;
+  readonly old_blob: string;
+  readonly new_blob: string;
+  readonly mode: string;
+  /** Of the rules that applied to it. */
+  readonly rules: Digest;
+  /** The lines of its diff that were shown, from 0 and with an exclusive end, when those were not all. */
+  readonly lines?: readonly [start: number, end: number, total: number];
+  /** Kept beside a reviewer's blocker, to check a later claim that the blocker is fixed. */
+  readonly outline?: Digest;
+}
+
+/** Where git stood when a report came. The work that it is about is followed from there. */
+export interface GitState {
+  readonly worktree?: string;
+  readonly head: string | null;
+  /** Marks the newest entry of HEAD's reflog. */
+  readonly reflog?: string;
+  /** The changed files that differed from HEAD. */
+  readonly uncommitted: readonly string[];
+}
+
+/** A reviewer's word that an earlier finding is fixed, at lines that have changed since. */
+export interface CitedFix {
+  readonly fingerprint: Digest;
+  readonly file: string;
+  /** Absent when the fix is to delete the file. */
+  readonly anchor?: Anchor;
+}
 
 export interface ReportRecorded {
   readonly type: 'report_recorded';
@@ -48,9 +89,31 @@ export interface ReportRecorded {
   readonly digest: Digest;
   readonly origin: ReportOrigin;
   readonly report: RecordedReport;
-  /** The only files that its source was shown, when that was not all of the change. */
+  /** Empty when it cannot be tied to bytes. An older report lacks it, and covers its own change digest. */
+  readonly covers?: readonly CoveredFile[];
+  /** In an older report: the only files that its source was shown, when that was not all of the change. */
   readonly files?: readonly string[];
   readonly names_other_commit?: true;
+  readonly git?: GitState;
+  /** Earlier findings whose flagged text the covered files no longer held. */
+  readonly outdated?: readonly Digest[];
+  readonly fixed?: readonly CitedFix[];
+}
+
+/** A reply or report arrived and could not be read. It may hold a blocker. */
+export interface ReportUnread {
+  readonly type: 'report_unread';
+  readonly source_kind: FindingSource['kind'];
+  readonly detail: string;
+  /** What it was about, when that was not all of the change. */
+  readonly files?: readonly string[];
+  readonly git: GitState;
+}
+
+/** A person goes on without the run's unread reports. */
+export interface SetAside {
+  readonly type: 'set_aside';
+  readonly by: string;
 }
 
 export const triageStates = ['open', 'accepted', 'fixed', 'false_positive', 'waived'] as const;
@@ -121,6 +184,8 @@ export interface StepFinished {
   readonly passed?: boolean | undefined;
   /** What the step could not look at. */
   readonly unproven_scope?: readonly string[];
+  /** Files that did not fit in the reviewer's brief. */
+  readonly unshown?: readonly string[];
 }
 
 export interface EvidenceRecorded {
@@ -171,6 +236,8 @@ export interface PublicationPrepared {
 export type RunEvent =
   | RunStarted
   | ReportRecorded
+  | ReportUnread
+  | SetAside
   | Triaged
   | Approved
   | Rejected

@@ -1,6 +1,7 @@
+import { isSevere } from '../findings/effect';
 import { Refusal } from '../refusal';
 import { touchedPaths } from '../selection/change';
-import type { RunFile, RunStarted } from './events';
+import type { RunStarted } from './events';
 import { type Run, type StartedRun, isStarted } from './run';
 
 /** The runs that bear on one change. Every list is oldest first. */
@@ -16,8 +17,15 @@ export interface History {
   readonly related: readonly StartedRun[];
   /** Damaged runs that are, or might be, among them. */
   readonly damaged: readonly Run[];
-  /** Whether a run saw an earlier state of the present work on a path: on this branch, and not merged since. */
-  readonly leadsHere: (run: StartedRun, path: string) => boolean;
+  /** Whether `finish` has recorded the merge of a run's work on a path. */
+  readonly isMerged: (run: StartedRun, path: string) => boolean;
+}
+
+/** A detached HEAD has no name, so its worktree stands for one. */
+const branchKey = ({ branch, worktree = '' }: RunStarted): string => branch ?? ` ${worktree}`;
+
+export function isSameBranch(left: RunStarted, right: RunStarted): boolean {
+  return branchKey(left) === branchKey(right);
 }
 
 export function isSameReview(run: RunStarted, now: RunStarted): boolean {
@@ -31,20 +39,26 @@ export function isSameReview(run: RunStarted, now: RunStarted): boolean {
 /** `now` is the first event that a run of the present change would have. */
 export function historyOf(all: readonly Run[], now: RunStarted): History {
   const runs = all.filter(isStarted);
-  const onBranch = runs.filter(({ started }) => started.branch === now.branch);
+  const onBranch = runs.filter(({ started }) => isSameBranch(started, now));
   const isMatching = ({ started }: StartedRun): boolean => started.change_digest === now.change_digest;
 
   const merged = mergedSince(runs);
   const changed = new Set(touchedPaths(now.files));
-  const hasSameBytes = sameBytesAs(now);
   const current = onBranch.findLast(run => isSameReview(run.started, now) && !run.isFinished);
   const related = runs.filter(run => {
-    const { branch, base_commit, files, draft } = run.started;
+    const { base_commit, files, draft } = run.started;
     if (draft) return run === current;
-    if (isMatching(run) || (branch === now.branch && !merged.has(run))) return true;
-    // Other runs of the same files count too, or making a new branch would leave a blocker behind.
-    const isNear = branch === now.branch || base_commit === now.base_commit;
-    return files.some(file => (isNear ? changed.has(file.path) : hasSameBytes(file)));
+    if (isMatching(run) || (isSameBranch(run.started, now) && !merged.has(run))) return true;
+    if (touchedPaths(files).some(path => changed.has(path))) return true;
+    // A flagged file may have been renamed, or have been no part of the change that was reviewed.
+    return run
+      .all('report_recorded')
+      .some(({ report }) =>
+        report.findings.some(
+          finding =>
+            isSevere(finding) && (base_commit === now.base_commit || changed.has(finding.file ?? '')),
+        ),
+      );
   });
 
   const isRelated = new Set<Run>(related);
@@ -55,27 +69,22 @@ export function historyOf(all: readonly Run[], now: RunStarted): History {
     matching: related.filter(isMatching),
     related,
     damaged: all.filter(run => run.damage.length > 0 && (!run.started || isRelated.has(run))),
-    leadsHere: (run, path) => run.started.branch === now.branch && !merged.get(run)?.has(path),
+    isMerged: (run, path) => merged.get(run)?.has(path) ?? false,
   };
 }
 
 /** For each run that is finished, or older than a finished run of its branch, the paths that those merged. */
 export function mergedSince(runs: readonly StartedRun[]): ReadonlyMap<Run, ReadonlySet<string>> {
-  const byBranch = new Map<string | null, ReadonlySet<string>>();
+  const byBranch = new Map<string, ReadonlySet<string>>();
   const byRun = new Map<Run, ReadonlySet<string>>();
   for (const run of runs.toReversed()) {
-    const { branch, files } = run.started;
+    const [branch, { files }] = [branchKey(run.started), run.started];
     if (run.isFinished)
       byBranch.set(branch, new Set([...(byBranch.get(branch) ?? []), ...touchedPaths(files)]));
     const paths = byBranch.get(branch);
     if (paths) byRun.set(run, paths);
   }
   return byRun;
-}
-
-export function sameBytesAs(now: RunStarted): (file: RunFile) => boolean {
-  const blobs = new Map(now.files.map(({ path, blob }) => [path, blob]));
-  return ({ path, blob }) => blobs.get(path) === blob;
 }
 
 export function shortId(runId: string): string {

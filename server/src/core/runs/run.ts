@@ -1,18 +1,31 @@
-import type { Damage, Sealed } from './chain';
+import { type Damage, type Sealed, orderOf } from './chain';
 import type { RunEvent, RunStarted } from './events';
 
-export type EventOf<T extends RunEvent['type']> = Extract<RunEvent, { type: T }> & { readonly time: string };
+interface Recorded {
+  /** For people to read. No decision rests on it. */
+  readonly time: string;
+  /** Greater for an event that followed, in any run of the store. */
+  readonly order: number;
+}
+
+export type EventOf<T extends RunEvent['type']> = Extract<RunEvent, { type: T }> & Recorded;
+
+export const inOrder = (left: Recorded, right: Recorded): number => left.order - right.order;
 
 /** One review of one change: a pure fold of its events. */
 export class Run {
   readonly id: string;
   /** Oldest first. In a damaged run, those before the damage. */
-  readonly events: readonly (RunEvent & { readonly time: string })[];
+  readonly events: readonly (RunEvent & Recorded)[];
   readonly damage: readonly string[];
 
   constructor(id: string, sealed: readonly Sealed<RunEvent>[], damage: readonly Damage[]) {
     this.id = id;
-    this.events = sealed.map(({ event, time }) => ({ ...event, time }));
+    let order = -Infinity;
+    this.events = sealed.map(line => {
+      order = Math.max(order, orderOf(line));
+      return { ...line.event, time: line.time, order };
+    });
     // An event that this version cannot read might be the one that blocks.
     const unknown = this.events.find(({ type }) => !Object.hasOwn(knownEvents, type));
     this.damage = [
@@ -52,6 +65,8 @@ export function isStarted(run: Run): run is StartedRun {
 const knownEvents = {
   run_started: true,
   report_recorded: true,
+  report_unread: true,
+  set_aside: true,
   triaged: true,
   approved: true,
   rejected: true,

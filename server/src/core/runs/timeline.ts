@@ -9,6 +9,10 @@ export function describeEvent(event: RunEvent): string {
       return `Started on ${count(event.files.length, 'file')} (${describeScope(event.scope)}), risk ${event.risk_level}.`;
     case 'report_recorded':
       return `${event.report.sources.map(({ name }) => name).join(', ')} reported ${count(event.report.findings.length, 'finding')}.`;
+    case 'report_unread':
+      return event.detail;
+    case 'set_aside':
+      return `${event.by} set aside what could not be read.`;
     case 'triaged':
       return `${event.by} marked ${event.fingerprint.slice('sha256:'.length).slice(0, 12)} ${event.state.replace('_', ' ')}: ${event.reason}`;
     case 'approved':

@@ -1,7 +1,7 @@
 import { type CodeAction, CodeActionKind, type WorkspaceEdit } from 'vscode-languageserver/node';
 import { overlay } from '../../app/criteria-source';
 import { type FindingReport, reportFinding } from '../../core/findings/finding-report';
-import type { StandingFinding } from '../../core/findings/standing';
+import type { TrackedFinding } from '../../core/findings/tracking';
 import { Refusal } from '../../core/refusal';
 import { applySuggestionRequest } from '../../protocol';
 import { answering } from '../failures';
@@ -13,7 +13,7 @@ import { diagnosticOfFinding } from './findings-diagnostics';
 const textChanged = 'The text has changed since this was suggested. Edit it by hand, or review again.';
 
 interface Suggestion {
-  readonly standing: StandingFinding;
+  readonly standing: TrackedFinding;
   /** Absent when the text has changed. */
   readonly edit: WorkspaceEdit | undefined;
 }
@@ -30,7 +30,7 @@ export function serveSuggestions(
     // An editor asks at every move of the cursor, and most files have no suggestion.
     if (!file || !shown(file.project).some(found => found.has_suggestion && found.file === file.path))
       return [];
-    const isHere = ({ file: path, region, finding }: StandingFinding): boolean => {
+    const isHere = ({ file: path, region, finding }: TrackedFinding): boolean => {
       const { line = 0, end_line = 0 } = region ?? finding.anchor ?? {};
       return path === file.path && line <= range.end.line + 1 && range.start.line < end_line;
     };
@@ -72,7 +72,7 @@ export function serveSuggestions(
 async function suggestions(
   context: Context,
   project: Project,
-  isWanted: (standing: StandingFinding) => boolean,
+  isWanted: (standing: TrackedFinding) => boolean,
 ): Promise<Suggestion[]> {
   const { workspace } = project;
   const versions = (): string =>

@@ -60,13 +60,13 @@ export function serveRuns(context: Context): Refresh {
 }
 
 async function readState(workspace: Workspace, scope: Scope | undefined): Promise<Omit<RunsState, 'root'>> {
-  const [{ gate }, { listRuns }, { readRuns }] = await Promise.all([
+  const [{ gateStatus }, { listRuns }, { readRuns }] = await Promise.all([
     import('../../app/gate/gate'),
     import('../../app/runs/show-runs'),
     import('../../app/runs/ledger'),
   ]);
   return {
-    gate: await outcomeOf(() => gate(workspace, { scope, readOnly: true, allowEmpty: true })),
+    gate: await outcomeOf(() => gateStatus(workspace, { scope, allowEmpty: true })),
     runs: await outcomeOf(async () => ({
       ...(await listRuns(workspace, { scope, limit: runsShown })),
       event_count: (await readRuns(workspace)).reduce((sum, { events }) => sum + events.length, 0),

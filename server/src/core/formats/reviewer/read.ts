@@ -28,6 +28,12 @@ export const reviewerContract: ReportReader = {
       sources: [source],
       findings: report.findings.map((finding, index) => readFinding(finding, source, `findings[${index}]`)),
       commit: report.commit ?? undefined,
+      briefIds: report.brief === null || report.brief === undefined ? undefined : [report.brief].flat(),
+      fixes: report.fixed_findings?.map(({ id, file, line, end_line }) => ({
+        id: id.trim().toLowerCase(),
+        file,
+        lines: line === null ? undefined : { line, endLine: Math.max(end_line ?? line, line) },
+      })),
       unprovenScope: report.unproven_scope,
       overclaims: report.overclaim_findings,
       claimedEvidenceLevel: report.worker_claimed_evidence_level ?? undefined,

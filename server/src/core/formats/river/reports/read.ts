@@ -53,6 +53,7 @@ function readReview(review: RiverReview, key: 'issues' | 'findings', options: Re
       ),
     ],
     commit: review.commitSha ?? undefined,
+    reviewedFiles: isIncomplete(review) ? [] : review.changedFiles,
     unprovenScope: gapsIn(review),
   };
 }
@@ -63,6 +64,14 @@ function wasSkipped({ gate, changedFiles }: RiverReview): boolean {
     gate?.inputs?.reviewExecuted === false ||
     skipCodes.includes(gate?.reasonCode ?? '') ||
     changedFiles?.length === 0
+  );
+}
+
+function isIncomplete({ gate, timedOutRoles = [] }: RiverReview): boolean {
+  return (
+    Boolean(gate?.inputs?.coverageIncomplete) ||
+    Boolean(gate?.inputs?.llmNotExecuted) ||
+    timedOutRoles.length > 0
   );
 }
 

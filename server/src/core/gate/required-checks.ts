@@ -1,13 +1,14 @@
 import { type Checked, describeFailure, describeFault } from '../evidence/freshness';
 import { evalCheck } from '../learning/evals';
 import type { CommandLine } from '../runs/command-lines';
-import type { RequiredCheck } from '../runs/gate';
+import type { RequiredCheck } from '../gate/judge';
 import { shortId } from '../runs/history';
-import type { Progress } from './progress';
+import { describeGap } from './unproven';
+import type { Progress } from '../review/progress';
 
 /** The slow checks that stand between a change and the gate. */
 export function requiredChecks(
-  { selection, plan, gates, verified, isReviewed, evals }: Progress,
+  { selection, plan, gates, verified, reviews, evals }: Progress,
   runId: string | undefined,
   commandLine: CommandLine,
 ): RequiredCheck[] {
@@ -20,14 +21,23 @@ export function requiredChecks(
     detail: finished?.status === 'unchecked' ? finished.detail : undefined,
     nextStep: waiting ?? `Run: ${commandLine('review')}`,
   }));
-  if (selection.criteria.config.require_review) {
-    const nextStep =
-      waiting ?? `Run "${commandLine('review --model provider/name')}", or import a reviewer's report.`;
+  const isRequired = selection.criteria.config.require_review === true;
+  const ask = `Run "${commandLine('review --model provider/name')}"`;
+  if (isRequired && reviews.missing.length > 0) {
     checks.push({
       kind: 'review',
       name: 'The required review',
-      status: isReviewed ? 'passed' : 'not_run',
-      nextStep,
+      status: 'not_run',
+      detail: reviews.failure ?? (reviews.reports.length > 0 ? describeGap(reviews.missing) : undefined),
+      nextStep: waiting ?? `${ask}, or import a reviewer's report on each part of "${commandLine('brief')}".`,
+    });
+  } else if (reviews.failure !== undefined) {
+    checks.push({
+      kind: 'review',
+      name: 'The review',
+      status: 'could_not_run',
+      detail: reviews.failure,
+      nextStep: `${ask} again, or with no reviewer to go on without it.`,
     });
   }
   if (evals) checks.push(evalCheck(evals, commandLine));

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decide, isStillToCome } from '../../../server/src/core/runs/gate';
+import { judge } from '../../../server/src/core/gate/judge';
+import { isStillToCome } from '../../../server/src/core/gate/reasons';
 
 const quiet = {
   commandLine: words => `sluice ${words}`,
@@ -10,6 +11,9 @@ const quiet = {
     brokenBase: [],
     criteriaErrors: [],
     damagedRuns: [],
+    unreadReports: [],
+    unreviewable: [],
+    dismissed: new Set(),
     rejections: [],
   },
   ...{ findings: [], checks: [], overclaims: [], questions: [], approvals: [], voidApprovals: [] },
@@ -36,12 +40,12 @@ function merge(...parts) {
   return facts;
 }
 const outcome = (...parts) => {
-  const { decision, reasons } = decide(merge(...parts));
+  const { decision, reasons } = judge(merge(...parts));
   return [decision, ...reasons.map(({ code }) => code)].join(' ');
 };
 /** An approval of all that a person would be shown. */
 const approvalOf = (...parts) =>
-  approval({ answers: decide(merge(...parts)).forPerson.map(({ key }) => key) });
+  approval({ answers: judge(merge(...parts)).forPerson.map(({ key }) => key) });
 
 const rows = [
   ['blocked blocking_finding', finding('blocks')],
@@ -55,6 +59,9 @@ const rows = [
   ['unchecked signature_could_not_run', check('signature', 'could_not_run')],
   ['unchecked damaged_run', { damagedRuns: [{ id: quiet.runId, message: 'It is cut.' }] }],
   ['unchecked broken_base', { brokenBase: ['.sluice/config.json'] }],
+  ['unchecked unread_report', { unreadReports: [{ message: 'It is cut.' }] }],
+  ['unchecked review_could_not_run', check('review', 'could_not_run')],
+  ['needs_approval unreviewable_file', { unreviewable: ['a.bin'] }],
   ['unchecked draft_run', { isDraft: true }],
   ['needs_approval cliff', cliff],
   ['needs_approval dismissed_blocker', finding('dismissed')],
@@ -75,7 +82,7 @@ const rows = [
 
 test.each(rows)('%s', (expected, facts) => {
   expect(outcome(facts)).toBe(expected);
-  for (const reason of decide(merge(facts)).reasons) expect(reason.next_step).toMatch(/\w+ \w+/);
+  for (const reason of judge(merge(facts)).reasons) expect(reason.next_step).toMatch(/\w+ \w+/);
   expect(outcome(facts, approvalOf(facts))).toBe(
     expected.startsWith('needs_approval') ? 'allowed' : expected,
   );
@@ -88,7 +95,7 @@ test('the gravest reason decides, every reason is listed, and an approval covers
     fc.property(some, some, (present, seen) => {
       const open = present.filter(row => !(row[0].startsWith('needs_approval') && seen.includes(row)));
       const factsOf = list => list.map(([, facts]) => facts);
-      const { decision, reasons } = decide(merge(...factsOf(present), approvalOf(...factsOf(seen))));
+      const { decision, reasons } = judge(merge(...factsOf(present), approvalOf(...factsOf(seen))));
       expect(reasons.map(reason => `${reason.decision} ${reason.code}`).sort()).toEqual(
         open.map(([name]) => name).sort(),
       );
@@ -115,12 +122,15 @@ test('it still has to pass its own check and evals', () => {
   expect(outcome(criteriaOnly, check('eval', 'failed'))).toBe('blocked eval_failed cliff');
 });
 
-test('only a signed dismissal lifts a blocker, and only until it is triaged again', () => {
-  const dismissal = { answers: ['dismissed:sha256:blocks'], dismissed: ['sha256:blocks'] };
-  const reopened = finding('blocks', { triaged_at: '2026-12-25T13:00:00Z' });
-  expect(outcome(finding('blocks'), approval(dismissal, true))).toBe('allowed');
-  expect(outcome(finding('blocks'), approval(dismissal))).toBe('blocked blocking_finding');
-  expect(outcome(reopened, approval(dismissal, true))).toBe('blocked blocking_finding');
+test('a dismissed blocker needs an approval that lists it, and every view is told so', () => {
+  const dismissed = { dismissed: new Set(['sha256:blocks']) };
+  const listing = approval({ answers: ['dismissed:sha256:blocks'], dismissed: ['sha256:blocks'] });
+  expect(outcome(finding('blocks'), dismissed)).toBe('needs_approval dismissed_blocker');
+  expect(outcome(finding('blocks'), dismissed, listing)).toBe('allowed');
+  expect(outcome(finding('blocks'), listing)).toBe('blocked blocking_finding');
+  expect(judge(merge(finding('blocks'), dismissed)).findings).toMatchObject([
+    { effect: 'dismissed', blocking: false },
+  ]);
 });
 
 test('a void approval is mentioned only when a person is needed', () => {
@@ -133,7 +143,9 @@ test('a void approval is mentioned only when a person is needed', () => {
 
 test('a commit waits for neither slow checks nor a person', () => {
   const later = rows
-    .filter(([, facts]) => decide(merge(facts)).reasons.some(isStillToCome))
+    .filter(([, facts]) => judge(merge(facts)).reasons.some(isStillToCome))
     .map(([name]) => name);
-  expect(later).toEqual(rows.map(([name]) => name).filter(name => /^needs_approval|not_run$/.test(name)));
+  expect(later).toEqual(
+    rows.map(([name]) => name).filter(name => /^needs_approval|not_run$|unread_report/.test(name)),
+  );
 });

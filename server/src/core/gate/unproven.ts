@@ -1,5 +1,6 @@
 import { groupBy } from '../collections';
 import type { RecordedReport } from '../findings/record';
+import type { Reviews } from '../review/reviews';
 import type { HiddenPath } from '../selection/change';
 import type { Selection } from '../selection/select';
 import { count, listed } from '../wording';
@@ -8,7 +9,7 @@ export interface UnprovenFacts {
   readonly selection: Selection;
   /** The reports on these very bytes. */
   readonly reports: readonly { readonly report: RecordedReport; readonly names_other_commit?: true }[];
-  readonly isReviewed: boolean;
+  readonly reviews: Reviews;
   /** The patterns that have fresh passing evidence. */
   readonly provenPatterns: ReadonlySet<string>;
   readonly unscanned: readonly HiddenPath[];
@@ -26,10 +27,14 @@ export function unprovenScope(facts: UnprovenFacts): string[] {
     .filter(({ id }) => !facts.provenPatterns.has(id))
     .map(({ id, name }) => `${id} ${name}`);
 
+  const { reports, missing, unreviewable } = facts.reviews;
+  const uncovered = [...missing, ...unreviewable];
+
   const sentences = [
-    ...(facts.isReviewed || fired.length === 0
+    ...(reports.length > 0 || fired.length === 0
       ? []
       : [`No reviewer has looked at ${count(fired.length, 'rule')}: ${listed(fired)}.`]),
+    ...(reports.length > 0 && uncovered.length > 0 ? [describeGap(uncovered)] : []),
     ...tests.flatMap(({ dropped }) =>
       dropped.map(
         ({ pattern, classes }) =>
@@ -55,6 +60,10 @@ export function unprovenScope(facts: UnprovenFacts): string[] {
     ...facts.declared,
   ];
   return [...new Set(sentences)];
+}
+
+export function describeGap(paths: readonly string[]): string {
+  return `No review covers ${listed(paths)} at these bytes and under these rules.`;
 }
 
 function byReason(paths: readonly HiddenPath[]): { paths: string; reason: string }[] {

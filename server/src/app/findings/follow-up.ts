@@ -1,0 +1,73 @@
+import type { Digest } from '../../core/digest';
+import { linesOfFix } from '../../core/findings/flagged-text';
+import { type Occurrence, occurrencesIn, sourceKey } from '../../core/findings/occurrences';
+import type { ClaimedFix, Report } from '../../core/findings/report';
+import { ReviewedFile } from '../../core/findings/reviewed-file';
+import type { CitedFix, CoveredFile } from '../../core/runs/events';
+import type { History } from '../../core/runs/history';
+import type { Subject } from '../runs/subject';
+import { FindingLocator } from './finding-locator';
+import { carriedDetails, isCarriedBlocker } from './locate-findings';
+
+/** What a report shows of its source's earlier blockers. */
+export interface FollowUp {
+  readonly outdated: readonly Digest[];
+  readonly fixed: readonly CitedFix[];
+  /** The files that the fixes' anchors refer to. */
+  readonly files: readonly ReviewedFile[];
+  /** Claims of a fix that do not count, each as a sentence. */
+  readonly refused: readonly string[];
+}
+
+export async function followUp(
+  subject: Subject,
+  history: History,
+  report: Report,
+  covers: readonly CoveredFile[],
+): Promise<FollowUp> {
+  const sources = new Set(report.sources.map(sourceKey));
+  const own = occurrencesIn(history).filter(({ finding }) => sources.has(sourceKey(finding.source)));
+  const earlier = own.filter(occurrence => isCarriedBlocker(occurrence, subject));
+  const locator = new FindingLocator(subject, 'change');
+  const details = await carriedDetails(subject, locator, covers.length > 0 ? earlier : []);
+  const outdated = earlier.filter(occurrence => details.get(occurrence)?.isTextGone);
+
+  const result = { fixed: [] as CitedFix[], files: [] as ReviewedFile[], refused: [] as string[] };
+  for (const claim of report.fixes ?? []) {
+    const occurrence = earlier.findLast(({ finding }) => finding.id === claim.id);
+    const cited = occurrence && (await checkFix(subject, locator, occurrence, claim, covers));
+    if (cited) {
+      result.fixed.push(cited.fix);
+      if (cited.file) result.files.push(cited.file);
+    } else {
+      const why = occurrence
+        ? 'the lines that it cites have not changed since, or were not in this review'
+        : 'it reported no such blocker on other bytes';
+      result.refused.push(`It says that ${claim.id} is fixed, but ${why}.`);
+    }
+  }
+  return { ...result, outdated: [...new Set(outdated.map(({ finding }) => finding.fingerprint))] };
+}
+
+async function checkFix(
+  { start }: Subject,
+  locator: FindingLocator,
+  occurrence: Occurrence,
+  { file: path, lines }: ClaimedFix,
+  covers: readonly CoveredFile[],
+): Promise<{ fix: CitedFix; file?: ReviewedFile } | undefined> {
+  const { run, finding } = occurrence;
+  const [then, now] = [run?.started, start].map(started => started?.files.find(file => file.path === path));
+  // A file that is put back as the base has it leaves the change, and so cannot be covered.
+  const isReverted = !now && covers.length > 0 && run?.started.base_commit === start.base_commit;
+  if (then?.blob === now?.blob || !(isReverted || covers.some(file => file.path === path))) return undefined;
+  const fix = { fingerprint: finding.fingerprint, file: path };
+  const text = await locator.textOf(path);
+  if (text === undefined) return { fix };
+
+  const earlier = await locator.outlineAsReviewed(occurrence, path);
+  const range = lines && earlier && linesOfFix(lines, earlier, text);
+  const file = new ReviewedFile(text);
+  const anchor = range && file.anchor({ unit: 'utf-16', ...range });
+  return typeof anchor === 'object' ? { fix: { ...fix, anchor }, file } : undefined;
+}

@@ -1,0 +1,180 @@
+import { join } from 'node:path';
+import { riverRunsFolder } from '../../core/findings/occurrences';
+import type { Report } from '../../core/findings/report';
+import { limits } from '../../core/limits';
+import { Refusal } from '../../core/refusal';
+import { isSameBranch } from '../../core/runs/history';
+import { isStarted } from '../../core/runs/run';
+import { readRuns } from '../runs/ledger';
+import { type Subject, type SubjectRequest, openSubject } from '../runs/subject';
+import type { Workspace } from '../workspace';
+import { parseReport, pathsOfReport, prepareReport, subjectForReport } from './prepare-report';
+import { type Coverage, coverageOfReport, editedInChange, editedSince, writtenAt } from './report-coverage';
+import { storeReport } from './store-report';
+
+const inboxFolder = '.sluice/inbox';
+
+const places = [
+  { folder: inboxFolder, pick: (names: string[]) => names.filter(name => !name.startsWith('.')) },
+  { folder: '.sarif', pick: (names: string[]) => names.filter(name => /\.(sarif|json)$/i.test(name)) },
+  // River keeps every run, and each one supersedes the last.
+  {
+    folder: riverRunsFolder,
+    pick: (names: string[]) => names.filter(name => name.endsWith('.json')).slice(-1),
+  },
+];
+
+const isInInbox = (path: string): boolean => places.some(({ folder }) => path.startsWith(`${folder}/`));
+
+interface Dropped {
+  readonly name: string;
+  readonly stamp: string;
+  readonly writtenMs: number;
+  /** HEAD has been switched since, so it may be about another branch. */
+  readonly isSwitched: boolean;
+}
+
+/** Makes the inbox ignore itself, so that a report never becomes part of the change that it is about. */
+export function ignoreInbox(workspace: Workspace): Promise<boolean> {
+  return workspace.host.disk.create(workspace.absolute(`${inboxFolder}/.gitignore`), '*\n');
+}
+
+/** Imports each version of a dropped report once. One that it cannot import stays in `unreadInInbox`. */
+export async function takeInInbox(workspace: Workspace, request: SubjectRequest): Promise<void> {
+  // A report in the checkout is about the checkout, and a draft must not use it up.
+  if (request.head !== undefined || request.draft) return;
+  const dropped = await droppedFiles(workspace);
+  if (dropped.length === 0) return;
+  if (dropped.some(({ name }) => name.startsWith(inboxFolder)) && (await ignoreInbox(workspace)))
+    workspace.invalidate();
+
+  const subject = await subjectOnDisk(workspace, request);
+  const runs = (await readRuns(workspace)).length;
+  for (const file of await notImported(subject, dropped)) {
+    // Each try touches the store, so an editor that watches the store would otherwise try for ever.
+    const key = `${file.stamp} ${runs} ${subject.start.change_digest}`;
+    await workspace.derived(`take in ${file.name}`, key, () => orRefusal(() => takeIn(subject, file)));
+  }
+}
+
+/** Why each report that lies in the inbox is not in a run. Any of them may hold a blocker. */
+export async function unreadInInbox({ workspace, start, change }: Subject): Promise<string[]> {
+  const dropped = start.head_commit === undefined && !start.draft ? await droppedFiles(workspace) : [];
+  if (dropped.length === 0) return [];
+  const subject = await subjectOnDisk(workspace, change);
+  const reasons = [];
+  for (const file of await notImported(subject, dropped)) {
+    const reason = await workspace.derived(
+      `unread ${file.name}`,
+      `${file.stamp} ${subject.start.change_digest}`,
+      () =>
+        orRefusal(async () =>
+          (await read(subject, file)) ? `${file.name} has not been imported yet.` : undefined,
+        ),
+    );
+    if (reason !== undefined) reasons.push(reason);
+  }
+  return reasons;
+}
+
+/** A tool reads the files on disk, so its lines mean nothing in the index. */
+function subjectOnDisk(workspace: Workspace, { scope }: SubjectRequest): Promise<Subject> {
+  return openSubject(workspace, { scope: scope?.kind === 'staged' ? undefined : scope });
+}
+
+async function orRefusal<T>(work: () => Promise<T>): Promise<T | string> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof Refusal) return error.message;
+    throw error;
+  }
+}
+
+async function droppedFiles(workspace: Workspace): Promise<Dropped[]> {
+  const { disk } = workspace.host;
+  const files: Dropped[] = [];
+  for (const { folder, pick } of places) {
+    const names = pick((await disk.names(workspace.absolute(folder))).toSorted());
+    for (const name of names.map(name => `${folder}/${name}`)) {
+      const found = await disk.inspect(workspace.absolute(name));
+      // A link could lead anywhere on the machine.
+      if (found?.kind !== 'file' || workspace.relative(found.realPath) !== name) continue;
+      const writtenMs = (await writtenAt(workspace, found.realPath)) ?? 0;
+      const head = await disk.inspect(join(workspace.repository.gitDirectory, 'HEAD'));
+      const isSwitched = (head?.modifiedMs ?? 0) > writtenMs;
+      files.push({ name, stamp: String(found.modifiedMs), writtenMs, isSwitched });
+    }
+  }
+  return files.sort((left, right) => Number(left.stamp) - Number(right.stamp));
+}
+
+/** A report that was first seen after a switch has not been used up for other branches. */
+async function notImported({ workspace, start }: Subject, dropped: readonly Dropped[]): Promise<Dropped[]> {
+  const imported = new Set(
+    (await readRuns(workspace))
+      .filter(isStarted)
+      .flatMap(run =>
+        run
+          .all('report_recorded')
+          .flatMap(({ origin }) =>
+            origin.kind === 'dropped' && (!origin.switched || isSameBranch(run.started, start))
+              ? `${origin.name} ${origin.stamp}`
+              : [],
+          ),
+      ),
+  );
+  return dropped.filter(({ name, stamp }) => !imported.has(`${name} ${stamp}`));
+}
+
+/** Gives nothing for a report that is about another branch, where it is left to be imported. */
+async function read(
+  requested: Subject,
+  { name, writtenMs, isSwitched }: Dropped,
+): Promise<{ subject: Subject; report: Report; text: string; edited: Set<string> } | undefined> {
+  const { workspace } = requested;
+  const text = await workspace.host.disk.readText(workspace.absolute(name), limits.reportBytes);
+  const report = await parseReport(requested, name, text);
+  const subject = await subjectForReport(requested, report);
+  const paths = await pathsOfReport(subject, report);
+  const edited = new Set([
+    ...(await editedSince(workspace, paths.files, writtenMs)),
+    ...(await editedInChange(subject, writtenMs, isInInbox)),
+  ]);
+  const isAboutOtherFiles = report.findings.every(({ path }) => {
+    const found = path && paths.resolve(path);
+    return (
+      found && (found.kind === 'unresolved' || (edited.has(found.file) && !subject.changed.has(found.file)))
+    );
+  });
+  return isSwitched && report.findings.length > 0 && isAboutOtherFiles
+    ? undefined
+    : { subject, report, text, edited };
+}
+
+async function takeIn(requested: Subject, file: Dropped): Promise<void> {
+  const found = await read(requested, file);
+  if (!found) return;
+  const { subject, report, text, edited } = found;
+  const { name, stamp, isSwitched } = file;
+  const coverage = await coverageOfReport(requested, report, { path: name, edited });
+  const { covers } = report.briefIds ? coverage : await withinUsualScope(requested, coverage);
+  const origin = {
+    kind: 'dropped',
+    name,
+    stamp,
+    ...(isSwitched ? { switched: true as const } : {}),
+  } as const;
+  await storeReport(subject, await prepareReport(subject, report, text, { origin, covers, edited }));
+}
+
+/** A dropped report does not say which scope its source saw, so it is not taken for a wider one than usual. */
+async function withinUsualScope({ workspace, change }: Subject, coverage: Coverage): Promise<Coverage> {
+  const usual = await workspace.observation.change(await workspace.defaultScope());
+  if (usual.files.length === 0 || usual.digest === change.digest) return coverage;
+  const entries = new Map(usual.entries.map(entry => [entry.path, entry]));
+  const olds = new Map(
+    usual.files.map(({ path, old_path = path }) => [path, entries.get(old_path)?.oldBlob]),
+  );
+  return { covers: coverage.covers.filter(({ path, old_blob }) => olds.get(path) === old_blob) };
+}

@@ -1,0 +1,130 @@
+import { dirname } from 'node:path';
+import { maxTokensOf } from '../../core/brief/brief';
+import { coverageOf } from '../../core/findings/coverage';
+import type { Report } from '../../core/findings/report';
+import { Refusal } from '../../core/refusal';
+import type { CoveredFile } from '../../core/runs/events';
+import { touchedPaths } from '../../core/selection/change';
+import { count, listed } from '../../core/wording';
+import { type Subject, tipOf } from '../runs/subject';
+import type { Workspace } from '../workspace';
+
+/** The bytes that a report counts for. */
+export interface Coverage {
+  readonly covers: readonly CoveredFile[];
+  /** Why it counts for none. */
+  readonly doubt?: string;
+}
+
+/** A report that was read from a file. */
+export interface ReportFile {
+  /** Its path in the repository, if it lies there. */
+  readonly path: string | undefined;
+  /** The changed files that were written after it. */
+  readonly edited: ReadonlySet<string>;
+}
+
+const nothing = (doubt: string): Coverage => ({ covers: [], doubt });
+
+export function wholeCoverage({ change, selection }: Subject): Coverage {
+  return { covers: [...coverageOf(change, selection).values()] };
+}
+
+/** Ties a report that Sluice did not ask for to bytes. What cannot be tied covers nothing. */
+export async function coverageOfReport(
+  subject: Subject,
+  report: Report,
+  file?: ReportFile,
+): Promise<Coverage> {
+  if (await namesOtherCommit(subject, report)) return nothing('It names another commit.');
+  if (file?.path !== undefined && (await isTracked(subject, file.path)))
+    return nothing('Git tracks the report, so it may have come with the change.');
+  const edited = [...(file?.edited ?? [])].filter(path => subject.changed.has(path));
+  if (report.sources.every(({ kind }) => kind === 'tool'))
+    return { covers: wholeCoverage(subject).covers.filter(({ path }) => !file?.edited.has(path)) };
+
+  try {
+    if (report.briefIds) return await coverageOfParts(subject, report.briefIds);
+    if (edited.length > 0) return nothing(`It was written before the last edit of ${listed(edited)}.`);
+    const covers = (await partsOf(subject, undefined)).map(part => part.covers);
+    const { reviewedFiles } = report;
+    if (reviewedFiles) {
+      const named = covers.flat().filter(({ path }) => reviewedFiles.includes(path));
+      return named.length > 0
+        ? { covers: named }
+        : nothing('It says that it did not review these files in full.');
+    }
+    if (covers.length <= 1) return { covers: covers.flat() };
+    return nothing(
+      `The brief has ${count(covers.length, 'part')}, and the report does not give the id of any in "brief".`,
+    );
+  } catch (error) {
+    if (error instanceof Refusal && error.code === 'brief_too_large') return nothing(error.message);
+    throw error;
+  }
+}
+
+async function partsOf(
+  subject: Subject,
+  maxTokens: number | undefined,
+): Promise<readonly { readonly id: string; readonly covers: readonly CoveredFile[] }[]> {
+  const { briefOf } = await import('../review/brief-of');
+  return (await briefOf(subject, maxTokens)).parts;
+}
+
+async function coverageOfParts(subject: Subject, ids: readonly string[]): Promise<Coverage> {
+  const covers: CoveredFile[] = [];
+  for (const maxTokens of new Set(ids.flatMap(id => maxTokensOf(id) ?? [])))
+    covers.push(
+      ...(await partsOf(subject, maxTokens)).flatMap(part => (ids.includes(part.id) ? part.covers : [])),
+    );
+  return covers.length > 0
+    ? { covers }
+    : nothing('It does not give the id of a brief of these bytes and rules, in this scope.');
+}
+
+export async function namesOtherCommit(subject: Subject, { commit }: Report): Promise<boolean> {
+  return commit !== undefined && !((await tipOf(subject)) ?? '').startsWith(commit.toLowerCase());
+}
+
+/** It may also lie in a submodule, or differ in case from the name that git has. */
+async function isTracked({ workspace, start, after }: Subject, path: string): Promise<boolean> {
+  const tracked = await (start.head_commit === undefined ? workspace.observation.index : after).list();
+  const wanted = `${path.toLowerCase()}/`;
+  return tracked.some(name => wanted.startsWith(`${name.toLowerCase()}/`));
+}
+
+/** When a file was last written. A time that a program has set in the future is not believed. */
+export async function writtenAt(workspace: Workspace, absolute: string): Promise<number | undefined> {
+  // A pipe has no real path.
+  const found = await workspace.host.disk.inspect(absolute).catch(() => undefined);
+  return found && Math.min(found.modifiedMs, found.changedMs);
+}
+
+/** Which of these files were written, moved or deleted after a moment. */
+export async function editedSince(
+  workspace: Workspace,
+  paths: readonly string[],
+  ms: number,
+): Promise<Set<string>> {
+  const changedAt = async (path: string): Promise<number> =>
+    (await workspace.host.disk.inspect(workspace.absolute(path)))?.changedMs ??
+    // A deletion shows in the folder that held the file.
+    (path === '.' ? Infinity : changedAt(dirname(path)));
+  const times = await Promise.all(paths.map(changedAt));
+  return new Set(paths.filter((_, index) => (times[index] ?? 0) > ms));
+}
+
+/** The changed files that were written after a report, leaving out reports. */
+export function editedInChange(
+  subject: Subject,
+  ms: number,
+  isReport: (path: string) => boolean,
+): Promise<Set<string>> {
+  const paths = subject.start.head_commit === undefined ? touchedPaths(subject.change.files) : [];
+  return editedSince(
+    subject.workspace,
+    paths.filter(path => !isReport(path)),
+    ms,
+  );
+}

@@ -1,0 +1,83 @@
+import type { GitState } from '../../core/runs/events';
+import type { History } from '../../core/runs/history';
+import { type GitPast, type Lineage, entriesSince, lineageOf } from '../../core/runs/lineage';
+import { touchedPaths } from '../../core/selection/change';
+import { type Subject, tipOf } from './subject';
+
+// Further back, work is followed only by its branch, its commits and its contents.
+const reflogEntriesRead = 2000;
+
+export async function gitStateOf(subject: Subject): Promise<GitState> {
+  const { workspace, change, changed, start } = subject;
+  const head = (await tipOf(subject)) ?? null;
+  if (start.head_commit !== undefined) return { head, uncommitted: [] };
+  const { repository, observation } = workspace;
+  const [[entry], { files }] = await Promise.all([
+    repository.reflog('HEAD', 1),
+    change.scope.kind === 'base' ? observation.change({ kind: 'working' }) : change,
+  ]);
+  const uncommitted = touchedPaths(files).filter(path => changed.has(path));
+  return { worktree: repository.worktree, head, reflog: entry?.mark, uncommitted };
+}
+
+/** Tells whether the present change grew out of the work that an earlier report was about. */
+export async function readLineage(subject: Subject, history: History): Promise<Lineage> {
+  const states = history.related.flatMap(run =>
+    [...run.all('report_recorded'), ...run.all('report_unread')].flatMap(({ git }) => git ?? []),
+  );
+  // The editor asks at every keystroke, and the subject lasts until the next save.
+  const known = subject.workspace.derived('git past', subject, () => new Map<number, Promise<GitPast>>());
+  const past = known.get(states.length) ?? readPast(subject, states);
+  known.set(states.length, past);
+  return lineageOf(await past, history, subject.start);
+}
+
+async function readPast(subject: Subject, states: readonly GitState[]): Promise<GitPast> {
+  const { workspace, start } = subject;
+  const { repository } = workspace;
+  const worktrees = [...new Set(states.map(({ worktree = '' }) => worktree))];
+  const [now, base, branchReflog, stashedOn, logs] = await Promise.all([
+    gitStateOf(subject),
+    baseBranchOf(subject),
+    start.branch === null ? [] : repository.reflog(`refs/heads/${start.branch}`, reflogEntriesRead),
+    repository.stashParents(),
+    Promise.all(
+      worktrees.map(async name => {
+        const ref = name === '' ? 'main-worktree/HEAD' : `worktrees/${name}/HEAD`;
+        return [name, await repository.reflog(ref, reflogEntriesRead)] as const;
+      }),
+    ),
+  ]);
+  const reflogs = new Map(logs);
+  const entries = [...new Set(states.flatMap(state => entriesSince(state, reflogs) ?? []))];
+  const tips = [
+    ...[now, ...states].flatMap(({ head }) => head ?? []),
+    ...entries.map(({ commit }) => commit),
+  ];
+  const parents = await repository.commitsBeyond([...new Set(tips)], base?.tip);
+
+  const ancestors = new Set([now.head ?? ''].filter(commit => parents.has(commit)));
+  for (const commit of ancestors)
+    for (const parent of parents.get(commit) ?? []) if (parents.has(parent)) ancestors.add(parent);
+  const made = entries.filter(({ message }) => message.startsWith('commit')).map(({ commit }) => commit);
+  return {
+    now,
+    reflogs,
+    branchReflog,
+    ancestors,
+    unmerged: new Set(parents.keys()),
+    isOnBase: base?.name === start.branch,
+    changes: await repository.changesOf([...new Set([...ancestors, ...made])]),
+    stashedOn: new Set(stashedOn),
+  };
+}
+
+/** The branch in which work counts as merged. */
+async function baseBranchOf({
+  workspace,
+  change,
+}: Subject): Promise<{ name: string; tip: string } | undefined> {
+  const name = change.scope.kind === 'base' ? change.scope.ref : await workspace.repository.defaultBranch();
+  const tip = name === undefined ? undefined : await workspace.repository.resolve(name);
+  return name === undefined || tip === undefined ? undefined : { name, tip };
+}

@@ -1,0 +1,61 @@
+import { type Hunk, changedLines } from './changed-lines';
+import type { Anchor } from './finding';
+import { Outline, shortHash, splitLines } from './outline';
+import type { ClaimedFix } from './report';
+
+const blank = shortHash('');
+
+export const blockOf = ({ hashes }: Outline, { line, end_line }: Anchor): readonly string[] =>
+  hashes.slice(line - 1, end_line);
+
+/** Placement gives up on text that has been copied, but such text has not been fixed. */
+export function hasFewerCopies(then: Outline, anchor: Anchor, text: string): boolean {
+  const block = blockOf(then, anchor);
+  return (
+    anchor.exact !== undefined || Outline.ofText(text).startsOf(block).length < then.startsOf(block).length
+  );
+}
+
+/** Whether another file holds the flagged lines with a line beside them. By themselves, they may be commonplace. */
+export function holdsWithNeighbour(then: Outline, anchor: Anchor, other: Outline): boolean {
+  const flagged = blockOf(then, anchor);
+  const [above = blank, below = blank] = [then.hashes[anchor.line - 2], then.hashes[anchor.end_line]];
+  const widened = [
+    ...(above === blank ? [] : [[above, ...flagged]]),
+    ...(below === blank ? [] : [[...flagged, below]]),
+  ];
+  return (widened.length > 0 ? widened : [flagged]).some(block => other.startsOf(block, 1).length > 0);
+}
+
+/** Whether a file still holds any line, besides the flagged ones, that a change added to it. */
+export function sharesAddedLines(
+  then: Outline,
+  anchor: Anchor,
+  { before, text }: { readonly before: string; readonly text: string },
+): boolean | undefined {
+  const known = new Set([blank, ...blockOf(then, anchor), ...Outline.ofText(before).hashes]);
+  const added = then.hashes.filter(hash => !known.has(hash));
+  const now = Outline.ofText(text);
+  return added.length === 0 ? undefined : added.some(hash => now.indexesOf(hash).length > 0);
+}
+
+/** The lines that hold a claimed fix, if any of those that it cites differ from an earlier outline. */
+export function linesOfFix(
+  { line, endLine }: NonNullable<ClaimedFix['lines']>,
+  earlier: Outline,
+  text: string,
+): { line: number; endLine: number } | undefined {
+  const [now, last] = [Outline.ofText(text), splitLines(text).length];
+  if (line > last) return undefined;
+  const hunks = changedLines(earlier.hashes.join('\n'), now.hashes.join('\n'));
+  // An outline ignores indentation, which is all that some fixes change.
+  if (hunks.length === 0) return { line, endLine: Math.min(endLine, last) };
+  const isCited = ({ start, end }: Hunk): boolean =>
+    start === end ? start >= line && start - 1 <= endLine : start <= endLine && end > line;
+  const hunk = hunks.find(isCited);
+  if (!hunk) return undefined;
+  // A removal is held by the lines on either side of it staying together.
+  return hunk.start === hunk.end
+    ? { line: Math.max(hunk.start - 1, 1), endLine: Math.min(hunk.start, last) }
+    : { line: Math.max(hunk.start, line), endLine: Math.min(hunk.end - 1, endLine) };
+}

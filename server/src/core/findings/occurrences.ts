@@ -1,0 +1,99 @@
+import { remember } from '../collections';
+import type { Region } from '../documents/lines';
+import type { RunStarted } from '../runs/events';
+import type { History } from '../runs/history';
+import type { EventOf, StartedRun } from '../runs/run';
+import type { Finding, FindingSource } from './finding';
+
+type Reported = EventOf<'report_recorded'>;
+
+/** One report of one finding. */
+export interface Occurrence {
+  readonly finding: Finding;
+  /** Both are absent for a finding of the embedded scan, which is made anew each time. */
+  readonly run: StartedRun | undefined;
+  readonly report: Reported | undefined;
+  /** A dropped report was rewritten without it, although the bytes had not changed. */
+  readonly isWithdrawn: boolean;
+}
+
+/** Where a finding is today. A placed finding with no region is about its whole file. */
+export interface Location {
+  readonly placement: 'placed' | 'outdated' | 'unplaced';
+  readonly file: string | undefined;
+  readonly region: Region | undefined;
+}
+
+/** The rest is known only for a finding of another change, and goes by the present change's own bytes. */
+export interface LocatedOccurrence extends Occurrence, Location {
+  /** Its text is among the lines that the present change adds. */
+  readonly isOnChangedLine?: boolean | undefined;
+  /** Its text has been edited or removed, and not merely moved or copied. */
+  readonly isTextGone?: boolean | undefined;
+  /** Whether other lines that its change added to the file are still there. */
+  readonly sharesLines?: boolean | undefined;
+}
+
+export const sourceKey = ({ kind, name }: FindingSource): string => `${kind} ${name.toLowerCase()}`;
+
+/** Each file of a run's change, with git's id of its contents. */
+export type Code = ReadonlyMap<string, string>;
+
+/** A report that git does not ignore is part of the change, but rewriting it alters no code. */
+export function codeReader(runs: readonly StartedRun[]): (started: RunStarted) => Code {
+  const reports = new Set(
+    runs
+      .flatMap(run => run.all('report_recorded'))
+      .flatMap(({ origin }) => (origin.kind === 'import' || origin.kind === 'dropped' ? origin.name : [])),
+  );
+  const known = new Map<RunStarted, Code>();
+  return started =>
+    remember(known, started, () => {
+      const files = started.files.filter(({ path }) => !reports.has(path));
+      return new Map(files.map(({ path, blob }) => [path, blob]));
+    });
+}
+
+export function isSameCode(left: Code, right: Code): boolean {
+  return (
+    left === right ||
+    (left.size === right.size && [...left].every(([path, blob]) => right.get(path) === blob))
+  );
+}
+
+export const riverRunsFolder = '.river/runs';
+
+/** What a dropped report replaces. River writes a new file each time, which supersedes the last. */
+function slotOf({ origin: { kind, name } }: Reported): string | undefined {
+  if (kind !== 'dropped') return undefined;
+  return name.startsWith(`${riverRunsFolder}/`) ? riverRunsFolder : name;
+}
+
+/** The stored findings that may bear on the present change, oldest first. */
+export function occurrencesIn({ related, shown }: History): Occurrence[] {
+  const runs = shown && !related.includes(shown) && !shown.isFinished ? [...related, shown] : related;
+  const codeOf = codeReader(runs);
+  const reports = runs
+    .flatMap(run =>
+      run
+        .all('report_recorded')
+        .filter(({ origin }) => origin.kind !== 'embedded')
+        .map(report => ({ run, report, slot: slotOf(report) })),
+    )
+    .sort((left, right) => left.report.order - right.report.order);
+  return reports.flatMap(({ run, report, slot }) => {
+    const rewrite =
+      slot === undefined
+        ? undefined
+        : reports.findLast(
+            other => other.slot === slot && isSameCode(codeOf(other.run.started), codeOf(run.started)),
+          );
+    const kept = rewrite && new Set(rewrite.report.report.findings.map(({ fingerprint }) => fingerprint));
+    return report.report.findings.map(finding => ({
+      finding,
+      run,
+      report,
+      isWithdrawn: kept?.has(finding.fingerprint) === false,
+    }));
+  });
+}

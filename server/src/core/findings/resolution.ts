@@ -1,0 +1,222 @@
+import { groupBy, remember } from '../collections';
+import type { CitedFix, CoveredFile, RunStarted } from '../runs/events';
+import { type History, isSameBranch } from '../runs/history';
+import type { Lineage } from '../runs/lineage';
+import type { EventOf, StartedRun } from '../runs/run';
+import { touchedPaths } from '../selection/change';
+import { coversOf, wholeFiles } from './coverage';
+import { isSevere } from './effect';
+import { type Code, type LocatedOccurrence, codeReader, isSameCode, sourceKey } from './occurrences';
+
+type Reported = EventOf<'report_recorded'>;
+
+export interface CarryingFacts {
+  readonly history: History;
+  readonly now: RunStarted;
+  /** What a review of the present change would cover. */
+  readonly coverage: ReadonlyMap<string, CoveredFile>;
+  /** The changed files that a reviewer can be shown. */
+  readonly reviewable: ReadonlySet<string>;
+  readonly lineage: Lineage;
+  /** The cited fixes whose lines the present change still holds. */
+  readonly fixesInPlace: ReadonlySet<CitedFix>;
+}
+
+/** What one source reported on one run, perhaps in several parts. */
+interface Review {
+  readonly run: StartedRun;
+  readonly reports: readonly Reported[];
+  readonly fingerprints: ReadonlySet<string>;
+  readonly covers: ReadonlyMap<string, CoveredFile>;
+}
+
+/** A finding, with the files of its change at three moments. */
+interface Comparison {
+  readonly occurrence: LocatedOccurrence & { readonly run: StartedRun; readonly report: Reported };
+  readonly review: Review;
+  readonly flagged: Code;
+  readonly reviewed: Code;
+  readonly present: Code;
+}
+
+/** The files that a finding is about: its own, or else all that its source saw. */
+export function filesConcerned({ finding, run, report }: LocatedOccurrence): string[] {
+  const changed = run?.started.files.map(({ path }) => path) ?? [];
+  if (finding.file !== undefined && changed.includes(finding.file)) return [finding.file];
+  const seen = report?.covers?.map(({ path }) => path) ?? report?.files ?? [];
+  return seen.length > 0 ? [...new Set(seen)] : changed;
+}
+
+/** Whether a finding has ended, because its source has since looked at other bytes. */
+export function resolutionTest(facts: CarryingFacts): (occurrence: LocatedOccurrence) => boolean {
+  const { history, now } = facts;
+  const codeOf = codeReader(history.related);
+  const reviews = new Map<Reported, Map<string, Review[]>>();
+  return occurrence => {
+    const { finding, run, report } = occurrence;
+    if (!run || !report || isSameCode(codeOf(run.started), codeOf(now))) return false;
+    const [flagged, present] = [codeOf(run.started), codeOf(now)];
+    const source = sourceKey(finding.source);
+    const later = remember(
+      remember(reviews, report, () => new Map<string, Review[]>()),
+      source,
+      () =>
+        reviewsSince(report, source, facts).filter(
+          review => !isSameCode(codeOf(review.run.started), flagged),
+        ),
+    );
+    return later.some(review => {
+      if (review.fingerprints.has(finding.fingerprint)) return false;
+      const reviewed = codeOf(review.run.started);
+      const comparison = { occurrence: { ...occurrence, run, report }, review, flagged, reviewed, present };
+      return isSevere(finding) ? endsBlocker(comparison, facts) : endsAdvice(comparison, now);
+    });
+  };
+}
+
+function reviewsSince(
+  earlier: Reported,
+  source: string,
+  { history, now, coverage }: CarryingFacts,
+): Review[] {
+  const later = history.related.flatMap(run =>
+    run
+      .all('report_recorded')
+      .filter(({ order, report }) => order >= earlier.order && report.sources.map(sourceKey).includes(source))
+      .map(report => ({ run, report })),
+  );
+  return [...groupBy(later, ({ run }) => run)].map(([run, group]) => {
+    const reports = group.map(({ report }) => report);
+    const covers = wholeFiles(reports.flatMap(report => coversOf(report, run, now, coverage)));
+    const findings = reports.flatMap(({ report }) => report.findings);
+    return {
+      run,
+      reports,
+      fingerprints: new Set(findings.map(({ fingerprint }) => fingerprint)),
+      covers: new Map(covers.map(file => [file.path, file])),
+    };
+  });
+}
+
+/** Advice decides nothing, so its source's silence on the same branch is enough. */
+function endsAdvice(
+  { occurrence, review, flagged, reviewed, present }: Comparison,
+  now: RunStarted,
+): boolean {
+  const { finding, run, file = '' } = occurrence;
+  if (![run.started, now].some(started => isSameBranch(started, review.run.started))) return false;
+  const isOlder = review.reports.some(({ covers }) => !covers);
+  const saw = (path: string): boolean => (isOlder ? reviewed : review.covers).has(path);
+  const blob = flagged.get(finding.file ?? '');
+  if (blob === undefined) return isOlder || review.covers.size > 0;
+  return (
+    (present.get(file) !== blob || reviewed.get(file) === blob) && (saw(file) || saw(finding.file ?? ''))
+  );
+}
+
+function endsBlocker(comparison: Comparison, facts: CarryingFacts): boolean {
+  const { occurrence, review, flagged, present } = comparison;
+  const { finding, file = '', isTextGone } = occurrence;
+  const isFixed = review.reports
+    .flatMap(({ fixed = [] }) => fixed)
+    .some(
+      fix =>
+        fix.fingerprint === finding.fingerprint &&
+        facts.fixesInPlace.has(fix) &&
+        present.get(fix.file) !== flagged.get(fix.file),
+    );
+  if (isFixed) return true;
+  if (!finding.anchor) return isCoveredAgain(comparison, facts) || isScannedAgain(comparison, facts);
+
+  const cover = review.covers.get(file) ?? review.covers.get(finding.file ?? '');
+  const isPresent = cover !== undefined && cover.new_blob === present.get(file);
+  const wasGone = isPresent
+    ? isTextGone
+    : review.reports.some(({ outdated }) => outdated?.includes(finding.fingerprint));
+  // A review of a fix says nothing once the flagged text is back.
+  if (wasGone && !isTextGone) return false;
+  if (finding.source.kind === 'reviewer')
+    return (
+      wasGone === true &&
+      cover !== undefined &&
+      sawTheEdit(cover, comparison, facts) &&
+      leadsHere(cover, review, facts)
+    );
+  const blob = flagged.get(finding.file ?? '');
+  const isNew = cover !== undefined && cover.new_blob !== blob && present.get(file) !== blob;
+  return (isNew && leadsHere(cover, review, facts)) || isScannedAgain(comparison, facts);
+}
+
+/** A review on another branch that shares the blocker is about that branch's fix, not this one's. */
+function leadsHere({ path, new_blob }: CoveredFile, review: Review, facts: CarryingFacts): boolean {
+  return (
+    facts.coverage.get(path)?.new_blob === new_blob ||
+    review.reports.some(({ git }) => facts.lineage({ run: review.run, git, path }) === 'certain')
+  );
+}
+
+/** Whether a review's diff of a file began no later than the first one's, or than the present one's. */
+function isAsWide(
+  { path, old_blob }: CoveredFile,
+  { occurrence }: Comparison,
+  facts: CarryingFacts,
+): boolean {
+  const first = occurrence.report.covers?.find(file => file.path === path);
+  return [first, facts.coverage.get(path)].some(file => file?.old_blob === old_blob);
+}
+
+/** A narrower scope may show a later edit of the file, and not the one that changed the flagged text. */
+function sawTheEdit(cover: CoveredFile, comparison: Comparison, facts: CarryingFacts): boolean {
+  const { occurrence, flagged } = comparison;
+  return isAsWide(cover, comparison, facts) || cover.old_blob === flagged.get(occurrence.finding.file ?? '');
+}
+
+/** A blocker with no lines ends when one of its files has changed, and its source has seen them all again. */
+function isCoveredAgain(comparison: Comparison, facts: CarryingFacts): boolean {
+  const { occurrence, review, flagged, reviewed, present } = comparison;
+  const isReviewer = occurrence.finding.source.kind === 'reviewer';
+  const changed = new Set(touchedPaths(facts.now.files));
+  const files = filesConcerned(occurrence)
+    .filter(path => flagged.has(path))
+    .map(path => ({
+      blob: flagged.get(path),
+      path:
+        (path === occurrence.finding.file ? occurrence.file : undefined) ??
+        facts.now.files.find(({ old_path }) => old_path === path)?.path ??
+        path,
+    }))
+    .filter(({ path }) => !isReviewer || !changed.has(path) || facts.reviewable.has(path));
+  // Under another base, a file may have left the change by being committed.
+  const isSameBase = review.run.started.base_commit === occurrence.run.started.base_commit;
+  const hasChanged = files.some(
+    ({ path, blob }) =>
+      (isSameBase || reviewed.has(path)) && reviewed.get(path) !== blob && present.get(path) !== blob,
+  );
+  const isCovered = ({ path }: { readonly path: string }): boolean => {
+    const cover = review.covers.get(path);
+    return cover !== undefined && isAsWide(cover, comparison, facts) && leadsHere(cover, review, facts);
+  };
+  return (
+    hasChanged && review.covers.size > 0 && files.filter(({ path }) => present.has(path)).every(isCovered)
+  );
+}
+
+/** Sluice runs a configured scanner the same way each time, so a fix in another file shows as its silence. */
+function isScannedAgain(
+  { occurrence, review, flagged, reviewed, present }: Comparison,
+  facts: CarryingFacts,
+): boolean {
+  const { report, run, file } = occurrence;
+  const isRerun = review.reports.some(
+    ({ origin }) => origin.kind === 'gate' && origin.name === report.origin.name,
+  );
+  if (report.origin.kind !== 'gate' || !isRerun) return false;
+  const covers = file === undefined ? [...review.covers.values()] : [review.covers.get(file)];
+  const isKept = (path: string): boolean =>
+    reviewed.get(path) !== flagged.get(path) && present.get(path) !== flagged.get(path);
+  return (
+    (review.run.started.base_commit === run.started.base_commit || isSameCode(reviewed, present)) &&
+    covers.some(cover => cover !== undefined && leadsHere(cover, review, facts)) &&
+    [...flagged.keys(), ...reviewed.keys()].some(isKept)
+  );
+}

@@ -1,0 +1,137 @@
+import { byCodeUnit, groupBy } from '../collections';
+import { isSameBranch, isSameReview } from '../runs/history';
+import type { EventOf } from '../runs/run';
+import { touchedPaths } from '../selection/change';
+import { isDismissal, latestTriages } from './dismissals';
+import { type Effect, effectOf, isSevere } from './effect';
+import type { LocatedOccurrence } from './occurrences';
+import { type CarryingFacts, filesConcerned, resolutionTest } from './resolution';
+
+/** A finding that has not ended, with what it means for the gate today. */
+export interface TrackedFinding extends LocatedOccurrence {
+  readonly effect: Effect;
+  readonly triage: EventOf<'triaged'> | undefined;
+  /** It comes from a run of other bytes. */
+  readonly isCarried: boolean;
+}
+
+const weights: readonly Effect['kind'][] = [
+  'elsewhere',
+  'pre_existing',
+  'advisory',
+  'outdated',
+  'needs_approval',
+  'dismissed',
+  'blocks',
+];
+
+/** Each fingerprint once, most urgent first. */
+export function trackFindings(
+  occurrences: readonly LocatedOccurrence[],
+  facts: CarryingFacts,
+): TrackedFinding[] {
+  const { history, now } = facts;
+  const hasEnded = resolutionTest(facts);
+  const relevanceOf = relevanceTest(facts);
+  const triages = latestTriages(history);
+
+  const candidates = occurrences.flatMap((occurrence): TrackedFinding[] => {
+    const { run, finding } = occurrence;
+    const relevance = relevanceOf(occurrence);
+    const isInView =
+      run === history.shown ||
+      (run && isSameBranch(run.started, now) && run.started.base_commit === now.base_commit);
+    if ((relevance === 'none' && !isInView) || hasEnded(occurrence)) return [];
+    const triage = triages.get(finding.fingerprint);
+    const effect = effectToday(occurrence, relevance, triage);
+    if (occurrence.isWithdrawn && effect.kind !== 'dismissed') return [];
+    const isCarried = run !== undefined && run.started.change_digest !== now.change_digest;
+    return [{ ...occurrence, effect, triage, isCarried }];
+  });
+
+  // The newest report of a finding speaks for it, unless an earlier one weighs more.
+  const weight = ({ effect }: TrackedFinding): number => weights.indexOf(effect.kind);
+  return [...groupBy(candidates, ({ finding }) => finding.fingerprint).values()]
+    .map(copies => {
+      const live = copies.filter(copy => !copy.isWithdrawn && copy.placement !== 'outdated');
+      const rivals = live.some(copy => !copy.isCarried)
+        ? copies.filter(copy => copy.effect.kind !== 'outdated')
+        : copies;
+      return rivals.reduce((best, copy) => (weight(copy) >= weight(best) ? copy : best));
+    })
+    .sort(
+      (left, right) =>
+        byCodeUnit(left.finding.priority, right.finding.priority) ||
+        byCodeUnit(left.file ?? '', right.file ?? '') ||
+        (left.region?.line ?? 0) - (right.region?.line ?? 0) ||
+        (left.region?.column ?? 0) - (right.region?.column ?? 0),
+    );
+}
+
+/** Whether what a finding is about is in the present change, and whether it still reads as it did. */
+type Relevance = 'unchanged' | 'changed' | 'none';
+
+function relevanceTest({
+  history,
+  now,
+  lineage,
+}: CarryingFacts): (occurrence: LocatedOccurrence) => Relevance {
+  const changed = new Set(touchedPaths(now.files));
+  const blobs = new Map(now.files.map(({ path, blob }) => [path, blob]));
+
+  return occurrence => {
+    const { finding, run, report, file, placement, isOnChangedLine, sharesLines } = occurrence;
+    if (!run) return 'unchanged';
+    const { started } = run;
+    if (started.draft) return now.draft && isSameReview(started, now) ? 'unchanged' : 'none';
+    if (started.change_digest === now.change_digest || isOnChangedLine) return 'unchanged';
+
+    const concerned = new Set(filesConcerned(occurrence));
+    const files = started.files
+      .filter(({ path }) => concerned.has(path))
+      .map(was => ({ ...was, movedTo: was.path === finding.file ? file : undefined }));
+    if (files.length > 0 && files.every(({ path, movedTo = path, blob }) => blobs.get(movedTo) === blob))
+      return 'unchanged';
+    // What the work breaks in another file may be fixed there, by a change that touches nothing else.
+    const isTouched = (was: (typeof files)[number]): boolean =>
+      [...touchedPaths([was]), was.movedTo ?? file].some(path => changed.has(path ?? ''));
+    const leadsHere = ({ path, movedTo }: (typeof files)[number]): boolean =>
+      isSevere(finding)
+        ? lineage({ run, git: report?.git, path, movedTo, sharesLines }) !== undefined
+        : isSameBranch(started, now) && !history.isMerged(run, path);
+    if (!files.some(was => isTouched(was) && leadsHere(was))) return 'none';
+    return finding.anchor !== undefined && placement === 'placed' ? 'unchanged' : 'changed';
+  };
+}
+
+function effectToday(
+  { finding, run, isWithdrawn, isOnChangedLine }: LocatedOccurrence,
+  relevance: Relevance,
+  triage: EventOf<'triaged'> | undefined,
+): Effect {
+  // A line that one scope leaves alone may be new in another.
+  const effect = effectOf(isOnChangedLine ? { ...finding, pre_existing: false } : finding);
+  if (effect.kind === 'advisory' || effect.kind === 'pre_existing') return effect;
+  if (relevance === 'none') {
+    const reason = run?.started.draft
+      ? 'It comes from a draft run.'
+      : 'Its file is not part of the present change.';
+    return { kind: 'elsewhere', reason };
+  }
+  if (isWithdrawn)
+    return {
+      kind: 'dismissed',
+      reason: 'Its report was rewritten without it although the code did not change, so a person decides.',
+    };
+  if (triage && isDismissal(triage)) {
+    return {
+      kind: 'dismissed',
+      reason: `${triage.by} marked it ${triage.state.replace('_', ' ')}, so it needs an approval that lists it.`,
+    };
+  }
+  if (relevance === 'unchanged') return effect;
+  return {
+    kind: 'outdated',
+    reason: `The flagged text has changed, and ${finding.source.name} has not reviewed it since.`,
+  };
+}

@@ -1,0 +1,30 @@
+import { review as runReview } from '../../server/src/app/review/review';
+import { briefOf } from '../../server/src/app/review/brief-of';
+import { openSubject } from '../../server/src/app/runs/subject';
+
+/** Reviews with a model that gives these replies in turn, and then the last one again. Null is no reply at all. */
+export async function reviewWith(repo, replies, { scope, maxInputTokens, now } = {}) {
+  const prompts = [];
+  const workspace = await repo.exact();
+  if (now) workspace.host.now = now;
+  const reviewer = {
+    name: 'second-reader',
+    model: 'test-model',
+    maxInputTokens,
+    async complete(prompt) {
+      const turn = replies[Math.min(prompts.push(prompt), replies.length) - 1];
+      const reply = typeof turn === 'function' ? turn(prompt) : turn;
+      if (reply === null) return { kind: 'failed', failure: 'unavailable', message: 'Nobody answered.' };
+      return { kind: 'replied', text: typeof reply === 'string' ? reply : JSON.stringify(reply), usage: {} };
+    },
+  };
+  const signal = new AbortController().signal;
+  return {
+    ...(await runReview(workspace, { signal, scope, reviewer: replies.length ? reviewer : undefined })),
+    prompts,
+  };
+}
+
+export async function briefParts(repo, { scope, maxTokens } = {}) {
+  return (await briefOf(await openSubject(await repo.exact(), { scope }), maxTokens)).parts;
+}
