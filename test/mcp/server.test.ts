@@ -109,3 +109,14 @@ test('a split brief gives the prompt of one part at a time', async () => {
   expect(parts.map(({ prompt }) => prompt !== null).slice(0, 2)).toEqual([false, true]);
   expect(parts[1].prompt).toContain('export const');
 });
+
+test('a report that names no part answers the brief that was fetched, and no later bytes', async () => {
+  const repo = project({ '.sluice/config.json': { require_review: true } }).write({ 'a.ts': 'one\n' });
+  const { call } = await agentIn(repo);
+  await call('brief');
+  repo.write({ 'a.ts': 'two\n' });
+  expect((await call('submit_findings', { report: review() })).imported.covered_files).toEqual([]);
+  await call('brief');
+  await call('submit_findings', { report: review() });
+  expect((await call('gate_status')).decision).toBe('allowed');
+});
