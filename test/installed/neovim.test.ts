@@ -4,7 +4,7 @@ import { x } from 'tinyexec';
 import { expect, test } from 'vitest';
 import { TestFolder, cli, repository } from '../support/repository';
 
-const [, setup] = /```lua\r?\n([^]*?)```/.exec(readFileSync('docs/editors.md', 'utf8'));
+const [, setup] = /```lua\r?\n([^]*?)```/.exec(readFileSync('docs/reference/editors.md', 'utf8'));
 
 // Neovim counts columns in bytes. Turning them back into UTF-16 units shows that it placed them rightly.
 const report = `

@@ -145,7 +145,7 @@ test('the published vector follows from its definition, and from real git', asyn
   ];
   const digest = `sha256:${hash('sha256', ['sluice-change-v1', ...rows.flat()].join('\0'))}`;
 
-  const page = readFileSync(new URL('../../../docs/preview.md', import.meta.url), 'utf8');
+  const page = readFileSync(new URL('../../../docs/reference/preview.md', import.meta.url), 'utf8');
   for (const line of [...rows.map(row => row.join(' ')), digest]) expect(page).toContain(line);
   const repo = repository({ 'a.txt': 'one\n', 'b.txt': 'moved\n' });
   repo.write({ 'a.txt': 'two\n', 'b.txt': null, 'é.txt': 'moved\n' });

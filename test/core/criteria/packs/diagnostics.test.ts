@@ -139,7 +139,7 @@ describe('a test pack', () => {
 });
 
 test('the examples in the manual have no problems', () => {
-  const page = readFileSync(new URL('../../../../docs/packs.md', import.meta.url), 'utf8');
+  const page = readFileSync(new URL('../../../../docs/reference/packs.md', import.meta.url), 'utf8');
   const examples = [...page.matchAll(/```json\n(.*?)```/gs)].map(([, text]) => text);
   expect([perspectives, tests, config].map((read, index) => read(examples[index]).problems)).toEqual([
     [],

@@ -54,7 +54,7 @@ test('an empty replacement does not delete the lines', () => {
 });
 
 test('the example in the manual blocks, and its replacement applies', () => {
-  const manual = readFileSync(new URL('../../../../docs/reports.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../../../docs/reference/reports.md', import.meta.url), 'utf8');
   const text = 'export function mayRead(user, note) {\n  return user !== undefined;\n}\n';
   const { findings, fix } = record(/```json[^]*?```/.exec(manual)[0], { 'src/notes.ts': text });
   expect(effectOf(findings[0]).kind).toBe('blocks');
