@@ -66,7 +66,7 @@ test('the command reference is what the command line takes', async () => {
   const groups = [...new Set(commands.map(command => command.helpGroup()))];
   await expectPage('docs/reference/commands.md', [
     '# Commands',
-    'This page is made from the command line itself. `sluice -C DIR` runs as if started in `DIR`. A `[scope]` is `--working`, `--staged` or `--base REF`; [Preview](preview.md) explains them.',
+    'This page is made from the command line itself. `sluice --help` lists the everyday commands, and `sluice help --all` lists them all. `sluice -C DIR` runs as if started in `DIR`. A `[scope]` is `--working`, `--staged` or `--base REF`; [Preview](preview.md) explains them.',
     'Results go to standard output, and progress to standard error. The exit code is 0 for fine, 1 for errors found, 2 for could not check or bad usage, and 3 for waiting for a person.',
     'JSON output has `schema_version`, and a failure is `{"error": {"code", "message"}}`. Positions start at 1 and are null when unknown. Columns count UTF-16 units, with an exclusive end. Paths use `/` and are relative to the repository.',
     ...groups.flatMap(group => [

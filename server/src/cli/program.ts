@@ -30,6 +30,7 @@ import { addReview, addVerify } from './commands/review';
 import { addRun } from './commands/run';
 import { addStats } from './commands/stats';
 import { addTrace } from './commands/trace';
+import { addHelp } from './help';
 import { type ExitCode, Session, exitCodes } from './session';
 import { plainLines, styleFor } from './text/style';
 
@@ -70,7 +71,6 @@ export function createProgram(session: Session, wanted = ''): Command {
     ])
     .helpCommand(false)
     .configureHelp({ subcommandTerm: command => command.name() })
-    .addHelpText('after', '\nExit codes: 0 fine, 1 errors found, 2 could not check, 3 waiting for a person.')
     .exitOverride()
     .configureOutput({ outputError: () => undefined })
     .hook('preAction', async () => {
@@ -83,6 +83,7 @@ export function createProgram(session: Session, wanted = ''): Command {
     for (const [name, add] of Object.entries(commands))
       if (!isKnown || name === wanted) add(program, session);
   }
+  if (!isKnown) addHelp(program);
   return program;
 }
 
