@@ -1,14 +1,18 @@
 import { chmod, copyFile, mkdir, readFile, readdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
 import { generate } from './generate.js';
+import { root } from './inputs.js';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
+const isDebug = process.argv.includes('--debug');
 const shared = {
   absWorkingDir: root,
   bundle: true,
-  minify: true,
+  minify: !isDebug,
+  sourcemap: true,
+  sourcesContent: false,
+  // A build that fails leaves the last good one in place.
+  write: false,
   metafile: true,
   platform: 'node',
   target: 'node20',
@@ -62,41 +66,75 @@ async function buildServer() {
     splitting: true,
     chunkNames: '[name]-[hash]',
     plugins: [lazyParts],
-    write: false,
+    // The second step reads this map, and so writes one that leads to the TypeScript.
+    sourcemap: 'inline',
   });
-  const { minify, platform, target } = shared;
-  const options = { minify, platform, target, format: 'cjs', supported: { 'dynamic-import': false } };
-  await Promise.all([
-    writeFile(join(root, 'dist/package.json'), '{ "type": "commonjs" }\n'),
-    ...result.outputFiles.map(async ({ path, text }) =>
-      writeFile(path, (await transform(text, options)).code),
-    ),
-  ]);
-  return result;
+  const { minify, platform, target, sourcesContent } = shared;
+  const options = {
+    minify,
+    platform,
+    target,
+    sourcesContent,
+    sourcemap: 'external',
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+  };
+  const pieces = await Promise.all(
+    result.outputFiles.map(async ({ path, text }) => {
+      const { code, map } = await transform(text, { ...options, logLevel: 'error' });
+      return [
+        { path, contents: `${code}//# sourceMappingURL=${basename(path)}.map\n` },
+        { path: `${path}.map`, contents: map },
+      ];
+    }),
+  );
+  return { metafile: result.metafile, outputFiles: pieces.flat() };
 }
 
-await Promise.all([generate(), rm(join(root, 'dist'), { recursive: true, force: true })]);
-await mkdir(join(root, 'dist'));
-const builds = await Promise.all([
-  buildServer(),
-  build({
-    ...shared,
-    entryPoints: ['client/src/extension.ts'],
-    outfile: 'dist/extension.cjs',
-    format: 'cjs',
-    external: ['vscode'],
-  }),
-]);
-builds.push(
-  await build({
-    ...shared,
-    entryPoints: parts,
-    outdir: 'dist',
-    format: 'cjs',
-    outExtension: { '.js': '.cjs' },
-  }),
-);
-// SQLite looks for it beside its own code.
-const wasm = 'node-sqlite3-wasm.wasm';
-await copyFile(join(root, 'node_modules/node-sqlite3-wasm/dist', wasm), join(root, 'dist', wasm));
-await Promise.all([chmod(join(root, 'dist/sluice.js'), 0o755), writeNotices(builds)]);
+async function bundle() {
+  const builds = await Promise.all([
+    buildServer(),
+    build({
+      ...shared,
+      entryPoints: ['client/src/extension.ts'],
+      outfile: 'dist/extension.cjs',
+      format: 'cjs',
+      external: ['vscode'],
+    }),
+  ]);
+  // Building the server is what finds the parts.
+  return [
+    ...builds,
+    await build({
+      ...shared,
+      entryPoints: parts,
+      outdir: 'dist',
+      format: 'cjs',
+      outExtension: { '.js': '.cjs' },
+    }),
+  ];
+}
+
+async function writeDist(builds) {
+  await rm(join(root, 'dist'), { recursive: true, force: true });
+  await mkdir(join(root, 'dist'));
+  // SQLite looks for it beside its own code.
+  const wasm = 'node-sqlite3-wasm.wasm';
+  await Promise.all([
+    ...builds.flatMap(result => result.outputFiles).map(({ path, contents }) => writeFile(path, contents)),
+    writeFile(join(root, 'dist/package.json'), '{ "type": "commonjs" }\n'),
+    copyFile(join(root, 'node_modules/node-sqlite3-wasm/dist', wasm), join(root, 'dist', wasm)),
+  ]);
+  await chmod(join(root, 'dist/sluice.js'), 0o755);
+  // Without the notices, setup.js builds again, so a debug build is never packaged or benchmarked.
+  if (!isDebug) await writeNotices(builds);
+}
+
+try {
+  await generate();
+  await writeDist(await bundle());
+} catch (error) {
+  // esbuild has printed its own errors, each with its place.
+  if (!error.errors?.length) console.error(error.message);
+  process.exitCode = 1;
+}

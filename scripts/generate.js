@@ -50,7 +50,15 @@ export function validate(value) {
 export async function generate() {
   await mkdir(target, { recursive: true });
   const files = await readdir(new URL('schemas/', root), { recursive: true });
-  await Promise.all(files.filter(file => file.endsWith('.schema.json')).map(generateSchema));
+  await Promise.all(
+    files
+      .filter(file => file.endsWith('.schema.json'))
+      .map(file =>
+        generateSchema(file).catch(cause => {
+          throw new Error(`schemas/${file}: ${cause.message}`, { cause });
+        }),
+      ),
+  );
 
   // The packs are embedded as text, so that built-in rules have ranges like any others.
   const texts = {

@@ -1,32 +1,23 @@
 // Installs and builds, using nothing but Node, so that any npm script works on a fresh clone.
-import { execSync } from 'node:child_process';
-import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { spawnSync } from 'node:child_process';
+import { changedAt, inputsChangedAt, root } from './inputs.js';
+import { matchesLockfile } from './lockfile.js';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
-const changedAt = path => statSync(join(root, path), { throwIfNoEntry: false })?.ctimeMs ?? 0;
-const within = folder => [
-  folder,
-  ...readdirSync(join(root, folder), { recursive: true }).map(path => join(folder, path)),
-];
+// As `prepare`, this runs inside an npm command, whose packages it must not replace.
+const needsInstall =
+  changedAt('node_modules/esbuild/package.json') === 0 ||
+  (process.env.npm_lifecycle_event !== 'prepare' && !matchesLockfile(root));
 
-if (changedAt('node_modules/esbuild/package.json') === 0) {
+if (needsInstall) {
+  console.error('Installing the packages in package-lock.json.');
   // `npm install --global git+...` passes its own flags down to this script, so each one is pinned.
-  execSync(
+  const { status } = spawnSync(
     'npm ci --global=false --prefix=. --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error',
-    {
-      cwd: root,
-      stdio: ['ignore', process.stderr, process.stderr],
-    },
+    { cwd: root, shell: true, stdio: ['ignore', process.stderr, process.stderr] },
   );
+  if (status !== 0) process.exit(1);
 }
 
-const inputs = [
-  'package.json',
-  'package-lock.json',
-  ...['client', 'server', 'schemas', 'scripts'].flatMap(within),
-];
 // The build writes this file last.
-const builtAt = changedAt('dist/third-party-notices.txt');
-if (inputs.some(path => changedAt(path) >= builtAt)) await import('./build.js');
+const isStale = needsInstall || inputsChangedAt() >= changedAt('dist/third-party-notices.txt');
+if (isStale && !process.argv.includes('--no-build')) await import('./build.js');

@@ -12,6 +12,8 @@ import { withoutJsonRepeats } from './json-repeats';
 import { withoutIcons } from './views/finding-wording';
 
 const scopesKey = 'scopes';
+// .vscode/launch.json attaches to this port.
+const debugFlags = ['--inspect=6009', '--enable-source-maps'];
 
 /** The language server. It starts on first use, and handlers may be added before that. */
 export class Server {
@@ -101,16 +103,20 @@ export class Server {
 
   async #launch(): Promise<LanguageClient> {
     const { LanguageClient, State, TransportKind } = await import('vscode-languageclient/node');
-    const { extensionPath } = this.#context;
+    const cwd = this.#context.extensionPath;
+    const run = {
+      module: this.#context.asAbsolutePath('dist/sluice.js'),
+      args: ['lsp'],
+      transport: TransportKind.stdio,
+      options: { cwd },
+    };
+    // The library picks `debug` whenever the extension host is inspected, which a user's can be too.
+    const isDevelopment = this.#context.extensionMode === vscode.ExtensionMode.Development;
+    const debug = isDevelopment ? { ...run, options: { cwd, execArgv: debugFlags } } : run;
     const client = new LanguageClient(
       'sluice',
       'Sluice',
-      {
-        module: this.#context.asAbsolutePath('dist/sluice.js'),
-        args: ['lsp'],
-        transport: TransportKind.stdio,
-        options: { cwd: extensionPath },
-      },
+      { run, debug },
       {
         // Any file can hold a finding, and an unsaved edit to any file changes the preview.
         documentSelector: [{ scheme: 'file' }],

@@ -49,7 +49,7 @@ test('the command from `npm pack` previews a change', { timeout }, async () => {
   const source = clone();
   symlinkSync(`${checkout}node_modules`, source.path('node_modules'), 'junction');
   const [{ filename, files }] = JSON.parse(await run(source, 'npm', 'pack', '--json'));
-  expect(files.filter(({ path }) => /^(test|client|server\/src)\//.test(path))).toEqual([]);
+  expect(files.filter(({ path }) => /^(test|client|server\/src)\/|\.map$/.test(path))).toEqual([]);
   await expectPreview(await installGlobally(source.path(filename)));
 });
 
