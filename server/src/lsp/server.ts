@@ -12,7 +12,7 @@ import { version } from '../generated/embedded';
 import type { InitializationOptions } from '../protocol';
 import { capInput } from './capped-input';
 import { CodeActions } from './code-actions';
-import { releaseWhenIdle, tuneCollector } from './collector';
+import { releaseWhenIdle } from './collector';
 import { DiagnosticBoard } from './diagnostic-board';
 import type { Context, Feature } from './feature';
 import { approval } from './features/approval';
@@ -51,7 +51,6 @@ const features: readonly Feature[] = [
 
 /** Serves the Language Server Protocol on standard input and output, until the client says to exit. */
 export function serve(host: Host): void {
-  tuneCollector();
   // The library takes a stream with a writer, though its types do not, and exits only when a stream ends.
   const connection = createConnection(process.stdin as unknown as MessageReader, new ImmediateWriter());
   const documents = new TextDocuments(TextDocument);
