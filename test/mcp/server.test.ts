@@ -111,7 +111,7 @@ test('a split brief gives the prompt of one part at a time', async () => {
 });
 
 test('a report that names no part answers the brief that was fetched, and no later bytes', async () => {
-  const repo = project({ '.sluice/config.json': { require_review: true } }).write({ 'a.ts': 'one\n' });
+  const repo = repository({ '.sluice/config.json': { require_review: true } }).write({ 'a.ts': 'one\n' });
   const { call } = await agentIn(repo);
   await call('brief');
   repo.write({ 'a.ts': 'two\n' });

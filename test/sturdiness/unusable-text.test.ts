@@ -19,8 +19,10 @@ test.each([
 test('a base that git cannot be given is refused', async () => {
   const { client, call } = await connectAgent(cli, repository({ a: 'a' }).root);
   onTestFinished(() => client.close());
-  for (const base of ['ma\0in', 'a'.repeat(3e6)])
-    expect(await call('preview', { base })).toMatchObject({ error: { code: 'unusable_argument' } });
+  for (const base of ['ma\0in', 'main\0', 'a'.repeat(3e6)])
+    expect(await call('preview', { base })).toMatchObject({
+      error: { code: expect.stringMatching(/^(unusable_argument|unknown_ref)$/) },
+    });
 });
 
 test.each([

@@ -89,6 +89,7 @@ async function openBlockers(subject: Subject): Promise<TrackedFinding[]> {
       ({ finding, effect }) =>
         finding.source.kind === 'reviewer' && isSevere(finding) && effect.kind !== 'elsewhere',
     )
+    .filter(({ triage }) => triage?.state !== 'false_positive' && triage?.state !== 'waived')
     .slice(0, maxBlockers);
 }
 
