@@ -5,7 +5,7 @@ import { repository } from '../support/repository';
 
 const inProject = path => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const [, recipes] = /### Recipes[^]*?```json\n([^]*?)```/.exec(
-  readFileSync(inProject('docs/reference/review.md'), 'utf8'),
+  readFileSync(inProject('docs/guides/tests-and-scanners.md'), 'utf8'),
 );
 
 function linted() {
