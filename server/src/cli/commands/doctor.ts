@@ -8,7 +8,7 @@ import { table } from '../text/table';
 export function addDoctor(program: Command, session: Session): void {
   program
     .command('doctor')
-    .description('check the set-up, and say how to mend it')
+    .description('check the set-up, and say how to fix it')
     .addOption(formatOption())
     .action(async (options: FormatOption) => {
       const { doctor } = await import('../../app/setup/doctor');
