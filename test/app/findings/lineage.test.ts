@@ -192,6 +192,22 @@ test('an ended blocker stays ended through later edits, and returns with its tex
   expect(await repo.write({ 'a.ts': `${faulty}more();\n` }).outcome()).toBe(blocked);
 });
 
+test('a review of the whole branch ends a blocker for a narrower scope too', async () => {
+  const repo = project({ 'a.ts': clean }).switch('-c', 'topic');
+  repo.commit({ 'a.ts': otherWork });
+  await repo.write({ 'a.ts': faulty }).import(blocker, scopes.working);
+  await repo.write({ 'a.ts': fixed }).import(review(), scopes.main);
+  expect(await repo.outcome(scopes.working)).toBe('allowed');
+});
+
+test('a review of the whole branch replaces a cut reply for a narrower scope too', async () => {
+  const repo = project({ 'a.ts': clean }).switch('-c', 'topic');
+  repo.commit({ 'a.ts': otherWork });
+  await reviewWith(repo.write({ 'a.ts': faulty }), ['{"findings": ['], { scope: scopes.working });
+  await repo.write({ 'a.ts': fixed }).import(review(), scopes.main);
+  expect(await repo.outcome(scopes.working)).toBe('allowed');
+});
+
 test('a review that came first ends no later blocker, whatever its clock said, and can be asked for again', async () => {
   const repo = project({ 'a.ts': clean }).write({ 'a.ts': fixed });
   await reviewWith(repo, [review()], { now: () => new Date(Date.now() + 86_400_000) });

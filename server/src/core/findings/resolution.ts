@@ -155,12 +155,13 @@ function leadsHere({ path, new_blob }: CoveredFile, review: Review, facts: Carry
   );
 }
 
-/** Whether a review's diff of a file began no later than the first one's, or than the present one's. */
+/** Whether a review's diff of a file began no later than the first one's, or than the present one's. None begins after HEAD. */
 function isAsWide(
   { path, old_blob }: CoveredFile,
   { occurrence }: Comparison,
   facts: CarryingFacts,
 ): boolean {
+  if (facts.now.scope.kind !== 'base') return true;
   const first = occurrence.report.covers?.find(file => file.path === path);
   return [first, facts.coverage.get(path)].some(file => file?.old_blob === old_blob);
 }

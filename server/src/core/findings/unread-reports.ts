@@ -46,7 +46,7 @@ export function openUnreadReports(facts: Facts): UnreadReport[] {
 function isRedone(
   { run: own, event }: UnreadReport,
   files: readonly { readonly movedTo: string }[],
-  { history, coverage, lineage }: Facts,
+  { history, now, coverage, lineage }: Facts,
 ): boolean {
   const later = history.related.flatMap(run => {
     const reports = run
@@ -66,7 +66,9 @@ function isRedone(
       wholeFiles(covers).flatMap(({ path, old_blob, new_blob }) => {
         const present = coverage.get(path);
         const isAsWide =
-          old_blob === present?.old_blob || run.started.base_commit === own.started.base_commit;
+          now.scope.kind !== 'base' ||
+          old_blob === present?.old_blob ||
+          run.started.base_commit === own.started.base_commit;
         const leadsHere =
           new_blob === present?.new_blob ||
           reports.some(({ git }) => lineage({ run, git, path }) === 'certain');
