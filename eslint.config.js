@@ -2,10 +2,13 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import { importOrder } from './scripts/import-order.js';
 
-const layers = (names, message) => ({ regex: `^(\\.\\./)+(${names.join('|')})(/|$)`, message });
 const editor = { regex: '^vscode$', message: 'Only client/ imports the editor.' };
-const connection = { regex: '^vscode-language(server|client)', message: 'Only lsp/ speaks the protocol.' };
+const connection = {
+  regex: '^vscode-language(server|client)',
+  message: 'Only the language server speaks the protocol.',
+};
 const world = {
   regex: '^(node:)?(fs|child_process|os|net|https?|process)(/|$)',
   message: 'Reach the outside through a port in app/ports.',
@@ -14,7 +17,7 @@ const forbid = (files, ...patterns) => ({
   files,
   rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
-const frontEnds = ['cli', 'lsp', 'mcp'];
+const layer = name => [`server/src/${name}/**`, `server/src/extras/*/${name}/**`];
 
 export default defineConfig(
   { ignores: ['dist/', '.vscode-test/', 'server/src/generated/', 'server/packs/sample/'] },
@@ -37,15 +40,16 @@ export default defineConfig(
       ],
     },
   },
-  forbid(
-    ['server/src/core/**'],
-    layers(['app', 'adapters', 'protocol', ...frontEnds], 'core/ imports nothing from outside itself.'),
-    editor,
-    connection,
-    world,
-  ),
   {
-    files: ['server/src/core/**'],
+    files: ['server/src/**/*.ts'],
+    plugins: { sluice: { rules: { 'import-order': importOrder } } },
+    rules: { 'sluice/import-order': 'error' },
+  },
+  forbid(['server/src/**'], editor),
+  forbid(layer('adapters'), editor, connection),
+  forbid([...layer('core'), ...layer('app')], editor, connection, world),
+  {
+    files: layer('core'),
     rules: {
       'no-restricted-globals': ['error', 'process', 'fetch', 'setTimeout', 'performance'],
       'no-restricted-syntax': [
@@ -58,33 +62,6 @@ export default defineConfig(
       ],
     },
   },
-  forbid(
-    ['server/src/app/**'],
-    layers(['adapters', 'protocol', ...frontEnds], 'app/ knows only core/ and its own ports.'),
-    editor,
-    connection,
-    world,
-  ),
-  {
-    // The provenance graph is a cache, and nothing that decides may rest on it.
-    files: ['server/src/{app,core}/**'],
-    ignores: ['**/trace/**', '**/ports/**'],
-    rules: {
-      'no-restricted-properties': ['error', { property: 'graphStore' }],
-      '@typescript-eslint/no-restricted-imports': ['error', { patterns: ['**/trace/*'] }],
-    },
-  },
-  forbid(
-    ['server/src/adapters/**'],
-    layers(['protocol', ...frontEnds], 'An adapter implements a port and knows no front end.'),
-    editor,
-    connection,
-  ),
-  forbid(
-    frontEnds.map(name => `server/src/${name}/**`),
-    layers(['adapters'], 'A front end is handed its adapters by server/src/main.ts.'),
-    editor,
-  ),
   forbid(['client/src/**'], {
     regex: '/server/(?!src/protocol$)',
     message: 'The client decides nothing: it imports only server/src/protocol.',

@@ -42,7 +42,7 @@ export function validate(value) {
   );
   await write(
     `${name}.d.ts`,
-    `import type { JsonSchema, Validator } from '../core/documents/schema';\n${types}\n` +
+    `import type { JsonSchema, Validator } from '../core/model/syntax';\n${types}\n` +
       `export const validate: Validator<${type}>;\nexport const schema: JsonSchema;\n`,
   );
 }

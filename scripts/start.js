@@ -1,4 +1,4 @@
-// Shows what Sluice does, on a sample repository that is made afresh each time.
+// Shows what Sluice does, on a sample repository that is made again each time.
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 

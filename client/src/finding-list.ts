@@ -4,7 +4,7 @@ import { rangeOf, uriOf } from './locations';
 import { PushedStates } from './pushed-states';
 import type { Sluice } from './sluice';
 
-export interface Finding extends FindingReport {
+export interface ListedFinding extends FindingReport {
   readonly root: string;
   readonly uri: vscode.Uri | undefined;
   readonly range: vscode.Range | undefined;
@@ -27,7 +27,7 @@ export class FindingList implements vscode.Disposable {
   readonly onDidChange = this.#onDidChange.event;
   readonly states: PushedStates<FindingsState>;
   readonly #memory: vscode.Memento;
-  #all: readonly Finding[] = [];
+  #all: readonly ListedFinding[] = [];
 
   constructor(sluice: Sluice) {
     this.#memory = sluice.context.workspaceState;
@@ -41,12 +41,12 @@ export class FindingList implements vscode.Disposable {
     });
   }
 
-  get all(): readonly Finding[] {
+  get all(): readonly ListedFinding[] {
     return this.#all;
   }
 
   /** Those that pass the filters. */
-  get shown(): Finding[] {
+  get shown(): ListedFinding[] {
     const { hiddenKinds, hiddenSources } = this.arrangement;
     return this.#all.filter(
       ({ source, effect, dismissed }) =>
@@ -64,7 +64,7 @@ export class FindingList implements vscode.Disposable {
     this.#onDidChange.fire();
   }
 
-  find(root: string | undefined, id: string | undefined): Finding | undefined {
+  find(root: string | undefined, id: string | undefined): ListedFinding | undefined {
     return this.#all.find(finding => finding.id === id && finding.root === (root ?? finding.root));
   }
 
@@ -74,7 +74,7 @@ export class FindingList implements vscode.Disposable {
   }
 }
 
-function located(root: string, finding: FindingReport): Finding {
+function located(root: string, finding: FindingReport): ListedFinding {
   const { file, line, column, end_line, end_column } = finding;
   const hasRange = line !== null && column !== null && end_line !== null && end_column !== null;
   return {

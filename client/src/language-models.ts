@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { CompleteParams, Completion } from '../../server/src/protocol';
+import type { CompleteParams, ModelReply } from '../../server/src/protocol';
 
 const { t } = vscode.l10n;
 
@@ -15,7 +15,7 @@ export async function findModel(name: string): Promise<vscode.LanguageModelChat 
 export async function complete(
   { model: name, prompt }: CompleteParams,
   token: vscode.CancellationToken,
-): Promise<Completion> {
+): Promise<ModelReply> {
   try {
     const model = await findModel(name);
     if (!model) throw vscode.LanguageModelError.NotFound();
@@ -45,7 +45,7 @@ async function ask(
   return text;
 }
 
-type Failed = Extract<Completion, { kind: 'failed' }>;
+type Failed = Extract<ModelReply, { kind: 'failed' }>;
 
 function failureOf(name: string, error: unknown): Pick<Failed, 'failure' | 'message'> {
   switch (error instanceof vscode.LanguageModelError && error.code) {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Location } from '../../server/src/protocol';
+import type { FileRegion } from '../../server/src/protocol';
 
 export const builtinScheme = 'sluice-builtin';
 
@@ -9,12 +9,12 @@ export function uriOf(root: string, file: string): vscode.Uri {
   return vscode.Uri.joinPath(vscode.Uri.parse(root), file);
 }
 
-export function rangeOf({ line, column, end_line, end_column }: Omit<Location, 'file'>): vscode.Range {
+export function rangeOf({ line, column, end_line, end_column }: Omit<FileRegion, 'file'>): vscode.Range {
   return new vscode.Range(line - 1, column - 1, end_line - 1, end_column - 1);
 }
 
 /** The command that opens a file, or a place in one. */
-export function opening(root: string, target: Location | string): vscode.Command {
+export function opening(root: string, target: FileRegion | string): vscode.Command {
   const args =
     typeof target === 'string'
       ? [uriOf(root, target)]

@@ -7,7 +7,7 @@ const section = 'sluice.reviewer';
 const shareOfContext = 0.9;
 
 /** The manifest gives each of these the machine's scope, so no workspace file can set one. */
-export interface ReviewerSettings {
+export interface ReviewerConfiguration {
   readonly kind: ReviewerChoice['kind'] | 'ask';
   readonly model: string;
   readonly baseUrl: string;
@@ -15,17 +15,17 @@ export interface ReviewerSettings {
   readonly maxInputTokens: number | null;
 }
 
-export function readReviewerSettings(): ReviewerSettings {
-  return vscode.workspace.getConfiguration().get(section) as ReviewerSettings;
+export function readReviewerSettings(): ReviewerConfiguration {
+  return vscode.workspace.getConfiguration().get(section) as ReviewerConfiguration;
 }
 
-export async function writeReviewerSettings(settings: Partial<ReviewerSettings>): Promise<void> {
+export async function writeReviewerSettings(settings: Partial<ReviewerConfiguration>): Promise<void> {
   for (const [key, value] of Object.entries(settings))
     await vscode.workspace.getConfiguration(section).update(key, value === '' ? undefined : value, true);
 }
 
 /** A key is kept for one provider at one address, so an edit to the settings cannot send it to another. */
-export function secretName({ model, baseUrl }: Pick<ReviewerSettings, 'model' | 'baseUrl'>): string {
+export function secretName({ model, baseUrl }: Pick<ReviewerConfiguration, 'model' | 'baseUrl'>): string {
   return `reviewer key ${model.split('/', 1).join('')} ${baseUrl}`;
 }
 

@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 import { join } from 'node:path';
-import { nodeHost } from './adapters/node-host';
 import { runCli } from './cli/program';
 import { exitCodes } from './cli/session';
+import { commands } from './tables/commands';
+import { nodeHost } from './tables/host';
 
 process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
   // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
@@ -14,4 +15,4 @@ process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
 });
 
 const host = nodeHost(join(__dirname, '../server/packs'), process.env);
-void runCli(host, process.argv.slice(2)).then(exitCode => (process.exitCode = exitCode));
+void runCli(host, commands, process.argv.slice(2)).then(exitCode => (process.exitCode = exitCode));

@@ -4,8 +4,12 @@ import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { sshSigning } from '../../server/src/adapters/ssh-signing';
-import { formatEnvelope, messageToSign, parseEnvelope } from '../../server/src/core/runs/envelope';
-import { enrolmentLine } from '../../server/src/core/runs/signers';
+import {
+  formatEnvelope,
+  messageToSign,
+  parseEnvelope,
+} from '../../server/src/core/formats/approval/envelope';
+import { enrolmentLine } from '../../server/src/core/formats/approval/signers';
 import { temporaryFolder } from '../support/temporary-folder';
 
 const env = { ...process.env, SSH_AUTH_SOCK: undefined };

@@ -73,10 +73,10 @@ const loads = {
     );
   },
 
-  async 'runs, to 5,000'(folder, factor, { Workspace, nodeHost, openSubject }) {
+  async 'runs, to 5,000'(folder, factor, { Workspace, nodeHost, openTarget }) {
     const { root } = changedRepository(folder, 200, 5);
     const workspace = await Workspace.open(nodeHost('', process.env), root);
-    const { start } = await openSubject(workspace, {});
+    const { start } = await openTarget(workspace, {});
     await (
       await workspace.runs()
     ).transaction(async transaction => {

@@ -2,8 +2,8 @@ import { chmodSync, existsSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { init } from '../../server/src/app/init';
 import { doctor } from '../../server/src/app/setup/doctor';
+import { init } from '../../server/src/app/setup/init';
 import { newKey, pathWithoutSluice, writeProgram } from '../support/committing';
 import { TestFolder, repository, testHost } from '../support/repository';
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { createProgram } from '../../server/src/cli/program';
 import { Session } from '../../server/src/cli/session';
+import { commands as commandGroups } from '../../server/src/tables/commands';
 import { TestFolder, testHost } from '../support/repository';
 
 const sluice = (...args) => new TestFolder().sluice(...args);
@@ -16,7 +17,9 @@ test('the help lists the everyday commands, and points to the rest', async () =>
 
 test('`help --all` lists every command in its group', async () => {
   const help = await sluice('help', '--all');
-  expect(listed(help)).toEqual(createProgram(new Session(testHost())).commands.map(each => each.name()));
+  expect(listed(help)).toEqual(
+    createProgram(new Session(testHost()), commandGroups).commands.map(each => each.name()),
+  );
   expect(help.stdout).toMatch(/^Trackers:\n {2}issues [^]*^Exit codes/m);
 });
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { init } from '../../server/src/app/init';
+import { init } from '../../server/src/app/setup/init';
 import { version } from '../../server/src/generated/embedded';
 import { leak, newKey } from '../support/committing';
 import { TestFolder, repository } from '../support/repository';

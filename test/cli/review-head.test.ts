@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { splitCommand } from '../../server/src/core/commands';
+import { splitCommand } from '../../server/src/core/base/commands';
 import { blockers, cliffFile, outcome, scopes } from '../support/approvals';
 import { changed, skill, source } from '../support/reviewing';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { coderabbitFormat } from '../../server/src/core/formats/coderabbit/config';
 import { copilotFormat } from '../../server/src/core/formats/copilot/instructions';
+import { formats } from '../../server/src/core/formats/criteria-formats';
 import { cursorFormat } from '../../server/src/core/formats/cursor/rule';
-import { hostFormats } from '../../server/src/core/formats/hosts';
 import { corpusPaths, corpusText, problemsIn, readCorpus } from '../support/corpus';
 
 test('all 191 Copilot instructions load', () => {
@@ -31,7 +31,7 @@ test.each(['river-review', 'awesome-copilot', 'awesome-cursorrules', 'awesome-co
   set => {
     for (const path of corpusPaths(set).filter(path => /\.(mdc?|yaml)$/.test(path))) {
       const source = { path, text: corpusText(set, path) };
-      for (const format of hostFormats) expect(() => format.read(source, {}), path).not.toThrow();
+      for (const format of formats) expect(() => format.read(source, {}), path).not.toThrow();
     }
   },
 );

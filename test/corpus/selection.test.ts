@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { assembleCriteria } from '../../server/src/core/criteria/assemble';
 import { skillFormat } from '../../server/src/core/formats/skills/skill';
-import { PathIndex } from '../../server/src/core/selection/path-index';
+import { PathIndex } from '../../server/src/core/globs/path-index';
 import { select } from '../../server/src/core/selection/select';
 import { corpusPaths, corpusText, readCorpus } from '../support/corpus';
 

@@ -6,6 +6,7 @@ import { format } from 'prettier';
 import { expect, test } from 'vitest';
 import { createProgram } from '../../server/src/cli/program';
 import { Session } from '../../server/src/cli/session';
+import { commands as commandGroups } from '../../server/src/tables/commands';
 import { testHost } from '../support/repository';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
@@ -71,7 +72,7 @@ function commandBlocks(command, sharedLines) {
 }
 
 test('the command reference is what the command line takes', async () => {
-  const { commands } = createProgram(new Session(testHost()));
+  const { commands } = createProgram(new Session(testHost()), commandGroups);
   const groups = [...new Set(commands.map(command => command.helpGroup()))];
   const runnable = among => among.flatMap(withSubcommands).filter(command => !isOnlyGroup(command));
   const withoutFormat = runnable(commands).filter(command => !formatsOf(command));

@@ -35,10 +35,10 @@ test('the documented ESLint and Ruff gates block on new errors, and on those alo
       .sort(),
   ).toEqual(['F401 src/total.py:2', 'no-debugger src/注文 form.js:3']);
 
-  const mended = await repo
+  const fixed = await repo
     .write({ 'src/注文 form.js': 'let total;\n', 'src/total.py': 'total = 1\n' })
     .json('review');
-  expect([mended.exitCode, gates(mended)]).toEqual([0, ['passed', 'passed']]);
+  expect([fixed.exitCode, gates(fixed)]).toEqual([0, ['passed', 'passed']]);
 });
 
 test('they are unchecked when the change breaks their settings', async () => {

@@ -86,7 +86,7 @@ test('the jobs pass only what the gate allows', { timeout: 300_000 }, async () =
   expectJobs(false, /sluice approve/);
 
   const target = { run: (await repo.json('review')).run_id, purpose: 'integrate' };
-  const workspace = (await repo.workspace()).afresh({ runFilters: true });
+  const workspace = (await repo.workspace()).reopen({ runFilters: true });
   const { token } = await summariseApproval(workspace, target);
   await approve(workspace, { ...target, token, key, reason: 'Read it.', terminal: false });
   repo.commit();

@@ -195,14 +195,14 @@ describe('checks', () => {
 
   test("a click repeats a failed command under the person's name", async () => {
     const after = "process.exitCode = require('fs').existsSync(process.env.MENDED) ? 0 : 3;";
-    const mended = new TestFolder();
-    const { ask, checks } = await session({ after, env: { MENDED: mended.path('yes') } });
+    const fixed = new TestFolder();
+    const { ask, checks } = await session({ after, env: { MENDED: fixed.path('yes') } });
     const [{ key, location }] = checks().change.value.commands;
     expect(location).toMatchObject({ file: '.claude/skills/auth/SKILL.md', line: 8 });
     expect(await ask('runChecks', { keys: [key] })).toMatchObject([
       { state: 'failed', messages: [{ comparison: { expected: '0', actual: '3' } }] },
     ]);
-    mended.write({ yes: '' });
+    fixed.write({ yes: '' });
     expect(await ask('runChecks', { keys: [key, 'case:gone'] })).toMatchObject([
       { state: 'passed' },
       { state: 'errored', messages: [{ text: expect.stringMatching(/^It did not run\. No case/) }] },

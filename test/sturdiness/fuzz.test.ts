@@ -3,13 +3,13 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatOf } from '../../server/src/core/criteria/discovery';
-import { applyEdits } from '../../server/src/core/documents/span';
+import { Refusal } from '../../server/src/core/base/refusal';
+import { applyEdits } from '../../server/src/core/base/span';
 import { readTestDesign } from '../../server/src/core/evidence/test-design';
+import { readApprovalFile } from '../../server/src/core/formats/approval/approval-file';
+import { formatOf } from '../../server/src/core/formats/criteria-formats';
 import { readPilotConfig } from '../../server/src/core/formats/pilot/config';
-import { Refusal } from '../../server/src/core/refusal';
 import { readPlan } from '../../server/src/core/review/plan';
-import { readApprovalFile } from '../../server/src/core/runs/approval-file';
 import { parseBundle } from '../../server/src/core/runs/bundle';
 
 const fixtures = fileURLToPath(new URL('../fixtures/v1/', import.meta.url));

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { preview } from '../../server/src/app/preview';
+import { preview } from '../../server/src/app/criteria/preview';
 import { review } from '../../server/src/app/review/review';
 import { auditRuns } from '../../server/src/app/runs/keep-runs';
 import { review as reviewerReport } from '../support/findings';

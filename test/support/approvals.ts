@@ -9,7 +9,7 @@ import { approve, summariseApproval } from '../../server/src/app/gate/approve';
 import { finish } from '../../server/src/app/gate/finish';
 import { gate, gateStatus } from '../../server/src/app/gate/gate';
 import { reject, revoke } from '../../server/src/app/gate/withdraw';
-import { enrolmentLine } from '../../server/src/core/runs/signers';
+import { enrolmentLine } from '../../server/src/core/formats/approval/signers';
 import { review } from './findings';
 import { TestFolder, repository, temporaryFolder } from './repository';
 
@@ -42,10 +42,10 @@ export const blockers = (...findings) =>
 /** The decision, then the code of each reason. */
 export const outcome = ({ decision, reasons }) => [decision, ...reasons.map(({ code }) => code)].join(' ');
 
-/** A repository with the use cases at hand. Each reads it afresh, as a command does. */
+/** A repository with the use cases at hand. Each reads it again, as a command does. */
 export class Project extends TestFolder {
   async exact() {
-    return (await this.workspace(receiptEnv)).afresh({ runFilters: true });
+    return (await this.workspace(receiptEnv)).reopen({ runFilters: true });
   }
 
   async gate(scope?, options = {}) {

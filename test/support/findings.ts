@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { Lines } from '../../server/src/core/documents/lines';
-import { applyEdits } from '../../server/src/core/documents/span';
+import { Lines } from '../../server/src/core/base/lines';
+import { applyEdits } from '../../server/src/core/base/span';
 import { changedLines } from '../../server/src/core/findings/changed-lines';
 import { resolvePaths } from '../../server/src/core/findings/paths';
 import { placerFor } from '../../server/src/core/findings/placement';
@@ -10,9 +10,9 @@ import { readReport } from '../../server/src/core/formats/reports';
 const textOf = report => (typeof report === 'string' ? report : JSON.stringify(report, undefined, 2));
 
 export function read(report, options) {
-  const reading = readReport(textOf(report), options);
-  expect(reading.message).toBeUndefined();
-  return reading.report;
+  const result = readReport(textOf(report), options);
+  expect(result.message).toBeUndefined();
+  return result.report;
 }
 
 /** The refusal, as "code: message". */

@@ -1,6 +1,6 @@
-import { confirmCase } from '../../server/src/app/growth/confirm-case';
-import { generateCases } from '../../server/src/app/growth/generate';
-import { syncFromFile } from '../../server/src/app/trackers/sync-issues';
+import { confirmCase } from '../../server/src/extras/growth/app/confirm-case';
+import { generateCases } from '../../server/src/extras/growth/app/generate';
+import { syncFromFile } from '../../server/src/extras/trackers/app/sync-issues';
 
 export const fenced = (text, language = 'sh') => `\`\`\`${language}\n${text}\n\`\`\`\n`;
 

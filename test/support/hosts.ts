@@ -1,5 +1,5 @@
-import { hasErrors } from '../../server/src/core/problems/problem';
-import { PathIndex } from '../../server/src/core/selection/path-index';
+import { hasErrors } from '../../server/src/core/documents/problems';
+import { PathIndex } from '../../server/src/core/globs/path-index';
 import { selectRule } from '../../server/src/core/selection/rules';
 
 /** A reader of one format for a file at `path`, in the shape that the marked-text helpers take. */

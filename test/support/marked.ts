@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { applyEdits } from '../../server/src/core/documents/span';
+import { applyEdits } from '../../server/src/core/base/span';
 
 /** Splits text marked as `«code:the underlined characters»` into the plain text and its marks. */
 export function unmark(marked) {

@@ -1,8 +1,9 @@
 import { approve, summariseApproval } from '../../server/src/app/gate/approve';
-import { preparePublication } from '../../server/src/app/publishing/prepare';
-import { requestPublication, sendPublication } from '../../server/src/app/publishing/send';
-import { syncFromTracker } from '../../server/src/app/trackers/sync-issues';
 import { runCases } from '../../server/src/app/verify/run-cases';
+import { openWriteLedger } from '../../server/src/extras/publishing/adapters/write-ledger';
+import { preparePublication } from '../../server/src/extras/publishing/app/prepare';
+import { requestPublication, sendPublication } from '../../server/src/extras/publishing/app/send';
+import { syncFromTracker } from '../../server/src/extras/trackers/app/sync-issues';
 import { Project, project } from './approvals';
 
 export const signal = new AbortController().signal;
@@ -30,7 +31,7 @@ export class Publisher extends Project {
   }
 
   async exact() {
-    const workspace = (await this.workspace(this.env)).afresh({ runFilters: true });
+    const workspace = (await this.workspace(this.env)).reopen({ runFilters: true });
     workspace.host.now = () => new Date(Date.now() + this.minutesLater * 60_000);
     return workspace;
   }
@@ -70,8 +71,8 @@ export class Publisher extends Project {
   }
 
   async ledger() {
-    const { host, repository } = await this.exact();
-    return (await (await host.writeLedger(repository)).read()).map(({ kind, state }) => `${kind} ${state}`);
+    const { repository } = await this.exact();
+    return (await openWriteLedger(repository).read()).map(({ kind, state }) => `${kind} ${state}`);
   }
 
   /** What `git push` leaves behind. */

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { openRunStore } from '../../server/src/adapters/run-store/disk-run-store';
-import { digestOf } from '../../server/src/core/digest';
+import { digestOf } from '../../server/src/core/base/digest';
 
 /** Writes a run to a repository's real store. Each step is a time and the events recorded then. */
 export async function recordRun(repo, began, start, ...steps) {

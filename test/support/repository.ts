@@ -5,8 +5,8 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { x } from 'tinyexec';
 import { onTestFinished } from 'vitest';
-import { nodeHost } from '../../server/src/adapters/node-host';
-import { Workspace } from '../../server/src/app/workspace';
+import { Workspace } from '../../server/src/app/workspace/workspace';
+import { nodeHost } from '../../server/src/tables/host';
 
 export const cli = fileURLToPath(new URL('../../dist/sluice.js', import.meta.url));
 export const testHost = (env = {}) =>

@@ -1,6 +1,6 @@
+import { briefOf } from '../../server/src/app/findings/brief';
 import { review as runReview } from '../../server/src/app/review/review';
-import { briefOf } from '../../server/src/app/review/brief-of';
-import { openSubject } from '../../server/src/app/runs/subject';
+import { openTarget } from '../../server/src/app/workspace/review-target';
 
 /** Reviews with a model that gives these replies in turn, and then the last one again. Null is no reply at all. */
 export async function reviewWith(repo, replies, { scope, maxInputTokens, now } = {}) {
@@ -26,5 +26,5 @@ export async function reviewWith(repo, replies, { scope, maxInputTokens, now } =
 }
 
 export async function briefParts(repo, { scope, maxTokens } = {}) {
-  return (await briefOf(await openSubject(await repo.exact(), { scope }), maxTokens)).parts;
+  return (await briefOf(await openTarget(await repo.exact(), { scope }), maxTokens)).parts;
 }

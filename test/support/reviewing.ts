@@ -5,7 +5,7 @@ import { approve, summariseApproval } from '../../server/src/app/gate/approve';
 import { review } from '../../server/src/app/review/review';
 import { submitPlan, submitTestDesign } from '../../server/src/app/review/submit';
 import { readRuns } from '../../server/src/app/runs/ledger';
-import { openSubject } from '../../server/src/app/runs/subject';
+import { openTarget } from '../../server/src/app/workspace/review-target';
 import { Project } from './approvals';
 import { repository, temporaryFolder } from './repository';
 
@@ -104,11 +104,11 @@ class Reviewed extends Project {
   }
 
   async plan(plan) {
-    return submitPlan(await openSubject(await this.exact(), {}), JSON.stringify(plan));
+    return submitPlan(await openTarget(await this.exact(), {}), JSON.stringify(plan));
   }
 
   async design(design) {
-    return submitTestDesign(await openSubject(await this.exact(), {}), JSON.stringify(design));
+    return submitTestDesign(await openTarget(await this.exact(), {}), JSON.stringify(design));
   }
 
   /** Gives the summary that the person saw. */

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { openTracker } from '../../server/src/adapters/trackers/open-tracker';
+import { openTracker } from '../../server/src/extras/trackers/adapters/open-tracker';
 
 /** The ways to reach a test's tracker. `waits` collects the delays before retries, which take no time. */
 export function accessTo(settings) {

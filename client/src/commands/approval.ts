@@ -26,7 +26,7 @@ import { askForReason } from './reason';
 const { t } = vscode.l10n;
 
 /** A run's id or its row. With `isPresent` and no id, the present change is meant. */
-type Given =
+type RunArgument =
   | string
   | {
       readonly root?: string;
@@ -45,7 +45,7 @@ export function registerApprovalCommands(
   const summaryView = createPageView('approval', [openDiffCommand]);
 
   async function choose(
-    given: Given,
+    given: RunArgument,
     isOffered: (run: RunSummary) => boolean,
     mayStart = false,
   ): Promise<RunParams> {
@@ -72,7 +72,7 @@ export function registerApprovalCommands(
   }
 
   /** Gives true once it is approved, so that a review which waited for that can go on. */
-  async function approve(given: Given): Promise<true> {
+  async function approve(given: RunArgument): Promise<true> {
     const purpose = typeof given === 'object' ? given.purpose : undefined;
     const target = await choose(
       given,
@@ -103,7 +103,7 @@ export function registerApprovalCommands(
     return true;
   }
 
-  async function reject(given: Given): Promise<void> {
+  async function reject(given: RunArgument): Promise<void> {
     const target = await choose(given, ({ state }) => isUnrejected(state), true);
     const reason = await askForReason(
       t('Reject run {0}', target.run),
@@ -112,7 +112,7 @@ export function registerApprovalCommands(
     tellOfRemoval(await server.request(rejectRequest, { ...target, reason }));
   }
 
-  async function revoke(given: Given): Promise<void> {
+  async function revoke(given: RunArgument): Promise<void> {
     const target = await choose(given, ({ state }) => state === 'approved' || state === 'rejected');
     const reason = await askForReason(
       t('Revoke the decision on run {0}', target.run),
@@ -125,7 +125,7 @@ export function registerApprovalCommands(
     );
   }
 
-  async function setAside(given: Given): Promise<void> {
+  async function setAside(given: RunArgument): Promise<void> {
     const target = await choose(given, ({ state }) => state === 'damaged');
     const { kept_at } = await confirming(t('Set the run aside?'), t('Set Aside'), answer =>
       server.request(setRunAsideRequest, { ...target, ...answer }),

@@ -13,12 +13,12 @@ import { withoutIcons } from '../views/finding-wording';
 
 const { t } = vscode.l10n;
 
-type Given = Partial<Pick<CreateParams, 'root' | 'answers'>>;
+type CreateArgument = Partial<Pick<CreateParams, 'root' | 'answers'>>;
 
 export function registerAuthoringCommands(sluice: Sluice): vscode.Disposable {
   return vscode.Disposable.from(
-    command('sluice.newSkill', (given?: Given) => create(sluice, 'skill', t('New Skill'), given)),
-    command('sluice.newPerspective', (given?: Given) =>
+    command('sluice.newSkill', (given?: CreateArgument) => create(sluice, 'skill', t('New Skill'), given)),
+    command('sluice.newPerspective', (given?: CreateArgument) =>
       create(sluice, 'perspective', t('New Perspective'), given),
     ),
     command(showFiringFilesCommand, (params: FiringFilesParams) => showFiringFiles(sluice, params)),
@@ -30,7 +30,7 @@ async function create(
   { server, repositories }: Sluice,
   what: CreateParams['what'],
   title: string,
-  given?: Given,
+  given?: CreateArgument,
 ): Promise<void> {
   const { root } = await repositories.choose(given);
   let answers: Answers = given?.answers ?? {};

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { nameOf } from '../language-models';
 import {
-  type ReviewerSettings,
+  type ReviewerConfiguration,
   readReviewerSettings,
   secretName,
   writeReviewerSettings,
@@ -9,11 +9,11 @@ import {
 
 const { t } = vscode.l10n;
 
-interface Item extends vscode.QuickPickItem {
-  readonly choose?: () => Partial<ReviewerSettings> | Promise<Partial<ReviewerSettings>>;
+interface ReviewerItem extends vscode.QuickPickItem {
+  readonly choose?: () => Partial<ReviewerConfiguration> | Promise<Partial<ReviewerConfiguration>>;
 }
 
-const separator = (label: string): Item => ({ label, kind: vscode.QuickPickItemKind.Separator });
+const separator = (label: string): ReviewerItem => ({ label, kind: vscode.QuickPickItemKind.Separator });
 
 /** Nothing is changed until the last question is answered. */
 export async function chooseReviewer(secrets: vscode.SecretStorage): Promise<void> {
@@ -26,18 +26,21 @@ export async function chooseReviewer(secrets: vscode.SecretStorage): Promise<voi
   await writeReviewerSettings(await picked.choose());
 }
 
-async function itemsFor(current: ReviewerSettings, secrets: vscode.SecretStorage): Promise<Item[]> {
+async function itemsFor(
+  current: ReviewerConfiguration,
+  secrets: vscode.SecretStorage,
+): Promise<ReviewerItem[]> {
   const models = await vscode.lm.selectChatModels().then(undefined, () => []);
   const marked = (isCurrent: boolean, text = ''): string =>
     [text, isCurrent && t('current')].filter(Boolean).join(' · ');
-  const provider = (label: string, name: string): Item => ({
+  const provider = (label: string, name: string): ReviewerItem => ({
     label,
     description: marked(current.kind === 'http' && current.model.startsWith(`${name}/`)),
     choose: () => askForHttp(name, label, current, secrets),
   });
   return [
     separator(t('Models in VS Code')),
-    ...models.map((model): Item => ({
+    ...models.map((model): ReviewerItem => ({
       label: model.name,
       description: marked(current.kind === 'editor' && current.model === nameOf(model), nameOf(model)),
       choose: () => ({ model: nameOf(model), kind: 'editor' }),
@@ -63,7 +66,7 @@ async function itemsFor(current: ReviewerSettings, secrets: vscode.SecretStorage
     },
     {
       label: t('No model'),
-      description: marked(current.kind === 'none', t('only the machine gates and the checks')),
+      description: marked(current.kind === 'none', t('only the scanners and the checks')),
       choose: () => ({ kind: 'none' }),
     },
   ];
@@ -72,9 +75,9 @@ async function itemsFor(current: ReviewerSettings, secrets: vscode.SecretStorage
 async function askForHttp(
   provider: string,
   label: string,
-  current: ReviewerSettings,
+  current: ReviewerConfiguration,
   secrets: vscode.SecretStorage,
-): Promise<Partial<ReviewerSettings>> {
+): Promise<Partial<ReviewerConfiguration>> {
   const title = label.replace('…', '');
   const isSame = current.model.startsWith(`${provider}/`);
   const kept = isSame ? current.baseUrl : '';

@@ -1,18 +1,18 @@
 import * as vscode from 'vscode';
-import type { Finding, FindingList } from '../finding-list';
+import type { FindingList, ListedFinding } from '../finding-list';
 import { command } from '../sluice';
 import type { FindingThreads } from '../views/finding-threads';
 import type { Row } from '../views/rows';
 
-type Place = Pick<Finding, 'uri' | 'range'>;
+type FindingPlace = Pick<ListedFinding, 'uri' | 'range'>;
 
 const start = new vscode.Position(0, 0);
-const compare = (left: Place, right: Place): number =>
+const compare = (left: FindingPlace, right: FindingPlace): number =>
   String(left.uri ?? '').localeCompare(String(right.uri ?? '')) ||
   (left.range?.start ?? start).compareTo(right.range?.start ?? start);
 
 export function registerFindingNavigation(findings: FindingList, threads: FindingThreads): vscode.Disposable {
-  async function show(finding: Finding | undefined): Promise<void> {
+  async function show(finding: ListedFinding | undefined): Promise<void> {
     if (!finding?.uri) return;
     const cursor = finding.range?.start ?? start;
     const editor = await vscode.window.showTextDocument(finding.uri, {

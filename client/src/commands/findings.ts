@@ -5,7 +5,7 @@ import {
   importReportRequest,
   triageRequest,
 } from '../../../server/src/protocol';
-import type { Arrangement, Finding, FindingKind, FindingList } from '../finding-list';
+import type { Arrangement, FindingKind, FindingList, ListedFinding } from '../finding-list';
 import { type Sluice, command, unlinked } from '../sluice';
 import type { FindingThreads } from '../views/finding-threads';
 import { headlineOf, triageLabel, withoutIcons } from '../views/finding-wording';
@@ -16,7 +16,7 @@ import { askForReason } from './reason';
 const { t } = vscode.l10n;
 
 /** A finding's id, its row or its thread. */
-type Given = string | Partial<Row> | undefined;
+type FindingArgument = string | Partial<Row> | undefined;
 
 const triageCommands: Readonly<Record<string, TriageState>> = {
   'sluice.acceptFinding': 'accepted',
@@ -33,7 +33,10 @@ export function registerFindingCommands(
 ): vscode.Disposable {
   const { server } = sluice;
 
-  async function choose(given: Given, isOffered: (finding: Finding) => boolean): Promise<Finding> {
+  async function choose(
+    given: FindingArgument,
+    isOffered: (finding: ListedFinding) => boolean,
+  ): Promise<ListedFinding> {
     const { root, subject } = typeof given === 'string' ? { root: undefined, subject: given } : (given ?? {});
     const known = threads.findingOf(given) ?? findings.find(root, subject);
     if (known) return known;
@@ -53,7 +56,7 @@ export function registerFindingCommands(
     return picked.finding;
   }
 
-  async function triage(state: TriageState, given: Given): Promise<void> {
+  async function triage(state: TriageState, given: FindingArgument): Promise<void> {
     const finding = await choose(given, ({ triage: present }) => present !== state);
     const reason = await askForReason(
       `${triageLabel(state)}: ${headlineOf(finding)}`,
@@ -66,15 +69,15 @@ export function registerFindingCommands(
 
   return vscode.Disposable.from(
     ...Object.entries(triageCommands).map(([id, state]) =>
-      command(id, (given: Given) => triage(state, given)),
+      command(id, (given: FindingArgument) => triage(state, given)),
     ),
-    command('sluice.applySuggestion', async (given: Given) => {
+    command('sluice.applySuggestion', async (given: FindingArgument) => {
       const { root, id, uri } = await choose(given, ({ has_suggestion }) => has_suggestion);
       // Only an open document has a version, by which a late edit is refused.
       if (uri) await vscode.window.showTextDocument(uri);
       await server.request(applySuggestionRequest, { root, id });
     }),
-    command('sluice.recordPrecedent', async (given: Given) =>
+    command('sluice.recordPrecedent', async (given: FindingArgument) =>
       recordPrecedent(sluice, await choose(given, () => true)),
     ),
     command('sluice.importReport', (given: unknown) => importReport(sluice, given)),

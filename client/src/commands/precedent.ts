@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import { type Answers, type PrecedentStep, recordPrecedentRequest } from '../../../server/src/protocol';
-import type { Finding } from '../finding-list';
+import type { ListedFinding } from '../finding-list';
 import { type Sluice, unlinked } from '../sluice';
 import { ask } from './authoring';
 
 const { t } = vscode.l10n;
 
 /** Puts the server's questions to the user. The server then opens the edit in the refactor preview. */
-export async function recordPrecedent({ server }: Sluice, { root, id }: Finding): Promise<void> {
+export async function recordPrecedent({ server }: Sluice, { root, id }: ListedFinding): Promise<void> {
   const changed = new Map<string, vscode.TextDocument>();
   const listener = vscode.workspace.onDidChangeTextDocument(({ document }) =>
     changed.set(document.uri.toString(), document),

@@ -21,12 +21,12 @@ import { chooseReviewer } from './choose-reviewer';
 const { t } = vscode.l10n;
 
 /** A row of the Review view, or a repository of the Source Control view. */
-type Given = (Partial<RepositoryParams> & { readonly rootUri?: vscode.Uri }) | undefined;
+type ReviewArgument = (Partial<RepositoryParams> & { readonly rootUri?: vscode.Uri }) | undefined;
 
 export function registerReviewCommands({ context, server, repositories }: Sluice): vscode.Disposable {
   server.onRequest(completeRequest, complete);
 
-  const choose = (given: Given): Promise<RepositoryState> =>
+  const choose = (given: ReviewArgument): Promise<RepositoryState> =>
     repositories.choose({ root: given?.root ?? given?.rootUri?.toString() });
 
   async function offerToSave({ root, scope }: RepositoryState): Promise<void> {
@@ -65,7 +65,7 @@ export function registerReviewCommands({ context, server, repositories }: Sluice
     );
   }
 
-  async function reviewChanges(given: Given): Promise<void> {
+  async function reviewChanges(given: ReviewArgument): Promise<void> {
     if (!vscode.workspace.isTrusted)
       throw new Error(t("A review runs this repository's commands. Trust the workspace first."));
     const repository = await choose(given);
@@ -94,7 +94,7 @@ export function registerReviewCommands({ context, server, repositories }: Sluice
       await vscode.commands.executeCommand('sluice.reviewChanges', { root });
   }
 
-  async function copyBrief(given: Given): Promise<void> {
+  async function copyBrief(given: ReviewArgument): Promise<void> {
     const repository = await choose(given);
     await offerToSave(repository);
     const maxInputTokens = readReviewerSettings().maxInputTokens ?? undefined;

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import type { Location, PathExplanation, RuleOnPath, TestReport } from '../../../server/src/protocol';
+import type { FileRegion, PathExplanation, RuleOnPath, TestReport } from '../../../server/src/protocol';
 import { withoutIcons } from './finding-wording';
 import { riskLook } from './wording';
 
 const { t } = vscode.l10n;
 
-interface Item extends vscode.QuickPickItem {
-  readonly source?: Location | null;
+interface ExplanationItem extends vscode.QuickPickItem {
+  readonly source?: FileRegion | null;
 }
 
 /** The rows of "Explain Rules for This File". */
@@ -17,10 +17,10 @@ export function explanationItems({
   classes,
   tests,
   problems,
-}: PathExplanation): Item[] {
-  const ruleItem = (icon: string, { id, name, kind, reason, source }: RuleOnPath): Item =>
+}: PathExplanation): ExplanationItem[] {
+  const ruleItem = (icon: string, { id, name, kind, reason, source }: RuleOnPath): ExplanationItem =>
     item(icon, `${id}  ${name === id ? `(${kind})` : name}`, reason, source);
-  const testItem = (icon: string, test: TestReport): Item => item(icon, test.id, test.name, test);
+  const testItem = (icon: string, test: TestReport): ExplanationItem => item(icon, test.id, test.name, test);
   return [
     ...group(
       t('Errors: this list is incomplete'),
@@ -51,7 +51,7 @@ export function explanationItems({
   ];
 }
 
-function item(icon: string, label: string, description: string, source: Location | null): Item {
+function item(icon: string, label: string, description: string, source: FileRegion | null): ExplanationItem {
   return {
     iconPath: new vscode.ThemeIcon(icon),
     label: withoutIcons(label),
@@ -60,6 +60,6 @@ function item(icon: string, label: string, description: string, source: Location
   };
 }
 
-function group(label: string, items: readonly Item[]): Item[] {
+function group(label: string, items: readonly ExplanationItem[]): ExplanationItem[] {
   return items.length > 0 ? [{ label, kind: vscode.QuickPickItemKind.Separator }, ...items] : [];
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { ShownFindings } from '../../../server/src/protocol';
-import type { Arrangement, Finding } from '../finding-list';
+import type { Arrangement, ListedFinding } from '../finding-list';
 import { contextOf, effectLabel, explanationOf, headlineOf, tagsOf } from './finding-wording';
 import { sentenceRows, textRow } from './repository-rows';
 import { type Row, errorIcon, group, icon, warningIcon } from './rows';
@@ -40,15 +40,15 @@ export function caveatRows({ unread, stale, run_id, omitted }: ShownFindings): R
   ];
 }
 
-export function findingRows(findings: readonly Finding[], grouping: Arrangement['grouping']): Row[] {
-  const groups = new Map<string, Finding[]>();
+export function findingRows(findings: readonly ListedFinding[], grouping: Arrangement['grouping']): Row[] {
+  const groups = new Map<string, ListedFinding[]>();
   for (const finding of findings.filter(({ placement }) => placement === 'placed')) {
     const { priority, file, source, rule_id } = finding;
     const name = { priority, file: file ?? '', rule: `${rule_id ?? t('No rule')} (${source})` }[grouping];
     groups.set(name, groups.get(name) ?? []);
     groups.get(name)?.push(finding);
   }
-  const adrift = (placement: Finding['placement'], label: string, look: string): Row[] =>
+  const adrift = (placement: ListedFinding['placement'], label: string, look: string): Row[] =>
     group(
       { key: placement, label, iconPath: icon(look), isExpanded: true },
       findings.filter(finding => finding.placement === placement),
@@ -71,7 +71,7 @@ export function findingRows(findings: readonly Finding[], grouping: Arrangement[
   ];
 }
 
-function findingRow(finding: Finding): Row {
+function findingRow(finding: ListedFinding): Row {
   const { root, id, file, line, source, priority, placement_reason } = finding;
   const place = file === null ? [] : [posix.basename(file) + (line === null ? '' : `:${line}`)];
   const headline = headlineOf(finding);
@@ -96,7 +96,7 @@ function findingRow(finding: Finding): Row {
   };
 }
 
-function iconOf({ dismissed, blocking, priority, effect }: Finding): vscode.ThemeIcon {
+function iconOf({ dismissed, blocking, priority, effect }: ListedFinding): vscode.ThemeIcon {
   if (dismissed) return icon('check', 'disabledForeground');
   if (blocking) return errorIcon;
   return priority === 'P3' || effect === 'pre_existing'

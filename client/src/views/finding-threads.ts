@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Finding, FindingList } from '../finding-list';
+import type { FindingList, ListedFinding } from '../finding-list';
 import type { RepositoryList } from '../repository-list';
 import type { Sluice } from '../sluice';
 import { contextOf, effectLabel, explanationOf, tagsOf } from './finding-wording';
@@ -8,24 +8,24 @@ const { Collapsed, Expanded } = vscode.CommentThreadCollapsibleState;
 // Each thread is a widget in the editor. The rest get theirs when the user goes to them.
 const threadsInFile = 100;
 
-interface Entry {
+interface ThreadEntry {
   readonly thread: vscode.CommentThread;
-  finding: Finding;
+  finding: ListedFinding;
   /** What the thread says, so that one which has only moved is not drawn again. */
   said?: string;
 }
 
 // A thread cannot change its file, or move between a line and the file as a whole.
-const keyOf = ({ root, id, file, range }: Finding): string => JSON.stringify([root, id, file, !range]);
+const keyOf = ({ root, id, file, range }: ListedFinding): string => JSON.stringify([root, id, file, !range]);
 
 /** A comment thread for each finding in an open file. One that has no line belongs to its file as a whole. */
 export class FindingThreads implements vscode.Disposable {
   readonly #controller = vscode.comments.createCommentController('sluice', 'Sluice');
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, ThreadEntry>();
   readonly #findings: FindingList;
   readonly #repositories: RepositoryList;
   readonly #listeners: vscode.Disposable;
-  #current: Finding | undefined;
+  #current: ListedFinding | undefined;
 
   constructor({ repositories }: Sluice, findings: FindingList) {
     this.#findings = findings;
@@ -39,16 +39,16 @@ export class FindingThreads implements vscode.Disposable {
   }
 
   /** The finding that the user last went to, where it is now. */
-  get current(): Finding | undefined {
+  get current(): ListedFinding | undefined {
     return this.#findings.find(this.#current?.root, this.#current?.id);
   }
 
-  findingOf(thread: unknown): Finding | undefined {
+  findingOf(thread: unknown): ListedFinding | undefined {
     return [...this.#entries.values()].find(entry => entry.thread === thread)?.finding;
   }
 
   /** Opens this finding's thread, and closes the others. */
-  expand(finding: Finding): void {
+  expand(finding: ListedFinding): void {
     this.#current = finding;
     this.#update();
     for (const [key, { thread }] of this.#entries)
@@ -63,7 +63,7 @@ export class FindingThreads implements vscode.Disposable {
   #update(): void {
     const room = new Map(vscode.workspace.textDocuments.map(({ uri }) => [uri.toString(), threadsInFile]));
     const { current } = this;
-    const wanted = new Map<string, Finding>();
+    const wanted = new Map<string, ListedFinding>();
     for (const finding of this.#findings.shown) {
       const uri = finding.uri?.toString() ?? '';
       const left = room.get(uri);
@@ -82,7 +82,7 @@ export class FindingThreads implements vscode.Disposable {
     }
   }
 
-  #create(finding: Finding): Entry | undefined {
+  #create(finding: ListedFinding): ThreadEntry | undefined {
     const { uri, range } = finding;
     if (!uri || (!range && !hasFileThreads())) return undefined;
     const thread = this.#controller.createCommentThread(uri, range as vscode.Range, []);
@@ -93,7 +93,7 @@ export class FindingThreads implements vscode.Disposable {
     return entry;
   }
 
-  #draw(entry: Entry, finding: Finding): void {
+  #draw(entry: ThreadEntry, finding: ListedFinding): void {
     const { thread } = entry;
     const { range, source, model, priority, rule_id, dismissed } = finding;
     entry.finding = finding;

@@ -4,7 +4,7 @@ import type { FindingList } from '../finding-list';
 import type { PushedStates } from '../pushed-states';
 import type { Sluice } from '../sluice';
 import { caveatRows, findingRows } from './finding-rows';
-import { byRepository, outcomeRows, readingRow, textRow, unprovenRows } from './repository-rows';
+import { byRepository, loadingRow, outcomeRows, textRow, unprovenRows } from './repository-rows';
 import { type Row, RowView, icon } from './rows';
 
 const { t } = vscode.l10n;
@@ -40,7 +40,7 @@ export function registerFindingsView(
       repositories.all,
       ({ root }) => {
         const outcome = findings.states.of(root)?.findings;
-        return outcome ? outcomeRows(outcome, report => rowsOf(root, report)) : [readingRow()];
+        return outcome ? outcomeRows(outcome, report => rowsOf(root, report)) : [loadingRow()];
       },
       ({ root }) => String(findings.all.filter(finding => finding.root === root).length),
     ),

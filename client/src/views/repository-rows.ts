@@ -52,6 +52,6 @@ export function unprovenRows(unproven: readonly string[], isExpanded: boolean): 
 }
 
 /** Keeps a view's welcome text from saying that there is nothing, before the server has looked. */
-export function readingRow(): Row {
+export function loadingRow(): Row {
   return { key: 'reading', label: vscode.l10n.t('Reading the change…'), iconPath: icon('loading~spin') };
 }

@@ -62,12 +62,12 @@ export function resultOf(root: string, report: ReviewReport, reviewer: ReviewerC
 }
 
 function findingsOf({ findings }: ReviewReport): string {
-  const standing = findings.filter(
+  const open = findings.filter(
     ({ effect, dismissed }) => !dismissed && effect !== 'pre_existing' && effect !== 'elsewhere',
   );
-  if (standing.length === 0) return t('no findings.');
-  const amount = standing.length === 1 ? t('1 finding') : t('{0} findings', standing.length);
-  return t('{0}, {1} blocking.', amount, standing.filter(({ blocking }) => blocking).length);
+  if (open.length === 0) return t('no findings.');
+  const amount = open.length === 1 ? t('1 finding') : t('{0} findings', open.length);
+  return t('{0}, {1} blocking.', amount, open.filter(({ blocking }) => blocking).length);
 }
 
 function checksOf({ verifications }: ReviewReport): string | false {

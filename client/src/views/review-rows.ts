@@ -179,7 +179,7 @@ function firedRow(root: string, rule: RuleReport): Row {
   return {
     ...ruleRow(root, rule),
     description: only && rule.match_count === 1 ? posix.basename(only.file) : fileCount(rule.match_count),
-    iconPath: icon({ perspective: 'eye', skill: 'mortar-board' }[rule.kind as string] ?? 'law'),
+    iconPath: icon({ perspective: 'eye', skill: 'mortar-board' }[rule.kind] ?? 'law'),
     children: () => [
       ...rule.matches.map(({ file, pattern, expansion }) => ({
         key: file,

@@ -14,15 +14,15 @@ export interface Row extends Omit<vscode.TreeItem, 'id' | 'collapsibleState' | '
   readonly children?: () => readonly Row[] | Promise<readonly Row[]>;
 }
 
-interface Node extends Row {
+interface RowNode extends Row {
   readonly id: string;
 }
 
 /** A tree that is a function of the server's state. */
-export class RowView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
+export class RowView implements vscode.TreeDataProvider<RowNode>, vscode.Disposable {
   readonly #onDidChange = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.#onDidChange.event;
-  readonly tree: vscode.TreeView<Node>;
+  readonly tree: vscode.TreeView<RowNode>;
   readonly #rows: () => readonly Row[];
 
   constructor(id: string, rows: () => readonly Row[]) {
@@ -34,7 +34,7 @@ export class RowView implements vscode.TreeDataProvider<Node>, vscode.Disposable
     this.#onDidChange.fire(undefined);
   }
 
-  async getChildren(parent?: Node): Promise<Node[]> {
+  async getChildren(parent?: RowNode): Promise<RowNode[]> {
     const seen = new Map<string, number>();
     return (parent ? ((await parent.children?.()) ?? []) : this.#rows()).map(row => {
       // Keys come from users' files, where two ids can be equal. VS Code would refuse the whole list.
@@ -44,7 +44,7 @@ export class RowView implements vscode.TreeDataProvider<Node>, vscode.Disposable
     });
   }
 
-  getTreeItem(node: Node): vscode.TreeItem {
+  getTreeItem(node: RowNode): vscode.TreeItem {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const state = !node.children ? None : node.isExpanded ? Expanded : Collapsed;
     // A screen reader would otherwise be given the tooltip in place of the row's own words.

@@ -12,8 +12,8 @@ import type { Sluice } from '../sluice';
 import {
   byRepository,
   failureRow,
+  loadingRow,
   outcomeRows,
-  readingRow,
   sentenceRows,
   textRow,
   unprovenRows,
@@ -49,7 +49,7 @@ export function registerRunsView(
       repositories.all,
       ({ root, preview }) => {
         const state = runs.of(root);
-        if (!state) return [readingRow()];
+        if (!state) return [loadingRow()];
         const isEmpty =
           preview.kind === 'ready' && preview.value.change.files.every(({ unsaved }) => unsaved);
         return [

@@ -8,14 +8,14 @@ import { runTests } from './test-runs';
 
 const { t } = vscode.l10n;
 
-interface Node {
+interface TestNode {
   readonly id: string;
   readonly label: string;
   readonly description?: string;
   readonly uri?: vscode.Uri;
   readonly range?: vscode.Range;
   readonly error?: string;
-  readonly children?: readonly Node[];
+  readonly children?: readonly TestNode[];
 }
 
 /** Verify commands and cases in the Testing view. A repository's item has its root as its id, and a check's its key. */
@@ -75,8 +75,8 @@ function hasChecks({ change, cases }: ChecksState): boolean {
   return cases.length > 0 || (change.kind === 'ready' && change.value.commands.length > 0);
 }
 
-function groupsOf({ root, change, cases, broken }: ChecksState): Node[] {
-  const nodeOf = ({ key, id, title, location }: Check): Node => ({
+function groupsOf({ root, change, cases, broken }: ChecksState): TestNode[] {
+  const nodeOf = ({ key, id, title, location }: Check): TestNode => ({
     id: key,
     label: withoutIcons(id),
     description: title,
@@ -88,7 +88,7 @@ function groupsOf({ root, change, cases, broken }: ChecksState): Node[] {
     uri: uriOf(root, file),
     error: t('This file does not load. Open it to see why.'),
   }));
-  const groups: Node[] = [
+  const groups: TestNode[] = [
     {
       id: 'commands',
       label: t('Commands for this change'),
@@ -105,7 +105,7 @@ function groupsOf({ root, change, cases, broken }: ChecksState): Node[] {
 function fill(
   controller: vscode.TestController,
   items: vscode.TestItemCollection,
-  nodes: readonly Node[],
+  nodes: readonly TestNode[],
 ): void {
   items.replace(
     nodes.map(({ id, label, description, uri, range, error, children = [] }, index) => {

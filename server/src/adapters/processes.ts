@@ -1,11 +1,11 @@
-import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { normalizeSpawnCommand } from 'tinyexec';
-import type { Processes, ProcessOutcome, ProcessRequest } from '../app/ports/processes';
-import { Refusal } from '../core/refusal';
+import type { ProcessOutcome, ProcessRequest, Processes } from '../app/ports/processes';
+import { Refusal } from '../core/base/refusal';
 import { CappedOutput } from './capped-output';
 import { withoutRepositoryVariables } from './git/git';
 import { ProcessTrees } from './process-trees';

@@ -3,7 +3,7 @@ import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { ReceiptKey } from '../app/ports/receipt-key';
-import { Refusal } from '../core/refusal';
+import { Refusal } from '../core/base/refusal';
 import { syncFolder, systemCode, writeDurably } from './durable-files';
 
 const variable = 'SLUICE_RECEIPT_KEY';

@@ -4,7 +4,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { Refusal } from '../core/refusal';
+import { Refusal } from '../core/base/refusal';
 import { systemCode } from './durable-files';
 
 /** Long enough to touch a hardware key or to answer an agent's dialog. */

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { SignatureFault, Signing, Verification } from '../app/ports/signing';
-import { Refusal } from '../core/refusal';
-import { approvalNamespace, parseSigners } from '../core/runs/signers';
+import type { SignatureCheck, SignatureFault, Signing } from '../app/ports/signing';
+import { Refusal } from '../core/base/refusal';
+import { approvalNamespace, parseSigners } from '../core/formats/approval/signers';
 import { systemCode } from './durable-files';
 import { sshKeygen } from './ssh-keygen';
 
@@ -31,7 +31,7 @@ const faultSigns: readonly (readonly [RegExp, SignatureFault])[] = [
   [/parse|invalid format|incomplete message/i, 'malformed'],
 ];
 
-function refused(fault: SignatureFault): Verification {
+function refused(fault: SignatureFault): SignatureCheck {
   return { kind: 'refused', fault, message: faultMessages[fault] };
 }
 
@@ -39,7 +39,7 @@ function lastLine(stderr: string): string {
   return stderr.trim().split(/\r?\n/).at(-1) ?? '';
 }
 
-function explain(stderr: string): Verification {
+function explain(stderr: string): SignatureCheck {
   const fault = faultSigns.find(([sign]) => sign.test(stderr))?.[1];
   if (fault) return refused(fault);
   return {
@@ -53,7 +53,7 @@ async function verify(
   signature: string,
   allowedSigners: string,
   env: NodeJS.ProcessEnv,
-): Promise<Verification> {
+): Promise<SignatureCheck> {
   const common = ['-n', approvalNamespace, '-s', 'signature'];
   // This step ignores the list. It only finds the key, and what is wrong with the signature itself.
   const check = await sshKeygen(

@@ -1,4 +1,4 @@
-import { Refusal } from '../core/refusal';
+import { Refusal } from '../core/base/refusal';
 
 /** Node throws, and starts nothing, for text that the system cannot hand to a program. */
 export function unusableArguments(program: string, error: unknown): Refusal | undefined {

@@ -1,4 +1,4 @@
-import { Refusal } from '../core/refusal';
+import { Refusal } from '../core/base/refusal';
 import { shortId } from '../core/runs/history';
 
 /** This prevents accidents. It is no defence against a program that holds the user's shell. */

@@ -1,5 +1,5 @@
 import { type Command, Help } from 'commander';
-import { Refusal } from '../core/refusal';
+import { Refusal } from '../core/base/refusal';
 
 const everyday = ['init', 'check', 'preview', 'explain', 'review', 'findings', 'gate', 'approve'];
 const pointer = '\nRun "sluice help --all" for every command, and "sluice help COMMAND" for what one takes.';

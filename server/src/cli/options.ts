@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Scope } from '../core/selection/change';
+import type { Scope } from '../core/model/change';
 
 export function formatOption(...extra: readonly string[]): Option {
   return new Option('--format <format>', 'how to print the result')

@@ -1,67 +1,18 @@
 import { Command, CommanderError } from 'commander';
-import type { Host } from '../app/ports/host';
-import { Refusal } from '../core/refusal';
+import type { Host } from '../app/workspace/host';
+import { Refusal } from '../core/base/refusal';
 import { version } from '../generated/embedded';
-import { addApprove, addReject, addRevoke } from './commands/approve';
-import { addBacktest } from './commands/backtest';
-import { addBrief } from './commands/brief';
-import { addCases } from './commands/cases';
-import { addCheck } from './commands/check';
-import { addDemo } from './commands/demo';
-import { addDoctor } from './commands/doctor';
-import { addEval } from './commands/eval';
-import { addExplain } from './commands/explain';
-import { addFindings } from './commands/findings';
-import { addFinish, addReceipt } from './commands/finish';
-import { addGate } from './commands/gate';
-import { addHeartbeat } from './commands/heartbeat';
-import { addHook } from './commands/hook';
-import { addInit } from './commands/init';
-import { addIssues } from './commands/issues';
-import { addLessons } from './commands/lessons';
-import { addLsp } from './commands/lsp';
-import { addMcp } from './commands/mcp';
-import { addPlan, addTestDesign } from './commands/plan';
-import { addPrecedent } from './commands/precedent';
-import { addPreview } from './commands/preview';
-import { addPublish } from './commands/publish';
-import { addReport } from './commands/report';
-import { addReview, addVerify } from './commands/review';
-import { addRun } from './commands/run';
-import { addStats } from './commands/stats';
-import { addTrace } from './commands/trace';
 import { addHelp } from './help';
 import { type ExitCode, Session, exitCodes } from './session';
 import { plainLines, styleFor } from './text/style';
 
 type AddCommand = (program: Command, session: Session) => void;
 
-const groups: Readonly<Record<string, Readonly<Record<string, AddCommand>>>> = {
-  'Rules:': { check: addCheck, preview: addPreview, explain: addExplain, backtest: addBacktest },
-  'Review:': { review: addReview, verify: addVerify, findings: addFindings, cases: addCases, run: addRun },
-  'For agents:': { brief: addBrief, plan: addPlan, 'test-design': addTestDesign, mcp: addMcp },
-  'Approval:': {
-    gate: addGate,
-    approve: addApprove,
-    reject: addReject,
-    revoke: addRevoke,
-    finish: addFinish,
-    receipt: addReceipt,
-  },
-  'Trackers:': { issues: addIssues, publish: addPublish, heartbeat: addHeartbeat },
-  'Learning:': {
-    precedent: addPrecedent,
-    eval: addEval,
-    lessons: addLessons,
-    stats: addStats,
-    report: addReport,
-    trace: addTrace,
-  },
-  'Set-up:': { init: addInit, hook: addHook, doctor: addDoctor, demo: addDemo, lsp: addLsp },
-};
+/** Each command by its name, under the headings of `help --all`. */
+export type CommandGroups = Readonly<Record<string, Readonly<Record<string, AddCommand>>>>;
 
 /** Declaring every command's options is a large part of start-up, so a known `wanted` one is declared alone. */
-export function createProgram(session: Session, wanted = ''): Command {
+export function createProgram(session: Session, groups: CommandGroups, wanted = ''): Command {
   const program = new Command('sluice')
     .description('Check, preview and approve the review of a change.')
     .version(version)
@@ -87,10 +38,10 @@ export function createProgram(session: Session, wanted = ''): Command {
   return program;
 }
 
-export async function runCli(host: Host, args: readonly string[]): Promise<ExitCode> {
+export async function runCli(host: Host, groups: CommandGroups, args: readonly string[]): Promise<ExitCode> {
   const session = new Session(host);
   try {
-    await createProgram(session, args[0]).parseAsync(args, { from: 'user' });
+    await createProgram(session, groups, args[0]).parseAsync(args, { from: 'user' });
     return session.exitCode;
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return exitCodes.fine;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Reviewer } from '../app/ports/reviewer';
-import type { ReviewerFlags } from '../core/reviewer-settings';
+import type { ReviewerFlags } from '../core/review/reviewer-settings';
 import type { Session } from './session';
 
 export function withReviewer(command: Command): Command {
@@ -19,7 +19,7 @@ export async function reviewerOf(
   flags: ReviewerFlags,
   cwd: string,
 ): Promise<Reviewer | undefined> {
-  const { reviewerSettings } = await import('../core/reviewer-settings');
+  const { reviewerSettings } = await import('../core/review/reviewer-settings');
   const settings = reviewerSettings(flags, host.env);
   return settings && host.reviewer(settings, cwd);
 }

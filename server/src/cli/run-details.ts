@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { RunDetails } from '../app/runs/start-run';
-import { limits } from '../core/limits';
-import type { TrackerFlags } from '../core/trackers/settings';
+import { limits } from '../core/base/limits';
+import type { TrackerFlags } from '../core/model/tracker';
 import { wholeNumber } from './options';
 import type { Session } from './session';
 import { trackerOf, withTracker } from './tracker-options';
@@ -41,8 +41,8 @@ async function requirementOf(
       text: await session.readInput(requirement, limits.criteriaFileBytes),
     };
   if (issue === undefined) return undefined;
-  const { issueRequirement } = await import('../app/trackers/issue-requirement');
+  const trackers = await session.host.trackers();
   return session.cancellable(async signal =>
-    issueRequirement(await session.workspace(), issue, await trackerOf(session, options, signal)),
+    trackers.requirement(await session.workspace(), issue, await trackerOf(session, options, signal)),
   );
 }

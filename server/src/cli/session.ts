@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { notARepository } from '../app/not-a-repository';
-import type { Host } from '../app/ports/host';
-import type { Workspace } from '../app/workspace';
-import type { Annotation } from '../core/findings/annotation';
-import { Refusal } from '../core/refusal';
+import type { Host } from '../app/workspace/host';
+import { notARepository } from '../app/workspace/not-a-repository';
+import type { Workspace } from '../app/workspace/workspace';
+import { Refusal } from '../core/base/refusal';
+import type { Annotation } from '../core/model/finding';
 import { type Style, styleFor } from './text/style';
 
 export const exitCodes = { fine: 0, errors: 1, unchecked: 2, waiting: 3 } as const;
@@ -47,15 +47,15 @@ export class Session {
   async workspace({ readAhead = false } = {}): Promise<Workspace> {
     const repository = await this.host.openRepository(this.directory);
     if (!repository) throw notARepository(this.directory);
-    const observation = repository.observe({ runFilters: false });
-    if (readAhead) observation.readAhead();
-    const { Workspace } = await import('../app/workspace');
-    return new Workspace(this.host, repository.root, repository, observation);
+    const view = repository.openView({ runFilters: false });
+    if (readAhead) view.readAhead();
+    const { Workspace } = await import('../app/workspace/workspace');
+    return new Workspace(this.host, repository.root, repository, view);
   }
 
   /** For commands that record or decide, whose digests must be those that git will store. */
   async exactWorkspace(): Promise<Workspace> {
-    return (await this.workspace()).afresh({ runFilters: true });
+    return (await this.workspace()).reopen({ runFilters: true });
   }
 
   /** Runs work that Ctrl+C cancels in good order, so that its processes end and its worktree is removed. */

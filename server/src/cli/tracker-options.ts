@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Tracker } from '../app/ports/tracker';
-import type { TrackerFlags } from '../core/trackers/settings';
+import type { TrackerFlags } from '../core/model/tracker';
 import type { Session } from './session';
 
 export function withTracker(command: Command): Command {
@@ -18,7 +18,6 @@ export async function trackerOf(
   flags: TrackerFlags,
   signal: AbortSignal,
 ): Promise<Tracker | undefined> {
-  const { trackerSettings } = await import('../core/trackers/settings');
-  const settings = trackerSettings(flags, host.env);
+  const settings = (await host.trackers()).settings(flags, host.env);
   return settings && host.tracker(settings, signal);
 }

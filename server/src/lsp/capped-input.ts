@@ -1,4 +1,4 @@
-import { limits } from '../core/limits';
+import { limits } from '../core/base/limits';
 
 /** JSON holds no raw line end in a string, so a message's own text cannot look like this. */
 const lengthHeader = /content-length: *(\d+) *\r\n/gi;

@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
+import { listed } from '../core/base/wording';
 import { describeFault } from '../core/evidence/freshness';
-import type { AssertionResult, CaseResult, CommandResult } from '../core/evidence/result';
-import type { EvidenceRecorded } from '../core/runs/events';
-import { listed } from '../core/wording';
-import type { CheckMessage, CheckOutcome } from '../protocol';
+import type { EvidenceRecorded } from '../core/model/event';
+import type { AssertionResult, CaseResult, CommandResult } from '../core/model/evidence';
+import type { CheckMessage, CheckOutcome } from './messages/checks';
 
 export function outcomeOfEvidence({ key, result, edited_meanwhile }: EvidenceRecorded): CheckOutcome {
   return {
@@ -18,14 +18,14 @@ export function outcomeOfObstacle(key: string, obstacle: string): CheckOutcome {
   return { key, ...saying('errored', `It did not run. ${obstacle}`), output: '', duration_ms: 0 };
 }
 
-type Verdict = Pick<CheckOutcome, 'state' | 'messages'>;
+type CheckResult = Pick<CheckOutcome, 'state' | 'messages'>;
 
-const saying = (state: Verdict['state'], text: string): Verdict => ({
+const saying = (state: CheckResult['state'], text: string): CheckResult => ({
   state,
   messages: [{ text: inert(text) }],
 });
 
-function verdictOf(result: CaseResult, edited: readonly string[] | undefined): Verdict {
+function verdictOf(result: CaseResult, edited: readonly string[] | undefined): CheckResult {
   if (result.status === 'BLOCK') return saying('errored', `BLOCK: ${describeFault(result)}`);
   if (result.status === 'FAIL') {
     const messages = result.commands.flatMap(command =>

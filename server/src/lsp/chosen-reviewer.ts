@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import type { CancellationToken, Connection } from 'vscode-languageserver/node';
-import type { Completion, Reviewer } from '../app/ports/reviewer';
-import type { Workspace } from '../app/workspace';
-import { reviewerSettings } from '../core/reviewer-settings';
-import { type ReviewerChoice, completeRequest } from '../protocol';
+import type { ModelReply, Reviewer } from '../app/ports/reviewer';
+import type { Workspace } from '../app/workspace/workspace';
+import { reviewerSettings } from '../core/review/reviewer-settings';
+import { type ReviewerChoice, completeRequest } from './messages/reviewing';
 
 /** `token` is that of the review, so that cancelling it also cancels a question to the editor's model. */
 export async function chosenReviewer(
@@ -45,7 +45,7 @@ export async function chosenReviewer(
   return settings && host.reviewer(settings, root);
 }
 
-function unavailable(error: unknown): Completion {
+function unavailable(error: unknown): ModelReply {
   const message = `The editor could not ask its model. Review again, or choose another reviewer. ${String(error)}`;
   return { kind: 'failed', failure: 'unavailable', message };
 }

@@ -1,7 +1,7 @@
-import type { Connection, Diagnostic, TextDocuments } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
+import type { Connection, Diagnostic, TextDocuments } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
-import { remember } from '../core/collections';
+import { remember } from '../core/base/collections';
 
 export type DiagnosticsByUri = ReadonlyMap<string, readonly Diagnostic[]>;
 

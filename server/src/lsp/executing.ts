@@ -1,9 +1,9 @@
 import { type CancellationToken, LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
-import type { Workspace } from '../app/workspace';
-import { Refusal } from '../core/refusal';
-import type { Scope } from '../protocol';
+import type { Workspace } from '../app/workspace/workspace';
+import { Refusal } from '../core/base/refusal';
 import type { Context } from './feature';
 import { recording } from './features/runs-recording';
+import type { Scope } from './messages/review';
 
 export interface Execution {
   readonly workspace: Workspace;

@@ -1,6 +1,6 @@
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
-import { Refusal } from '../core/refusal';
-import type { Failure, Outcome } from '../protocol';
+import { Refusal } from '../core/base/refusal';
+import type { Failure, Outcome } from './messages/review';
 
 export function failureOf(error: unknown): Failure {
   if (error instanceof Refusal) return { code: error.code, message: error.message };

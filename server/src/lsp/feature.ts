@@ -1,14 +1,14 @@
+import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type {
   ClientCapabilities,
   Connection,
   ServerCapabilities,
   TextDocuments,
 } from 'vscode-languageserver/node';
-import type { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Host } from '../app/ports/host';
-import type { InitializationOptions } from '../protocol';
+import type { Host } from '../app/workspace/host';
 import type { CodeActions } from './code-actions';
 import type { DiagnosticBoard } from './diagnostic-board';
+import type { InitializationOptions } from './messages/review';
 import type { Projects } from './projects';
 import type { Refresher } from './refresher';
 

@@ -4,17 +4,18 @@ import {
   ResponseError,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
-import type { Subject } from '../core/authoring/sites';
-import { remember } from '../core/collections';
-import { Lines } from '../core/documents/lines';
-import { type PathIndex, indexOfChange } from '../core/selection/path-index';
-import type { Outcome } from '../protocol';
+import type { EditedFile } from '../core/authoring/schema-nodes';
+import { remember } from '../core/base/collections';
+import { Lines } from '../core/base/lines';
+import type { PathIndex } from '../core/globs/path-index';
+import { indexOfChange } from '../core/selection/change';
 import { outcomeOf } from './failures';
 import type { Context } from './feature';
+import type { Outcome } from './messages/review';
 import { offsetOf } from './positions';
 import type { Project } from './project';
 
-export interface OpenFile extends Subject {
+export interface OpenFile extends EditedFile {
   readonly project: Project;
   readonly lines: Lines;
   /** Of the position that was asked about. */
@@ -84,15 +85,15 @@ export class OpenCriteria {
     uri: string,
     position?: Position,
   ): Promise<(OpenFile & { readonly change: Outcome<Changed> | undefined }) | undefined> {
-    let subject = await this.at(uri, position);
-    if (subject?.tree && !this.#changes.has(subject.project)) {
-      const { project } = subject;
+    let edited = await this.at(uri, position);
+    if (edited?.tree && !this.#changes.has(edited.project)) {
+      const { project } = edited;
       this.#context.refresher.schedule(project, 'buffer');
       await new Promise<void>(wake => remember(this.#waiting, project, () => []).push(wake));
       // The refresh may have found new files.
-      subject = await this.at(uri, position);
+      edited = await this.at(uri, position);
     }
-    return subject && { ...subject, change: this.#changes.get(subject.project)?.outcome };
+    return edited && { ...edited, change: this.#changes.get(edited.project)?.outcome };
   }
 
   /** Calls `listener` when the changed paths, or the criteria in force, are no longer what they were. */
@@ -132,7 +133,7 @@ async function changedIn(project: Project): Promise<Changed> {
   const { workspace } = project;
   const scope = await project.scope();
   const [{ files }, unsaved] = await Promise.all([
-    workspace.observation.change(scope),
+    workspace.view.change(scope),
     scope.kind === 'staged' ? [] : workspace.unsavedPaths(),
   ]);
   return {

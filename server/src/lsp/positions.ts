@@ -1,6 +1,6 @@
 import type { Position, Range, TextEdit as ProtocolEdit } from 'vscode-languageserver/node';
-import type { Lines, Region } from '../core/documents/lines';
-import type { Span, TextEdit } from '../core/documents/span';
+import type { Lines, Region } from '../core/base/lines';
+import type { Span, TextEdit } from '../core/base/span';
 
 // The protocol counts from 0, and Sluice from 1. Both count columns in UTF-16 units.
 

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { URI } from 'vscode-uri';
-import { type Workspace, relativeWithin } from '../app/workspace';
-import type { Scope } from '../core/selection/change';
+import { type Workspace, relativeWithin } from '../app/workspace/workspace';
+import type { Scope } from '../core/model/change';
 
 /** A workspace as an editor sees it. */
 export class Project {

@@ -1,15 +1,15 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import type { TextDocuments } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
+import type { TextDocuments } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
-import { looseRoot } from '../app/loose-root';
-import type { Host } from '../app/ports/host';
 import type { Repository } from '../app/ports/repository';
-import { Workspace, relativeWithin } from '../app/workspace';
-import { remember } from '../core/collections';
-import { Refusal } from '../core/refusal';
-import type { Failure, InitializationOptions } from '../protocol';
+import type { Host } from '../app/workspace/host';
+import { looseRoot } from '../app/workspace/loose-root';
+import { Workspace, relativeWithin } from '../app/workspace/workspace';
+import { remember } from '../core/base/collections';
+import { Refusal } from '../core/base/refusal';
 import { failureOf } from './failures';
+import type { Failure, InitializationOptions } from './messages/review';
 import { Project } from './project';
 
 export interface ProjectFile {

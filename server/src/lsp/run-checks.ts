@@ -1,11 +1,11 @@
 import { review } from '../app/review/review';
 import { currentPerson } from '../app/runs/person';
 import { runCases } from '../app/verify/run-cases';
-import type { EvidenceRecorded } from '../core/runs/events';
-import type { CheckEvent, CheckOutcome } from '../protocol';
+import type { EvidenceRecorded } from '../core/model/event';
 import { outcomeOfEvidence, outcomeOfObstacle } from './check-outcomes';
 import type { Execution } from './executing';
 import { failureOf } from './failures';
+import type { CheckEvent, CheckOutcome } from './messages/checks';
 
 const casePrefix = 'case:';
 
@@ -47,7 +47,7 @@ export async function runChecks(
 
   const cases = keys.filter(key => key.startsWith(casePrefix));
   await runGroup(cases, async () => {
-    await runCases(workspace.afresh(), {
+    await runCases(workspace.reopen(), {
       ...{ scope, signal, onFinish, person, ids: cases.map(key => key.slice(casePrefix.length)) },
       onStart: id => tell({ key: casePrefix + id, state: 'started' }),
     });

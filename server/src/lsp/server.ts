@@ -1,3 +1,4 @@
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import {
   type InitializeParams,
   type MessageReader,
@@ -6,51 +7,19 @@ import {
   TextDocuments,
   createConnection,
 } from 'vscode-languageserver/node';
-import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Host } from '../app/ports/host';
+import type { Host } from '../app/workspace/host';
 import { version } from '../generated/embedded';
-import type { InitializationOptions } from '../protocol';
 import { capInput } from './capped-input';
 import { CodeActions } from './code-actions';
-import { releaseWhenIdle } from './collector';
 import { DiagnosticBoard } from './diagnostic-board';
 import type { Context, Feature } from './feature';
-import { approval } from './features/approval';
-import { authoringFeatures } from './features/authoring';
-import { checks } from './features/checks';
-import { diagnostics } from './features/diagnostics';
-import { findingsAndRuns } from './features/findings-and-runs';
-import { insight } from './features/insight';
-import { learning } from './features/learning';
-import { reports } from './features/report';
-import { review } from './features/review';
-import { reviewing } from './features/reviewing';
-import { setup } from './features/setup';
-import { trackers } from './features/trackers';
-import { watching } from './features/watching';
 import { ImmediateWriter } from './immediate-writer';
+import type { InitializationOptions } from './messages/review';
 import { Projects } from './projects';
 import { Refresher } from './refresher';
 
-const features: readonly Feature[] = [
-  watching,
-  diagnostics,
-  review,
-  setup,
-  insight,
-  reports,
-  findingsAndRuns,
-  approval,
-  trackers,
-  learning,
-  reviewing,
-  checks,
-  ...authoringFeatures,
-  releaseWhenIdle,
-];
-
 /** Serves the Language Server Protocol on standard input and output, until the client says to exit. */
-export function serve(host: Host): void {
+export function serve(host: Host, features: readonly Feature[]): void {
   // The library takes a stream with a writer, though its types do not, and exits only when a stream ends.
   const connection = createConnection(process.stdin as unknown as MessageReader, new ImmediateWriter());
   const documents = new TextDocuments(TextDocument);

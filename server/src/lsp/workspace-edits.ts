@@ -1,8 +1,8 @@
 import type { RenameFile, WorkspaceEdit } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
-import type { Source } from '../core/criteria/model';
-import { Lines } from '../core/documents/lines';
-import type { TextEdit } from '../core/documents/span';
+import { Lines } from '../core/base/lines';
+import type { TextEdit } from '../core/base/span';
+import type { Source } from '../core/model/criteria';
 import type { Context } from './feature';
 import { editOf } from './positions';
 import type { Project } from './project';

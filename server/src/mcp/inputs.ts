@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { type Subject, openSubject } from '../app/runs/subject';
-import type { Workspace } from '../app/workspace';
-import type { JsonSchema } from '../core/documents/schema';
-import { Refusal } from '../core/refusal';
-import type { Scope } from '../core/selection/change';
+import { type ReviewTarget, openTarget } from '../app/workspace/review-target';
+import type { Workspace } from '../app/workspace/workspace';
+import { Refusal } from '../core/base/refusal';
+import type { Scope } from '../core/model/change';
+import type { JsonSchema } from '../core/model/syntax';
 
 export const scopeInput = {
   scope: z
@@ -32,11 +32,11 @@ export function scopeOf({ scope, base }: ScopeInput): Scope | undefined {
 
 /** For tools that record or decide, whose digests must be those that git will store. */
 export function exact(workspace: Workspace): Workspace {
-  return workspace.afresh({ runFilters: true });
+  return workspace.reopen({ runFilters: true });
 }
 
-export function subjectOf(workspace: Workspace, given: ScopeInput): Promise<Subject> {
-  return openSubject(exact(workspace), { scope: scopeOf(given) });
+export function targetOf(workspace: Workspace, given: ScopeInput): Promise<ReviewTarget> {
+  return openTarget(exact(workspace), { scope: scopeOf(given) });
 }
 
 /** The path from the repository's root. One that leads outside, even through a link, is refused. */

@@ -1,11 +1,11 @@
 import type { ZodObject, ZodRawShape, output } from 'zod';
 import * as z from 'zod';
-import type { Workspace } from '../app/workspace';
+import type { Workspace } from '../app/workspace/workspace';
 
 /** The ids of the parts of a brief that this client has been given since its last report. */
 type ServedParts = Set<string>;
 
-interface Definition<Input extends ZodObject, Given> {
+interface ToolDefinition<Input extends ZodObject, Given> {
   readonly title: string;
   readonly description: string;
   readonly input: Input;
@@ -15,12 +15,12 @@ interface Definition<Input extends ZodObject, Given> {
   readonly call: (workspace: Workspace, given: Given, served: ServedParts) => Promise<object>;
 }
 
-export type Tool = Definition<ZodObject, unknown>;
+export type Tool = ToolDefinition<ZodObject, unknown>;
 
 export function tool<Shape extends ZodRawShape>({
   input,
   ...rest
-}: Omit<Definition<ZodObject, output<ZodObject<Shape>>>, 'input'> & { readonly input: Shape }): Tool {
+}: Omit<ToolDefinition<ZodObject, output<ZodObject<Shape>>>, 'input'> & { readonly input: Shape }): Tool {
   // A misspelt argument is refused, since without it the answer would be about another change.
   return { ...rest, input: z.strictObject(input) } as Tool;
 }

@@ -1,17 +1,15 @@
 import * as z from 'zod';
-import { check } from '../app/check';
+import { check } from '../app/criteria/check';
+import { preview } from '../app/criteria/preview';
+import { briefOf, partOf, reportBrief } from '../app/findings/brief';
 import { importFindings } from '../app/findings/import-findings';
 import { gate } from '../app/gate/gate';
-import { proposeCase } from '../app/growth/propose';
-import { preview } from '../app/preview';
-import { briefOf, partOf, reportBrief } from '../app/review/brief-of';
 import { submitPlan, submitTestDesign } from '../app/review/submit';
-import { Refusal } from '../core/refusal';
-import { schema as caseSchema } from '../generated/case';
+import { Refusal } from '../core/base/refusal';
 import { schema as planSchema } from '../generated/plan';
 import { schema as reportSchema } from '../generated/reviewer-report';
 import { schema as testDesignSchema } from '../generated/test-design';
-import { contract, exact, pathInside, scopeInput, scopeOf, subjectOf, textOf } from './inputs';
+import { contract, exact, pathInside, scopeInput, scopeOf, targetOf, textOf } from './inputs';
 import { type Tool, tool } from './tool';
 
 /** None of these may approve, triage, publish, or run a command that the repository supplies. */
@@ -68,12 +66,12 @@ export const tools: Readonly<Record<string, Tool>> = {
         .describe('The most that a part may hold. Lower it if results are cut, and keep it for every part.'),
     },
     async call(workspace, given, served) {
-      const subject = await subjectOf(workspace, given);
-      const brief = await briefOf(subject, given.max_tokens);
+      const target = await targetOf(workspace, given);
+      const brief = await briefOf(target, given.max_tokens);
       const wanted = partOf(brief, given.part ?? 1);
       for (const id of served) if (!brief.parts.some(part => part.id === id)) served.delete(id);
       served.add(wanted.id);
-      const report = reportBrief(subject, brief);
+      const report = reportBrief(target, brief);
       return {
         ...report,
         parts: report.parts.map(part => (part.digest === wanted.digest ? part : { ...part, prompt: null })),
@@ -87,7 +85,7 @@ export const tools: Readonly<Record<string, Tool>> = {
       'Records what you mean to change, even before any code exists. A plan can raise the risk and add checks, never the reverse. If the result has anything in waits_for, stop and give the user its next_step.',
     records: true,
     input: { ...scopeInput, plan: contract(planSchema) },
-    call: async (workspace, given) => submitPlan(await subjectOf(workspace, given), textOf(given.plan)),
+    call: async (workspace, given) => submitPlan(await targetOf(workspace, given), textOf(given.plan)),
   }),
 
   submit_findings: tool({
@@ -113,16 +111,7 @@ export const tools: Readonly<Record<string, Tool>> = {
     records: true,
     input: { ...scopeInput, design: contract(testDesignSchema) },
     call: async (workspace, given) =>
-      submitTestDesign(await subjectOf(workspace, given), textOf(given.design)),
-  }),
-
-  propose_case: tool({
-    title: 'Propose a case',
-    description:
-      'Adds a test case to the repository as a draft, which does not run until a person confirms it. Give each command an assertion about its output, or the case can never count as evidence. Link an issue with source.issue_id. Sluice chooses the final id and file. Never confirm it yourself: give the user the next_step.',
-    records: true,
-    input: { case: contract(caseSchema) },
-    call: (workspace, given) => proposeCase(workspace, given.case),
+      submitTestDesign(await targetOf(workspace, given), textOf(given.design)),
   }),
 
   gate_status: tool({

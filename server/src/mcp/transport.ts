@@ -1,9 +1,9 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
-import { syntaxRefusal, tryParseObject } from '../core/findings/report-json';
-import { limits } from '../core/limits';
-import { Refusal } from '../core/refusal';
+import { limits } from '../core/base/limits';
+import { Refusal } from '../core/base/refusal';
+import { syntaxRefusal, tryParseObject } from '../core/documents/strict-json';
 
 /** How much of each end of a refused message is searched for its id. */
 const endLength = 1024;

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { preview } from '../../../server/src/app/preview';
+import { preview } from '../../../server/src/app/criteria/preview';
 import { TestFolder, repository } from '../../support/repository';
 import { changeOf, pathsOf, since, staged, tripwire, working } from './support';
 
@@ -75,9 +75,9 @@ describe('what is in a change', () => {
   test('the staged scope reads the index, not the working file', async () => {
     const repo = repository({ a: 'clean' });
     repo.write({ a: 'staged only' }).git('add', 'a');
-    const { observation } = await repo.write({ a: 'clean' }).workspace();
-    expect((await observation.change(staged)).files).toEqual([{ path: 'a', status: 'modified' }]);
-    expect((await observation.index.read(['a'], 100)).get('a')).toMatchObject({ text: 'staged only' });
+    const { view } = await repo.write({ a: 'clean' }).workspace();
+    expect((await view.change(staged)).files).toEqual([{ path: 'a', status: 'modified' }]);
+    expect((await view.index.read(['a'], 100)).get('a')).toMatchObject({ text: 'staged only' });
   });
 
   test("inside a hook, the index is the commit's own", async () => {
@@ -140,7 +140,7 @@ describe('merges and bases', () => {
       await expect(changeOf(repo, scope)).rejects.toThrow(/conflict is open in 1 file \(shared\)/);
   });
 
-  test('a shallow clone is refused, with the command that mends it', async () => {
+  test('a shallow clone is refused, with the command that fixes it', async () => {
     const clone = cloneOf(diverged({ ours: 'x' }, { theirs: 'y' }), '--depth=1', '--no-single-branch');
     await expect(changeOf(clone, since('origin/main'))).rejects.toThrow('git fetch --unshallow');
   });
@@ -207,7 +207,7 @@ describe.runIf(hasPosix)('reading runs and writes nothing', () => {
     expect((await changeOf(repo.write({ 'a.txt': 'a' }))).provisional).toBe(true);
     expect(existsSync(trace)).toBe(false);
 
-    const exact = await (await repo.workspace()).repository.observe({ runFilters: true }).change(working);
+    const exact = await (await repo.workspace()).repository.openView({ runFilters: true }).change(working);
     repo.git('add', '--all');
     expect(exact).toMatchObject({ provisional: false, digest: (await changeOf(repo, staged)).digest });
   });
@@ -242,7 +242,7 @@ describe.runIf(hasPosix)('reading runs and writes nothing', () => {
     const commit = repo.commit();
     const workspace = await repo.workspace();
     const inside = { text: 'inside', target: 'real/a.md' };
-    for (const snapshot of [workspace.observation.workingTree, workspace.repository.commit(commit)]) {
+    for (const snapshot of [workspace.view.workingTree, workspace.repository.commit(commit)]) {
       expect(Object.fromEntries(await snapshot.read(['file', 'through', 'out', 'loop'], 100))).toMatchObject({
         file: inside,
         through: inside,

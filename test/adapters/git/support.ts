@@ -6,7 +6,7 @@ export const staged = { kind: 'staged' } as const;
 export const since = ref => ({ kind: 'base', ref }) as const;
 
 export async function changeOf(repo, scope: object = working, env = {}) {
-  return (await repo.workspace(env)).observation.change(scope);
+  return (await repo.workspace(env)).view.change(scope);
 }
 
 export async function pathsOf(repo, scope: object = working, env = {}) {

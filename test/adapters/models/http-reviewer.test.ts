@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { openReviewer } from '../../../server/src/adapters/models/open-reviewer';
 import { nodeProcesses } from '../../../server/src/adapters/processes';
 import { askReviewer } from '../../../server/src/app/review/ask-reviewer';
-import { digestOf } from '../../../server/src/core/digest';
+import { digestOf } from '../../../server/src/core/base/digest';
 import { randomText } from '../../core/secrets/samples';
 import { modelServer, providers, reviewerReply, servedModel } from '../../support/model-server';
 

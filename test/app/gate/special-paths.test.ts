@@ -1,12 +1,12 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { preview } from '../../../server/src/app/preview';
-import { briefOf } from '../../../server/src/app/review/brief-of';
-import { openSubject } from '../../../server/src/app/runs/subject';
-import { machineGatesFor } from '../../../server/src/core/review/machine-gates';
-import { decodePath, encodePath } from '../../../server/src/core/selection/path-bytes';
-import { indexOfChange } from '../../../server/src/core/selection/path-index';
+import { preview } from '../../../server/src/app/criteria/preview';
+import { briefOf } from '../../../server/src/app/findings/brief';
+import { openTarget } from '../../../server/src/app/workspace/review-target';
+import { decodePath, encodePath } from '../../../server/src/core/base/path-bytes';
+import { scannersFor } from '../../../server/src/core/review/scanners';
+import { indexOfChange } from '../../../server/src/core/selection/change';
 import { outcome, project, scopes } from '../../support/approvals';
 import { leak } from '../../support/committing';
 
@@ -17,7 +17,7 @@ const hasPosix = process.platform !== 'win32';
 async function everywhere(repo) {
   const view = async request => {
     const { scope, head } = request;
-    const { change } = await openSubject(await repo.exact(), request);
+    const { change } = await openTarget(await repo.exact(), request);
     return { digest: change.digest, files: change.files, outcome: outcome(await repo.gate(scope, { head })) };
   };
   const first = await view({ scope: scopes.working });
@@ -64,7 +64,7 @@ describe('a submodule', () => {
 
   test('triggers a gate', () => {
     const gates = [{ id: 'plan', command: 'plan {files}', trigger_paths: ['ops/infra/*.tf'] }];
-    expect(machineGatesFor({ gates }, bump, null)).toMatchObject([{ files: ['ops/infra'] }]);
+    expect(scannersFor({ gates }, bump, null)).toMatchObject([{ files: ['ops/infra'] }]);
   });
 
   test('has the risk of what is under it when added, moved on, replaced or removed', async () => {
@@ -119,7 +119,7 @@ describe('names that are not UTF-8', () => {
     const repo = project();
     write(repo, 'caf\xE8.js', leak);
     write(repo, 'caf\xE9.js', 'const harmless = 1;\n');
-    const { parts } = await briefOf(await openSubject(await repo.exact(), {}), undefined);
+    const { parts } = await briefOf(await openTarget(await repo.exact(), {}), undefined);
     expect(JSON.stringify(parts)).toMatch(/const token[^]*const harmless/);
     const seen = await everywhere(repo);
     expect([seen.files.length, seen.outcome]).toEqual([2, 'blocked blocking_finding']);
@@ -170,7 +170,7 @@ describe('the scan reads what git would store', () => {
     ['ident', '$Id: local $\n', '$Id$\n'],
   ])('under %s', async (attribute, saved, text) => {
     const repo = project({ '.gitattributes': `*.js ${attribute}\n` }).write({ 'a.js': saved });
-    const { after } = await openSubject(await repo.exact(), {});
+    const { after } = await openTarget(await repo.exact(), {});
     expect((await after.read(['a.js'], 100)).get('a.js')).toMatchObject({ text });
   });
 

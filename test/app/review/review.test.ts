@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { digestOf } from '../../../server/src/core/digest';
+import { digestOf } from '../../../server/src/core/base/digest';
 import { randomText } from '../../core/secrets/samples';
 import { outcome } from '../../support/approvals';
 import { modelServer, reviewerReply, servedModel } from '../../support/model-server';
@@ -102,7 +102,7 @@ describe('the reviewer', () => {
   });
 });
 
-describe('a machine gate', () => {
+describe('a scanner', () => {
   test('that blocks spares the model call and the tests', async () => {
     const repo = changed({
       config: { gates: [gate('lint')] },

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { showRun } from '../../../server/src/app/gate/show-runs';
 import { readRuns } from '../../../server/src/app/runs/ledger';
-import { showRun } from '../../../server/src/app/runs/show-runs';
 import { repository } from '../../support/repository';
 
 // Sluice wrote this run, with a loopback model. Every later version must read it, so never make it again.

@@ -2,7 +2,11 @@ import { cpSync, readFileSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { checkReceipt } from '../../../server/src/app/gate/finish';
 import { readRuns } from '../../../server/src/app/runs/ledger';
-import { approvalId, approvalsFolder, readApprovalFile } from '../../../server/src/core/runs/approval-file';
+import {
+  approvalId,
+  approvalsFolder,
+  readApprovalFile,
+} from '../../../server/src/core/formats/approval/approval-file';
 import { project, receiptEnv } from '../../support/approvals';
 import { testHost } from '../../support/repository';
 

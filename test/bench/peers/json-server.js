@@ -1,8 +1,8 @@
 // A bare JSON language server, which validates against the pack's schema on every change.
 import { readFileSync } from 'node:fs';
 import { getLanguageService } from 'vscode-json-languageservice';
-import { TextDocuments, createConnection } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { TextDocuments, createConnection } from 'vscode-languageserver/node';
 
 const service = getLanguageService({});
 service.configure({

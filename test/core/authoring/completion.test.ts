@@ -3,12 +3,12 @@ import { expect, test } from 'vitest';
 import { completionsAt } from '../../../server/src/core/authoring/completion';
 import { hoverAt } from '../../../server/src/core/authoring/hover';
 import { outlineOf } from '../../../server/src/core/authoring/outline';
-import { applyEdits } from '../../../server/src/core/documents/span';
-import { config, pack, perspectives, skill, subjectOf, tests } from './subject';
+import { applyEdits } from '../../../server/src/core/base/span';
+import { config, editedFile, pack, perspectives, skill, tests } from './edited-file';
 
 function offered(path, marked) {
-  const subject = subjectOf({ [path]: marked });
-  return completionsAt(subject, subject.offset);
+  const edited = editedFile({ [path]: marked });
+  return completionsAt(edited, edited.offset);
 }
 const labels = (path, marked) => offered(path, marked).map(({ label }) => label);
 
@@ -105,10 +105,10 @@ test('any half-typed file gives edits on the line of the cursor, and an outline 
       fc.nat(12),
       fc.stringMatching(/^["'{}[\]:, \n#a-]{0,3}$/),
       ([path, text], at, cut, typed) => {
-        const subject = subjectOf({ [path]: `${text.slice(0, at)}${typed}‸${text.slice(at + cut)}` });
-        const { offset, file } = subject;
-        hoverAt(subject, offset, undefined);
-        const strays = completionsAt(subject, offset).filter(
+        const edited = editedFile({ [path]: `${text.slice(0, at)}${typed}‸${text.slice(at + cut)}` });
+        const { offset, file } = edited;
+        hoverAt(edited, offset, undefined);
+        const strays = completionsAt(edited, offset).filter(
           ({ span }) =>
             span.start > offset || span.end < offset || file.text.slice(span.start, span.end).includes('\n'),
         );

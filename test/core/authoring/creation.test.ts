@@ -5,11 +5,11 @@ import { expect, test } from 'vitest';
 import { minimalEdits } from '../../../server/src/core/authoring/minimal-edits';
 import { newPerspective } from '../../../server/src/core/authoring/new-perspective';
 import { newSkill } from '../../../server/src/core/authoring/new-skill';
-import { applyEdits } from '../../../server/src/core/documents/span';
-import { config, pack, perspectives, skill, subjectOf, tests } from './subject';
+import { applyEdits } from '../../../server/src/core/base/span';
+import { config, editedFile, pack, perspectives, skill, tests } from './edited-file';
 
 function step(interview, answers, files = {}) {
-  const { criteria, tree } = subjectOf(files);
+  const { criteria, tree } = editedFile(files);
   return interview(answers, criteria, tree);
 }
 
@@ -103,7 +103,7 @@ function snippets(name) {
 test('the snippets pass the readers', () => {
   const { 'sluice-rule': form, ...skills } = snippets('skills');
   const json = snippets('packs');
-  const { criteria } = subjectOf({
+  const { criteria } = editedFile({
     [perspectives]: pack(
       `"perspectives": [${json['sluice-perspective']}], "risk_rules": [${json['sluice-risk-rule']}]`,
     ),

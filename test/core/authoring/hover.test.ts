@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { hoverAt } from '../../../server/src/core/authoring/hover';
-import { PathIndex } from '../../../server/src/core/selection/path-index';
-import { config, pack, perspectives, skill, subjectOf, tests } from './subject';
+import { PathIndex } from '../../../server/src/core/globs/path-index';
+import { config, editedFile, pack, perspectives, skill, tests } from './edited-file';
 
 function hover(path, marked, changed = []) {
-  const subject = subjectOf({ [path]: marked });
-  return hoverAt(subject, subject.offset, new PathIndex(changed))?.markdown;
+  const edited = editedFile({ [path]: marked });
+  return hoverAt(edited, edited.offset, new PathIndex(changed))?.markdown;
 }
 
 test.each([

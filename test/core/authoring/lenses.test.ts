@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { lensesOf } from '../../../server/src/core/authoring/lenses';
 import { outlineOf } from '../../../server/src/core/authoring/outline';
-import { PathIndex } from '../../../server/src/core/selection/path-index';
-import { pack, perspectives, skill, subjectOf, tests } from './subject';
+import { PathIndex } from '../../../server/src/core/globs/path-index';
+import { editedFile, pack, perspectives, skill, tests } from './edited-file';
 
 function titles(files, changed = new PathIndex(['src/a.ts', 'src/b.ts'])) {
-  const { file, criteria } = subjectOf(files);
+  const { file, criteria } = editedFile(files);
   return lensesOf(file, criteria, changed).map(({ title }) => title);
 }
 const entry = (id, rest) => `{ "id": "${id}", "name": "N", ${rest} }`;
@@ -47,7 +47,7 @@ test('never says that a rule fires when it is not in force, or the change is unk
 });
 
 test('the outline spans whole entries', () => {
-  const { file } = subjectOf({ [perspectives]: list(onSource) });
+  const { file } = editedFile({ [perspectives]: list(onSource) });
   const [{ name, detail, extent }] = outlineOf(file);
   expect([name, detail, file.text.slice(extent.start, extent.end)]).toEqual(['A', 'N', onSource]);
 });

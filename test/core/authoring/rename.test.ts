@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { definitionsAt, referencesAt } from '../../../server/src/core/authoring/ids';
 import { rename } from '../../../server/src/core/authoring/rename';
-import { applyEdits } from '../../../server/src/core/documents/span';
-import { config, pack, perspectives, skill, subjectOf, tests } from './subject';
+import { applyEdits } from '../../../server/src/core/base/span';
+import { config, editedFile, pack, perspectives, skill, tests } from './edited-file';
 
 function renamed(files, name, registry?) {
-  const subject = subjectOf(files);
-  const result = rename(subject, subject.offset, name, registry);
+  const edited = editedFile(files);
+  const result = rename(edited, edited.offset, name, registry);
   const texts = result.files.map(({ source, edits }) => [source.path, applyEdits(source.text, edits)]);
   return { ...Object.fromEntries(texts), folder: result.folder };
 }
@@ -32,15 +32,15 @@ test('renames a pattern in the cases that cite it, unless two packs define it', 
 });
 
 test('follows a reference wherever a schema says that a key cites ids', () => {
-  const subject = subjectOf({
+  const edited = editedFile({
     [perspectives]: pack('"perspectives": [{ "id": "‸A" }]'),
     [config]: '{ "serves": ["A"], "base": "A" }',
   });
   const schema = { properties: { serves: { items: { suggests: 'perspective-id' } } } };
-  const files = subject.criteria.files.map(file =>
+  const files = edited.criteria.files.map(file =>
     file.path === config ? { ...file, syntax: { ...file.syntax, schema } } : file,
   );
-  const result = rename({ ...subject, criteria: { ...subject.criteria, files } }, subject.offset, 'B');
+  const result = rename({ ...edited, criteria: { ...edited.criteria, files } }, edited.offset, 'B');
   expect(result.files.map(({ source, edits }) => applyEdits(source.text, edits))).toEqual([
     pack('"perspectives": [{ "id": "B" }]'),
     '{ "serves": ["B"], "base": "A" }',
@@ -48,11 +48,11 @@ test('follows a reference wherever a schema says that a key cites ids', () => {
 });
 
 test('leads from an override to the built-in entry, and finds its uses there', () => {
-  const subject = subjectOf({ [tests]: patterns('TP-11', 'TP‸-11') });
-  expect(definitionsAt(subject, subject.offset).map(({ file }) => file.path)).toEqual([
+  const edited = editedFile({ [tests]: patterns('TP-11', 'TP‸-11') });
+  expect(definitionsAt(edited, edited.offset).map(({ file }) => file.path)).toEqual([
     'builtin:test-patterns.json',
   ]);
-  const uses = referencesAt(subject, subject.offset).filter(({ defines }) => !defines);
+  const uses = referencesAt(edited, edited.offset).filter(({ defines }) => !defines);
   expect(new Set(uses.map(({ file }) => file.path))).toEqual(new Set([tests, 'builtin:test-patterns.json']));
 });
 

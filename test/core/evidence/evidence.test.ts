@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { assembleCriteria } from '../../../server/src/core/criteria/assemble';
+import { matchingCases } from '../../../server/src/core/criteria/cases';
 import { axesOf } from '../../../server/src/core/evidence/axes';
-import { matchingCases } from '../../../server/src/core/evidence/cases';
-import { denial } from '../../../server/src/core/evidence/denylist';
 import { supports } from '../../../server/src/core/evidence/levels';
-import { regexFault, searches } from '../../../server/src/core/evidence/python-regex';
 import { summarise } from '../../../server/src/core/evidence/summary';
-import { PathIndex } from '../../../server/src/core/selection/path-index';
+import { denial } from '../../../server/src/core/formats/pilot/denylist';
+import { regexFault, searches } from '../../../server/src/core/formats/pilot/python-regex';
+import { PathIndex } from '../../../server/src/core/globs/path-index';
 import { readCase } from '../../support/cases';
 
 /** "PASS ?FAIL" is a pass and a failed probe. */

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { builtinTestPack } from '../../../server/src/core/criteria/packs/test-pack';
 import { checkTestDesign, readTestDesign } from '../../../server/src/core/evidence/test-design';
-import { PathIndex } from '../../../server/src/core/selection/path-index';
+import { builtinTestPack } from '../../../server/src/core/formats/packs/test-pack';
+import { PathIndex } from '../../../server/src/core/globs/path-index';
 import { selectTests } from '../../../server/src/core/selection/tests';
 
 const text = readFileSync(new URL('../../fixtures/v1/test-design.json', import.meta.url), 'utf8');

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Lines } from '../../../server/src/core/documents/lines';
+import { Lines } from '../../../server/src/core/base/lines';
 import { placerFor } from '../../../server/src/core/findings/placement';
 import { record, review, sarifLog, sarifResult } from '../../support/findings';
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { Outline, splitLines } from '../../../server/src/core/findings/outline';
+import { splitLines } from '../../../server/src/core/base/lines';
+import { Outline } from '../../../server/src/core/findings/outline';
 import { followRename } from '../../../server/src/core/findings/renames';
 
 const follow = (text, candidates) =>

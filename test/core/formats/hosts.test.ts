@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { applyEdits } from '../../../server/src/core/documents/span';
-import { hostFormats } from '../../../server/src/core/formats/hosts';
+import { applyEdits } from '../../../server/src/core/base/span';
+import { formats } from '../../../server/src/core/formats/criteria-formats';
 import { frontmatter, readerOf } from '../../support/hosts';
 
 const river = [
@@ -88,7 +88,7 @@ function* undescribed(schema, path) {
 
 describe.each(samples)('%s at %s', (kind, path, sample) => {
   const read = readerOf(
-    hostFormats.find(format => format.kind === kind),
+    formats.find(format => format.kind === kind),
     path,
   );
   const forDamaged = check =>

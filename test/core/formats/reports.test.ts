@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { tryParseObject } from '../../../server/src/core/findings/report-json';
+import { limits } from '../../../server/src/core/base/limits';
+import { tryParseObject } from '../../../server/src/core/documents/strict-json';
 import { readReport } from '../../../server/src/core/formats/reports';
-import { limits } from '../../../server/src/core/limits';
 import { read, record, refusal, review, sarifLog, sarifResult } from '../../support/findings';
 
 const range = { start: { line: 1, column: 1 }, end: { line: 1, column: 2 } };

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { PathIndex } from '../../../server/src/core/globs/path-index';
 import { replay } from '../../../server/src/core/insight/replay';
-import { PathIndex } from '../../../server/src/core/selection/path-index';
 import { select } from '../../../server/src/core/selection/select';
 import { repository } from '../../support/repository';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readTestPack } from '../../../server/src/core/criteria/packs/test-pack';
-import { PathIndex } from '../../../server/src/core/selection/path-index';
+import { readTestPack } from '../../../server/src/core/formats/packs/test-pack';
+import { PathIndex } from '../../../server/src/core/globs/path-index';
 import { selectTests } from '../../../server/src/core/selection/tests';
 
 const ids = [...'ABCDEFGH'];

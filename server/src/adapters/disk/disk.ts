@@ -3,8 +3,8 @@ import { mkdir, mkdtemp, readdir, realpath, rm, stat, writeFile } from 'node:fs/
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import type { Disk } from '../../app/ports/host';
-import { Refusal } from '../../core/refusal';
+import type { Disk } from '../../app/ports/system';
+import { Refusal } from '../../core/base/refusal';
 import { decode, tooLarge } from '../file-content';
 import { readFiles, walk } from './read-files';
 

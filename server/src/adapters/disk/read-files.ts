@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { FileContent } from '../../app/ports/snapshot';
-import { decodePath, encodePath, hasRawBytes } from '../../core/selection/path-bytes';
+import { decodePath, encodePath, hasRawBytes } from '../../core/base/path-bytes';
 import { decode, linkLeadsOutside, tooLarge } from '../file-content';
 
 // These are synchronous: for hundreds of small files that is several times faster, and holds one descriptor.

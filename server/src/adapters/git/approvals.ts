@@ -1,7 +1,9 @@
 import type { Snapshot } from '../../app/ports/snapshot';
-import { limits } from '../../core/limits';
-import { type ApprovalFile, approvalsFolder, readApprovalFile } from '../../core/runs/approval-file';
-import { type ChangeEntry, isAddition } from '../../core/selection/change';
+import { limits } from '../../core/base/limits';
+import { approvalsFolder, readApprovalFile } from '../../core/formats/approval/approval-file';
+import type { ApprovalFile } from '../../core/model/approval';
+import type { ChangeEntry } from '../../core/model/change';
+import { isAddition } from '../../core/selection/change';
 
 /** Sets newly added, well-formed approvals apart. Anything else in their folder stays part of the change. */
 export async function withoutApprovals(

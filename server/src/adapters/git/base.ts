@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Refusal } from '../../core/refusal';
-import type { ChangeBase, Scope } from '../../core/selection/change';
+import { Refusal } from '../../core/base/refusal';
+import type { ChangeBase, Scope } from '../../core/model/change';
 import type { Git } from './git';
 
 export interface Heads {

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { copyFile, rm, stat, utimes } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Checkout, CheckoutSource, Checkouts } from '../../app/ports/checkouts';
-import { decodePath } from '../../core/selection/path-bytes';
+import { decodePath } from '../../core/base/path-bytes';
 import { disk, refusing } from '../disk/disk';
 import { onDisk } from '../disk/read-files';
 import { resolveBase, resolveCommit } from './base';

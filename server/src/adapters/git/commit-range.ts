@@ -1,5 +1,6 @@
-import { approvalsFolder } from '../../core/runs/approval-file';
-import { type Change, changeDigest, changedFiles } from '../../core/selection/change';
+import { approvalsFolder } from '../../core/formats/approval/approval-file';
+import type { Change } from '../../core/model/change';
+import { changeDigest, changedFiles } from '../../core/selection/change';
 import { withoutApprovals } from './approvals';
 import { rawEntries } from './diff';
 import type { Git } from './git';

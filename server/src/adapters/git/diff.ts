@@ -1,5 +1,5 @@
-import type { ChangeEntry } from '../../core/selection/change';
-import { decodePath } from '../../core/selection/path-bytes';
+import { decodePath } from '../../core/base/path-bytes';
+import type { ChangeEntry } from '../../core/model/change';
 import type { Git } from './git';
 
 const diffIndex = ['diff-index', '--cached', '-z', '--ignore-submodules=none', '--ita-invisible-in-index'];

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { dirname } from 'node:path';
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/base/refusal';
 import { unusableArguments } from '../unusable-arguments';
 
 export interface GitOptions {
@@ -112,7 +112,7 @@ export class Git {
 export function gitFailure(args: readonly string[], { stderr }: GitResult): Refusal {
   return new Refusal(
     'git_failed',
-    `git ${args[0] ?? ''} failed. Mend what it reports, then try again:\n${stderr}`,
+    `git ${args[0] ?? ''} failed. Fix what it reports, then try again:\n${stderr}`,
   );
 }
 

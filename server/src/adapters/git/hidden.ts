@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { HiddenPath } from '../../core/selection/change';
-import { decodePath, hasRawBytes } from '../../core/selection/path-bytes';
+import { decodePath, hasRawBytes } from '../../core/base/path-bytes';
+import type { HiddenPath } from '../../core/model/change';
 import { onDisk } from '../disk/read-files';
 import { withoutFilters } from './filters';
 import type { Git } from './git';

@@ -1,13 +1,13 @@
-import type { History, PastCommit } from '../../core/insight/history';
+import { decodePath } from '../../core/base/path-bytes';
+import type { CommitHistory, PastCommit } from '../../core/insight/history';
 import { linkMode, submoduleMode } from '../../core/selection/change';
-import { decodePath } from '../../core/selection/path-bytes';
 import { resolveCommit } from './base';
 import type { Git } from './git';
 
 // Git reads a count as a 32-bit integer.
 const largestCount = 2 ** 31 - 1;
 
-export async function readHistory(git: Git, count: number): Promise<History> {
+export async function readHistory(git: Git, count: number): Promise<CommitHistory> {
   const head = await resolveCommit(git, 'HEAD');
   if (head === undefined) return { commits: [], end: 'start' };
   const limit = `--max-count=${Math.min(count, largestCount)}`;

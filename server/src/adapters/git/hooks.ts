@@ -3,7 +3,7 @@ import { access, lstat, mkdir, readFile, rename } from 'node:fs/promises';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import writeAtomically from 'write-file-atomic';
 import type { HookFile, Hooks } from '../../app/ports/hooks';
-import { decodePath } from '../../core/selection/path-bytes';
+import { decodePath } from '../../core/base/path-bytes';
 import { refusing } from '../disk/disk';
 import type { Git } from './git';
 

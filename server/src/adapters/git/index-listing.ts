@@ -1,6 +1,6 @@
 import { isAscii } from 'node:buffer';
+import { decodePath } from '../../core/base/path-bytes';
 import { submoduleMode } from '../../core/selection/change';
-import { decodePath } from '../../core/selection/path-bytes';
 import type { Git } from './git';
 import { type Tree, type TreeEntry, treeOf } from './object-snapshot';
 

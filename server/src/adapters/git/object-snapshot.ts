@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { FileContent, Snapshot } from '../../app/ports/snapshot';
-import { lazy } from '../../core/collections';
+import { lazy } from '../../core/base/collections';
+import { decodePath } from '../../core/base/path-bytes';
 import { linkMode, submoduleMode } from '../../core/selection/change';
-import { decodePath } from '../../core/selection/path-bytes';
 import { decode, linkLeadsOutside, tooLarge } from '../file-content';
 import type { Git } from './git';
 

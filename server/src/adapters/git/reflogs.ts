@@ -1,5 +1,5 @@
-import type { ReflogEntry } from '../../core/runs/lineage';
 import { shortHash } from '../../core/findings/outline';
+import type { ReflogEntry } from '../../core/runs/lineage';
 import { rawEntries } from './diff';
 import type { Git } from './git';
 

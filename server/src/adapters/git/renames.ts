@@ -1,5 +1,6 @@
-import { type ChangeEntry, isAddition, isDeletion } from '../../core/selection/change';
-import { decodePath } from '../../core/selection/path-bytes';
+import { decodePath } from '../../core/base/path-bytes';
+import type { ChangeEntry } from '../../core/model/change';
+import { isAddition, isDeletion } from '../../core/selection/change';
 import type { Git } from './git';
 import { type IndexRows, withScratch } from './scratch';
 import { seedRows } from './unstaged';

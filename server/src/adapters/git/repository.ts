@@ -1,13 +1,13 @@
 import { basename, resolve } from 'node:path';
 import { type Repository, usualBranches } from '../../app/ports/repository';
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/base/refusal';
 import { resolveCommit } from './base';
 import { changeBetween, readAuthors } from './commit-range';
 import { fileAt, fileOn, pastVersions } from './file-versions';
 import { Git, gitFailure, withoutRepositoryVariables } from './git';
 import { isCutShort, readHistory } from './history';
 import { commitSnapshot } from './object-snapshot';
-import { observe } from './observation';
+import { openView } from './view';
 
 export async function openRepository(
   directory: string,
@@ -50,7 +50,7 @@ export async function openRepository(
     commitsBeyond: async (tips, base) => (await import('./reflogs')).readCommitsBeyond(git, tips, base),
     changesOf: async commits => (await import('./reflogs')).readCommitChanges(git, commits),
     branches,
-    observe: ({ runFilters }) => observe(git, gitDirectory, runFilters),
+    openView: ({ runFilters }) => openView(git, gitDirectory, runFilters),
     history: count => readHistory(git, count),
     resolve: ref => resolveCommit(git, ref),
     isAncestor: async (commit, tip) =>

@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { groupBy, remember } from '../../core/collections';
+import { groupBy, remember } from '../../core/base/collections';
 import { disk } from '../disk/disk';
 import { type Git, nulSeparated } from './git';
 import type { TreeEntry } from './object-snapshot';

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync } from 'node:fs';
 import type { FileContent, Snapshot } from '../../app/ports/snapshot';
-import { lazy } from '../../core/collections';
-import { type ChangeEntry, isDeletion } from '../../core/selection/change';
+import { lazy } from '../../core/base/collections';
+import type { ChangeEntry } from '../../core/model/change';
+import { isDeletion } from '../../core/selection/change';
 import { onDisk } from '../disk/read-files';
 import { decode, tooLarge } from '../file-content';
 import { withoutFilters } from './filters';

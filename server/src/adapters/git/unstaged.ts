@@ -1,5 +1,6 @@
-import { type ChangeEntry, absentMode, isAddition } from '../../core/selection/change';
-import { decodePath } from '../../core/selection/path-bytes';
+import { decodePath } from '../../core/base/path-bytes';
+import type { ChangeEntry } from '../../core/model/change';
+import { absentMode, isAddition } from '../../core/selection/change';
 import type { Git } from './git';
 import { type IndexRows, withScratch } from './scratch';
 

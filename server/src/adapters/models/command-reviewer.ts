@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import type { ProcessResult, Processes } from '../../app/ports/processes';
-import type { Completion, Reviewer, ReviewerFailure } from '../../app/ports/reviewer';
-import type { CommandSettings } from '../../core/reviewer-settings';
+import type { ModelReply, Reviewer, ReviewerFailure } from '../../app/ports/reviewer';
+import type { CommandSettings } from '../../core/review/reviewer-settings';
 import { maskSecrets } from '../../core/secrets/mask';
 
 export interface CommandOptions {
@@ -28,8 +28,8 @@ export function commandReviewer(
   };
 }
 
-async function completionOf(program: string, result: ProcessResult): Promise<Completion> {
-  const failed = (what: string, failure: ReviewerFailure = 'command-failed'): Completion => ({
+async function completionOf(program: string, result: ProcessResult): Promise<ModelReply> {
+  const failed = (what: string, failure: ReviewerFailure = 'command-failed'): ModelReply => ({
     kind: 'failed',
     failure,
     message: `The reviewer command ${program} ${what}`,
@@ -47,7 +47,7 @@ async function completionOf(program: string, result: ProcessResult): Promise<Com
       if (result.code !== 0) {
         // Masked before it is shortened, since half of a secret is not recognised.
         const said = (await maskSecrets(result.stderr.trim() || result.stdout.trim())).slice(-1000);
-        return failed(`exited with ${result.code}. Mend what it reports, then review again.\n${said}`.trim());
+        return failed(`exited with ${result.code}. Fix what it reports, then review again.\n${said}`.trim());
       }
       return result.stdoutCut
         ? failed(`printed over ${maxOutputMegabytes} MB. Have it print only its report.`, 'truncated')

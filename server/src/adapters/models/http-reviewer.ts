@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Completion, Reviewer, ReviewerFailure } from '../../app/ports/reviewer';
-import type { HttpSettings } from '../../core/reviewer-settings';
+import type { ModelReply, Reviewer, ReviewerFailure } from '../../app/ports/reviewer';
+import type { HttpSettings } from '../../core/review/reviewer-settings';
 import { maskSecrets } from '../../core/secrets/mask';
-import type { Answer, Fault } from './providers';
+import type { Fault, ProviderReply } from './providers';
 
 export interface HttpOptions {
   /** For each request. */
@@ -73,7 +73,7 @@ export function httpReviewer(
 }
 
 /** A reply that stopped early is not read at all, since its first line may be a passing verdict. */
-function completionOf(who: string, endings: readonly string[], answer: Answer): Completion {
+function completionOf(who: string, endings: readonly string[], answer: ProviderReply): ModelReply {
   const { text, finish, rawFinish = '', model, usage } = answer;
   if (finish === 'length') {
     const message = `${who} ran out of tokens before it finished. Lower SLUICE_MAX_INPUT_TOKENS, so that each part is smaller.`;

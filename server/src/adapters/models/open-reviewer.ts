@@ -1,6 +1,6 @@
 import type { Processes } from '../../app/ports/processes';
 import type { Reviewer } from '../../app/ports/reviewer';
-import type { ReviewerSettings } from '../../core/reviewer-settings';
+import type { ReviewerSettings } from '../../core/review/reviewer-settings';
 import { type CommandOptions, commandReviewer } from './command-reviewer';
 import { type HttpOptions, httpReviewer } from './http-reviewer';
 

@@ -3,9 +3,9 @@ import { createGoogleGenerativeAI } from '@ai-sdk/google';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { APICallError, type LanguageModel, generateText } from 'ai';
 import type { TokenUsage } from '../../app/ports/reviewer';
-import type { HttpSettings } from '../../core/reviewer-settings';
+import type { HttpSettings } from '../../core/review/reviewer-settings';
 
-export interface Answer {
+export interface ProviderReply {
   readonly kind: 'answer';
   readonly text: string;
   /** The SDK's name for how the reply ended, and the server's own. */
@@ -33,7 +33,7 @@ export async function request(
   prompt: string,
   temperature: number | undefined,
   abortSignal: AbortSignal,
-): Promise<Answer | Fault> {
+): Promise<ProviderReply | Fault> {
   try {
     const model = modelOf(settings);
     const result = await generateText({ model, prompt, temperature, abortSignal, maxRetries: 0 });

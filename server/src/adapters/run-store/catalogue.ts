@@ -3,12 +3,12 @@ import { readdir } from 'node:fs/promises';
 import { sep } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { RunStart, StoredRun } from '../../app/ports/run-store';
-import { byCodeUnit } from '../../core/collections';
-import { Refusal } from '../../core/refusal';
+import { byCodeUnit } from '../../core/base/collections';
+import { Refusal } from '../../core/base/refusal';
 import { type Chain, type Sealed, eventsFile, headFile } from '../../core/runs/chain';
 import { isRunId } from '../../core/runs/run-id';
 import { systemCode } from '../durable-files';
-import { readChain, readFirstEvent, stampOf } from './folder-reading';
+import { readChain, readFirstEvent, stampOf } from './read-folder';
 import { unknownRun } from './refusals';
 
 export type RunRecord = StoredRun & Chain;

@@ -2,19 +2,19 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { RunImport, RunStart, RunStore, StoredRun } from '../../app/ports/run-store';
-import type { Digest } from '../../core/digest';
-import { Refusal } from '../../core/refusal';
+import type { Digest } from '../../core/base/digest';
+import { Refusal } from '../../core/base/refusal';
 import { formatBundle, parseBundle } from '../../core/runs/bundle';
 import { type Chain, type ChainEvent, type Damage, isDigest } from '../../core/runs/chain';
 import { Catalogue, runsInOrder, startsInOrder } from './catalogue';
-import { readArtifact, readChain } from './folder-reading';
-import { moveFolder, removeFolder, writeAddition } from './folder-writing';
 import { lockStore } from './lock';
+import { readArtifact, readChain } from './read-folder';
 import { damagedRun, unknownRun, writeFailure } from './refusals';
 import { Transaction } from './transaction';
+import { moveFolder, removeFolder, writeAddition } from './write-folder';
 
 /** Performs one write, given an empty folder for drafts. */
-type Write = (step: (scratch: string) => Promise<void>) => Promise<void>;
+type WriteStore = (step: (scratch: string) => Promise<void>) => Promise<void>;
 
 class DiskRunStore implements RunStore {
   readonly #directory: string;
@@ -55,7 +55,7 @@ class DiskRunStore implements RunStore {
   }
 
   async audit(id: string): Promise<Damage[]> {
-    const { head, damage } = await this.#readAfresh(id);
+    const { head, damage } = await this.#readUncached(id);
     const artifacts = (head?.artifacts ?? []).map(digest =>
       readArtifact(this.#catalogue.folderOf(id), digest),
     );
@@ -63,7 +63,7 @@ class DiskRunStore implements RunStore {
   }
 
   async export(id: string): Promise<string> {
-    const { head, events, damage } = await this.#readAfresh(id);
+    const { head, events, damage } = await this.#readUncached(id);
     if (damage[0]) throw damagedRun(id, damage[0]);
     if (!head) throw unknownRun(id);
     const artifacts = new Map(head.artifacts.map(digest => [digest, this.#artifact(id, digest)]));
@@ -99,7 +99,7 @@ class DiskRunStore implements RunStore {
     return folder;
   }
 
-  #readAfresh(id: string): Promise<Chain> {
+  #readUncached(id: string): Promise<Chain> {
     return Promise.resolve().then(
       () => readChain(this.#catalogue.folderOf(id), id) ?? Promise.reject(unknownRun(id)),
     );
@@ -114,7 +114,7 @@ class DiskRunStore implements RunStore {
   }
 
   /** Writers of this process queue here, in order, and then contend for the lock with other processes. */
-  #exclusively<T>(work: (write: Write) => Promise<T>): Promise<T> {
+  #exclusively<T>(work: (write: WriteStore) => Promise<T>): Promise<T> {
     const scratch = join(this.#directory, 'scratch');
     const refuse = (error: unknown): never => {
       throw writeFailure(this.#directory, error);
@@ -122,7 +122,7 @@ class DiskRunStore implements RunStore {
     const result = this.#lastWriter.then(async () => {
       await mkdir(this.#directory, { recursive: true }).catch(refuse);
       const lock = await lockStore(this.#directory).catch(refuse);
-      const write: Write = async step => {
+      const write: WriteStore = async step => {
         await lock.confirm();
         await removeFolder(scratch);
         await mkdir(scratch);

@@ -3,8 +3,8 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Refusal } from '../../core/refusal';
-import { parseObject } from '../../core/runs/stored-json';
+import { Refusal } from '../../core/base/refusal';
+import { parseObject } from '../../core/base/stored-json';
 import { systemCode } from '../durable-files';
 
 /** How long a lock may go unrefreshed. A holder that is still running may only be busy, so it gets longer. */

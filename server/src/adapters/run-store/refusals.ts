@@ -1,4 +1,4 @@
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/base/refusal';
 import type { Damage } from '../../core/runs/chain';
 import { systemCode } from '../durable-files';
 

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import type { RunImport, RunStart, RunTransaction, StoredRun } from '../../app/ports/run-store';
-import { type Digest, digestOf } from '../../core/digest';
-import { Refusal } from '../../core/refusal';
+import { type Digest, digestOf } from '../../core/base/digest';
+import { Refusal } from '../../core/base/refusal';
 import type { Bundle } from '../../core/runs/bundle';
 import { type ChainEvent, type Sealed, headOf, seal } from '../../core/runs/chain';
 import { secondOf } from '../../core/runs/run-id';
 import { type Catalogue, type RunRecord, runsInOrder, startsInOrder } from './catalogue';
-import type { Addition } from './folder-writing';
 import { damagedRun, unknownRun } from './refusals';
+import type { Addition } from './write-folder';
 
 /** Collects writes in memory, on top of the runs on disk. */
 export class Transaction implements RunTransaction {

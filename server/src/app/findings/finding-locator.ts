@@ -1,20 +1,20 @@
-import { remember } from '../../core/collections';
-import type { Digest } from '../../core/digest';
-import { isSevere } from '../../core/findings/effect';
-import type { Anchor } from '../../core/findings/finding';
+import { remember } from '../../core/base/collections';
+import type { Digest } from '../../core/base/digest';
+import { isSevere } from '../../core/base/levels';
+import { limits } from '../../core/base/limits';
+import { Refusal } from '../../core/base/refusal';
 import { blockOf, hasFewerCopies, holdsWithNeighbour } from '../../core/findings/flagged-text';
 import type { Location, Occurrence } from '../../core/findings/occurrences';
 import { Outline } from '../../core/findings/outline';
 import { type Placer, placerFor } from '../../core/findings/placement';
 import { followRename } from '../../core/findings/renames';
-import { limits } from '../../core/limits';
-import { Refusal } from '../../core/refusal';
+import type { ChangedFile } from '../../core/model/change';
+import type { Anchor } from '../../core/model/finding';
 import type { StartedRun } from '../../core/runs/run';
-import type { ChangedFile } from '../../core/selection/change';
-import { overlay } from '../criteria-source';
 import { searchable } from '../ports/snapshot';
 import { readArtifact } from '../runs/ledger';
-import type { Subject } from '../runs/subject';
+import { overlay } from '../workspace/criteria-source';
+import type { ReviewTarget } from '../workspace/review-target';
 
 /** The change's own bytes, or today's text with its unsaved edits. */
 export type Version = 'change' | 'today';
@@ -26,7 +26,7 @@ const maxCandidates = 200;
 export class FindingLocator {
   /** The runs whose artifacts could not be read, each with the fault. */
   readonly damaged = new Map<string, string>();
-  readonly #subject: Subject;
+  readonly #subject: ReviewTarget;
   readonly #version: Version;
   readonly #outlines: Map<string, Promise<string | undefined>>;
   readonly #placers = new Map<string, Placer>();
@@ -34,8 +34,8 @@ export class FindingLocator {
   readonly #texts = new Map<string, string | null | undefined>();
   readonly #renames = new Map<string, Promise<string | undefined>>();
 
-  constructor(subject: Subject, version: Version, outlines: ReadonlyMap<string, string> = new Map()) {
-    this.#subject = subject;
+  constructor(target: ReviewTarget, version: Version, outlines: ReadonlyMap<string, string> = new Map()) {
+    this.#subject = target;
     this.#version = version;
     this.#outlines = new Map([...outlines].map(([digest, outline]) => [digest, Promise.resolve(outline)]));
   }
@@ -103,7 +103,7 @@ export class FindingLocator {
     return outline !== undefined && this.#place(anchor, outline, file) !== undefined;
   }
 
-  placerOf({ finding, file }: Occurrence & Location): Placer | undefined {
+  placerOf({ finding, file }: Occurrence): Placer | undefined {
     return this.#placers.get(`${finding.anchor?.outline ?? ''} ${file ?? ''}`);
   }
 
@@ -201,7 +201,7 @@ export class FindingLocator {
     const ref = run?.started.base_commit;
     if (!ref || ref === start.base_commit) return [];
     try {
-      return (await workspace.observation.change({ kind: 'base', ref })).files;
+      return (await workspace.view.change({ kind: 'base', ref })).files;
     } catch (error) {
       if (error instanceof Refusal) return [];
       throw error;

@@ -1,13 +1,13 @@
-import type { Digest } from '../../core/digest';
+import type { Digest } from '../../core/base/digest';
 import { linesOfFix } from '../../core/findings/flagged-text';
-import { type Occurrence, occurrencesIn, sourceKey } from '../../core/findings/occurrences';
-import type { ClaimedFix, Report } from '../../core/findings/report';
+import { type Occurrence, isCarriedBlocker, occurrencesIn, sourceKey } from '../../core/findings/occurrences';
 import { ReviewedFile } from '../../core/findings/reviewed-file';
-import type { CitedFix, CoveredFile } from '../../core/runs/events';
+import type { CitedFix, CoveredFile } from '../../core/model/event';
+import type { ClaimedFix, Report } from '../../core/model/report';
 import type { History } from '../../core/runs/history';
-import type { Subject } from '../runs/subject';
+import type { ReviewTarget } from '../workspace/review-target';
 import { FindingLocator } from './finding-locator';
-import { carriedDetails, isCarriedBlocker } from './locate-findings';
+import { carriedDetails } from './locate-findings';
 
 /** What a report shows of its source's earlier blockers. */
 export interface FollowUp {
@@ -20,22 +20,24 @@ export interface FollowUp {
 }
 
 export async function followUp(
-  subject: Subject,
+  target: ReviewTarget,
   history: History,
   report: Report,
   covers: readonly CoveredFile[],
 ): Promise<FollowUp> {
   const sources = new Set(report.sources.map(sourceKey));
-  const own = occurrencesIn(history).filter(({ finding }) => sources.has(sourceKey(finding.source)));
-  const earlier = own.filter(occurrence => isCarriedBlocker(occurrence, subject));
-  const locator = new FindingLocator(subject, 'change');
-  const details = await carriedDetails(subject, locator, covers.length > 0 ? earlier : []);
+  const own = occurrencesIn(history, target.start).filter(({ finding }) =>
+    sources.has(sourceKey(finding.source)),
+  );
+  const earlier = own.filter(isCarriedBlocker);
+  const locator = new FindingLocator(target, 'change');
+  const details = await carriedDetails(target, locator, covers.length > 0 ? earlier : []);
   const outdated = earlier.filter(occurrence => details.get(occurrence)?.isTextGone);
 
   const result = { fixed: [] as CitedFix[], files: [] as ReviewedFile[], refused: [] as string[] };
   for (const claim of report.fixes ?? []) {
     const occurrence = earlier.findLast(({ finding }) => finding.id === claim.id);
-    const cited = occurrence && (await checkFix(subject, locator, occurrence, claim, covers));
+    const cited = occurrence && (await checkFix(target, locator, occurrence, claim, covers));
     if (cited) {
       result.fixed.push(cited.fix);
       if (cited.file) result.files.push(cited.file);
@@ -50,7 +52,7 @@ export async function followUp(
 }
 
 async function checkFix(
-  { start }: Subject,
+  { start }: ReviewTarget,
   locator: FindingLocator,
   occurrence: Occurrence,
   { file: path, lines }: ClaimedFix,

@@ -1,18 +1,18 @@
 import { basename } from 'node:path';
-import type { Report, ReportFormat } from '../../core/findings/report';
+import { Refusal } from '../../core/base/refusal';
 import { apparentSource } from '../../core/findings/unread-reports';
-import { Refusal } from '../../core/refusal';
+import type { Report, ReportFormat } from '../../core/model/report';
 import { gitStateOf } from '../runs/git-past';
 import { record } from '../runs/ledger';
-import { type Subject, type SubjectRequest, openSubject } from '../runs/subject';
-import type { Workspace } from '../workspace';
+import { type ReviewTarget, type TargetRequest, openTarget } from '../workspace/review-target';
+import type { Workspace } from '../workspace/workspace';
 import { takeInInbox } from './inbox';
 import { type FindingsReport, listFindings } from './list-findings';
-import { parseReport, prepareReport, subjectForReport } from './prepare-report';
+import { parseReport, prepareReport, targetForReport } from './prepare-report';
 import { type ReportFile, coverageOfReport, editedInChange, writtenAt } from './report-coverage';
 import { storeReport } from './store-report';
 
-export interface ImportRequest extends SubjectRequest {
+export interface ImportRequest extends TargetRequest {
   readonly text: string;
   /** The absolute path that it was read from, if it came from a file. */
   readonly path?: string | undefined;
@@ -42,19 +42,19 @@ export interface ImportReport extends FindingsReport {
 export async function importFindings(workspace: Workspace, request: ImportRequest): Promise<ImportReport> {
   const { text, path, ranIn } = request;
   await takeInInbox(workspace, request);
-  const requested = await openSubject(workspace, request);
+  const requested = await openTarget(workspace, request);
   const name = path === undefined ? 'The report' : (workspace.relative(path) ?? basename(path));
   const parsed = await parseOrRecord(requested, name, request);
   const report = { ...parsed, briefIds: parsed.briefIds ?? request.briefIds };
   const { covers, doubt } = await coverageOfReport(requested, report, await fileOf(requested, path));
 
-  const subject = await subjectForReport(requested, report);
-  const prepared = await prepareReport(subject, report, text, {
+  const target = await targetForReport(requested, report);
+  const prepared = await prepareReport(target, report, text, {
     origin: { kind: 'import', name },
     covers,
     ranIn,
   });
-  const added = await storeReport(subject, prepared);
+  const added = await storeReport(target, prepared);
   const { report: recorded, names_other_commit } = prepared.event;
   return {
     ...(await listFindings(workspace, request)).report,
@@ -71,17 +71,17 @@ export async function importFindings(workspace: Workspace, request: ImportReques
 
 /** A report that is refused may hold a blocker, so the run keeps word of it. */
 async function parseOrRecord(
-  subject: Subject,
+  target: ReviewTarget,
   name: string,
   { text, source }: ImportRequest,
 ): Promise<Report> {
   try {
-    return await parseReport(subject, name, text, source === undefined ? undefined : { name: source });
+    return await parseReport(target, name, text, source === undefined ? undefined : { name: source });
   } catch (error) {
     const source_kind = error instanceof Refusal ? apparentSource(text, error.code) : undefined;
-    if (error instanceof Refusal && source_kind && subject.change.files.length > 0) {
-      const git = await gitStateOf(subject);
-      await record(subject, () => ({
+    if (error instanceof Refusal && source_kind && target.change.files.length > 0) {
+      const git = await gitStateOf(target);
+      await record(target, () => ({
         events: [{ type: 'report_unread', source_kind, detail: error.message, git }],
       }));
     }
@@ -89,9 +89,9 @@ async function parseOrRecord(
   }
 }
 
-async function fileOf(subject: Subject, absolute: string | undefined): Promise<ReportFile | undefined> {
+async function fileOf(target: ReviewTarget, absolute: string | undefined): Promise<ReportFile | undefined> {
   if (absolute === undefined) return undefined;
-  const path = subject.workspace.relative(absolute);
-  const writtenMs = (await writtenAt(subject.workspace, absolute)) ?? Infinity;
-  return { path, edited: await editedInChange(subject, writtenMs, changed => changed === path) };
+  const path = target.workspace.relative(absolute);
+  const writtenMs = (await writtenAt(target.workspace, absolute)) ?? Infinity;
+  return { path, edited: await editedInChange(target, writtenMs, changed => changed === path) };
 }

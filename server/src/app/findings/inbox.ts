@@ -1,14 +1,14 @@
 import { join } from 'node:path';
+import { limits } from '../../core/base/limits';
+import { Refusal } from '../../core/base/refusal';
 import { riverRunsFolder } from '../../core/findings/occurrences';
-import type { Report } from '../../core/findings/report';
-import { limits } from '../../core/limits';
-import { Refusal } from '../../core/refusal';
+import type { Report } from '../../core/model/report';
 import { isSameBranch } from '../../core/runs/history';
 import { isStarted } from '../../core/runs/run';
 import { readRuns } from '../runs/ledger';
-import { type Subject, type SubjectRequest, openSubject } from '../runs/subject';
-import type { Workspace } from '../workspace';
-import { parseReport, pathsOfReport, prepareReport, subjectForReport } from './prepare-report';
+import { type ReviewTarget, type TargetRequest, openTarget } from '../workspace/review-target';
+import type { Workspace } from '../workspace/workspace';
+import { parseReport, pathsOfReport, prepareReport, targetForReport } from './prepare-report';
 import { type Coverage, coverageOfReport, editedInChange, editedSince, writtenAt } from './report-coverage';
 import { storeReport } from './store-report';
 
@@ -40,7 +40,7 @@ export function ignoreInbox(workspace: Workspace): Promise<boolean> {
 }
 
 /** Imports each version of a dropped report once. One that it cannot import stays in `unreadInInbox`. */
-export async function takeInInbox(workspace: Workspace, request: SubjectRequest): Promise<void> {
+export async function takeInInbox(workspace: Workspace, request: TargetRequest): Promise<void> {
   // A report in the checkout is about the checkout, and a draft must not use it up.
   if (request.head !== undefined || request.draft) return;
   const dropped = await droppedFiles(workspace);
@@ -48,28 +48,28 @@ export async function takeInInbox(workspace: Workspace, request: SubjectRequest)
   if (dropped.some(({ name }) => name.startsWith(inboxFolder)) && (await ignoreInbox(workspace)))
     workspace.invalidate();
 
-  const subject = await subjectOnDisk(workspace, request);
+  const target = await targetOnDisk(workspace, request);
   const runs = (await readRuns(workspace)).length;
-  for (const file of await notImported(subject, dropped)) {
+  for (const file of await notImported(target, dropped)) {
     // Each try touches the store, so an editor that watches the store would otherwise try for ever.
-    const key = `${file.stamp} ${runs} ${subject.start.change_digest}`;
-    await workspace.derived(`take in ${file.name}`, key, () => orRefusal(() => takeIn(subject, file)));
+    const key = `${file.stamp} ${runs} ${target.start.change_digest}`;
+    await workspace.derived(`take in ${file.name}`, key, () => orRefusal(() => takeIn(target, file)));
   }
 }
 
 /** Why each report that lies in the inbox is not in a run. Any of them may hold a blocker. */
-export async function unreadInInbox({ workspace, start, change }: Subject): Promise<string[]> {
+export async function unreadInInbox({ workspace, start, change }: ReviewTarget): Promise<string[]> {
   const dropped = start.head_commit === undefined && !start.draft ? await droppedFiles(workspace) : [];
   if (dropped.length === 0) return [];
-  const subject = await subjectOnDisk(workspace, change);
+  const target = await targetOnDisk(workspace, change);
   const reasons = [];
-  for (const file of await notImported(subject, dropped)) {
+  for (const file of await notImported(target, dropped)) {
     const reason = await workspace.derived(
       `unread ${file.name}`,
-      `${file.stamp} ${subject.start.change_digest}`,
+      `${file.stamp} ${target.start.change_digest}`,
       () =>
         orRefusal(async () =>
-          (await read(subject, file)) ? `${file.name} has not been imported yet.` : undefined,
+          (await read(target, file)) ? `${file.name} has not been imported yet.` : undefined,
         ),
     );
     if (reason !== undefined) reasons.push(reason);
@@ -78,8 +78,8 @@ export async function unreadInInbox({ workspace, start, change }: Subject): Prom
 }
 
 /** A tool reads the files on disk, so its lines mean nothing in the index. */
-function subjectOnDisk(workspace: Workspace, { scope }: SubjectRequest): Promise<Subject> {
-  return openSubject(workspace, { scope: scope?.kind === 'staged' ? undefined : scope });
+function targetOnDisk(workspace: Workspace, { scope }: TargetRequest): Promise<ReviewTarget> {
+  return openTarget(workspace, { scope: scope?.kind === 'staged' ? undefined : scope });
 }
 
 async function orRefusal<T>(work: () => Promise<T>): Promise<T | string> {
@@ -110,7 +110,10 @@ async function droppedFiles(workspace: Workspace): Promise<Dropped[]> {
 }
 
 /** A report that was first seen after a switch has not been used up for other branches. */
-async function notImported({ workspace, start }: Subject, dropped: readonly Dropped[]): Promise<Dropped[]> {
+async function notImported(
+  { workspace, start }: ReviewTarget,
+  dropped: readonly Dropped[],
+): Promise<Dropped[]> {
   const imported = new Set(
     (await readRuns(workspace))
       .filter(isStarted)
@@ -129,33 +132,33 @@ async function notImported({ workspace, start }: Subject, dropped: readonly Drop
 
 /** Gives nothing for a report that is about another branch, where it is left to be imported. */
 async function read(
-  requested: Subject,
+  requested: ReviewTarget,
   { name, writtenMs, isSwitched }: Dropped,
-): Promise<{ subject: Subject; report: Report; text: string; edited: Set<string> } | undefined> {
+): Promise<{ target: ReviewTarget; report: Report; text: string; edited: Set<string> } | undefined> {
   const { workspace } = requested;
   const text = await workspace.host.disk.readText(workspace.absolute(name), limits.reportBytes);
   const report = await parseReport(requested, name, text);
-  const subject = await subjectForReport(requested, report);
-  const paths = await pathsOfReport(subject, report);
+  const target = await targetForReport(requested, report);
+  const paths = await pathsOfReport(target, report);
   const edited = new Set([
     ...(await editedSince(workspace, paths.files, writtenMs)),
-    ...(await editedInChange(subject, writtenMs, isInInbox)),
+    ...(await editedInChange(target, writtenMs, isInInbox)),
   ]);
   const isAboutOtherFiles = report.findings.every(({ path }) => {
     const found = path && paths.resolve(path);
     return (
-      found && (found.kind === 'unresolved' || (edited.has(found.file) && !subject.changed.has(found.file)))
+      found && (found.kind === 'unresolved' || (edited.has(found.file) && !target.changed.has(found.file)))
     );
   });
   return isSwitched && report.findings.length > 0 && isAboutOtherFiles
     ? undefined
-    : { subject, report, text, edited };
+    : { target, report, text, edited };
 }
 
-async function takeIn(requested: Subject, file: Dropped): Promise<void> {
+async function takeIn(requested: ReviewTarget, file: Dropped): Promise<void> {
   const found = await read(requested, file);
   if (!found) return;
-  const { subject, report, text, edited } = found;
+  const { target, report, text, edited } = found;
   const { name, stamp, isSwitched } = file;
   const coverage = await coverageOfReport(requested, report, { path: name, edited });
   const { covers } = report.briefIds ? coverage : await withinUsualScope(requested, coverage);
@@ -165,12 +168,12 @@ async function takeIn(requested: Subject, file: Dropped): Promise<void> {
     stamp,
     ...(isSwitched ? { switched: true as const } : {}),
   } as const;
-  await storeReport(subject, await prepareReport(subject, report, text, { origin, covers, edited }));
+  await storeReport(target, await prepareReport(target, report, text, { origin, covers, edited }));
 }
 
 /** A dropped report does not say which scope its source saw, so it is not taken for a wider one than usual. */
-async function withinUsualScope({ workspace, change }: Subject, coverage: Coverage): Promise<Coverage> {
-  const usual = await workspace.observation.change(await workspace.defaultScope());
+async function withinUsualScope({ workspace, change }: ReviewTarget, coverage: Coverage): Promise<Coverage> {
+  const usual = await workspace.view.change(await workspace.defaultScope());
   if (usual.files.length === 0 || usual.digest === change.digest) return coverage;
   const entries = new Map(usual.entries.map(entry => [entry.path, entry]));
   const olds = new Map(

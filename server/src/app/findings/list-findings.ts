@@ -1,8 +1,8 @@
 import { type FindingReport, reportFinding } from '../../core/findings/finding-report';
 import { isSameReview, shortId } from '../../core/runs/history';
 import { readHistory } from '../runs/ledger';
-import { type Subject, type SubjectRequest, openSubject } from '../runs/subject';
-import type { Workspace } from '../workspace';
+import { type ReviewTarget, type TargetRequest, openTarget } from '../workspace/review-target';
+import type { Workspace } from '../workspace/workspace';
 import { unreadInInbox } from './inbox';
 import { type LocatedFindings, locateFindings } from './locate-findings';
 
@@ -20,18 +20,18 @@ export interface FindingsReport {
 export interface ListedFindings {
   readonly report: FindingsReport;
   readonly located: LocatedFindings;
-  readonly subject: Subject;
+  readonly target: ReviewTarget;
 }
 
 /** Every finding that stands, where it is today. It writes nothing. */
-export async function listFindings(workspace: Workspace, request: SubjectRequest): Promise<ListedFindings> {
-  const subject = await openSubject(workspace, request);
-  const history = await readHistory(subject);
-  const located = await locateFindings(subject, history, request.head === undefined ? 'today' : 'change');
+export async function listFindings(workspace: Workspace, request: TargetRequest): Promise<ListedFindings> {
+  const target = await openTarget(workspace, request);
+  const history = await readHistory(target);
+  const located = await locateFindings(target, history, request.head === undefined ? 'today' : 'change');
   const { shown } = history;
   const report = {
     run_id: shown?.id ?? null,
-    stale: shown !== undefined && !isSameReview({ ...shown.started, draft: undefined }, subject.start),
+    stale: shown !== undefined && !isSameReview({ ...shown.started, draft: undefined }, target.start),
     sources: [
       ...new Set(
         shown?.all('report_recorded').flatMap(event => event.report.sources.map(({ name }) => name)),
@@ -43,9 +43,9 @@ export async function listFindings(workspace: Workspace, request: SubjectRequest
         ({ id, message }) =>
           `Run ${id} is damaged. ${message} A person runs: sluice run set-aside ${shortId(id)}`,
       ),
-      ...(await unreadInInbox(subject)),
+      ...(await unreadInInbox(target)),
       ...located.unread.map(({ event }) => event.detail),
     ],
   };
-  return { report, located, subject };
+  return { report, located, target };
 }

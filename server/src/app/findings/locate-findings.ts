@@ -1,29 +1,33 @@
 import { isChanged } from '../../core/findings/changed-lines';
 import { coverageOf } from '../../core/findings/coverage';
-import { isSevere } from '../../core/findings/effect';
 import { sharesAddedLines } from '../../core/findings/flagged-text';
-import { type LocatedOccurrence, type Occurrence, occurrencesIn } from '../../core/findings/occurrences';
+import {
+  type Occurrence,
+  isCarriedBlocker,
+  occurrenceOf,
+  occurrencesIn,
+} from '../../core/findings/occurrences';
 import { Outline } from '../../core/findings/outline';
 import type { Placer } from '../../core/findings/placement';
-import { type TrackedFinding, trackFindings } from '../../core/findings/tracking';
+import { trackFindings } from '../../core/findings/tracking';
 import { type UnreadReport, openUnreadReports, unreadIn } from '../../core/findings/unread-reports';
-import type { CitedFix } from '../../core/runs/events';
+import type { CitedFix } from '../../core/model/event';
 import type { History } from '../../core/runs/history';
 import type { Lineage } from '../../core/runs/lineage';
 import { addedLines } from '../runs/changed-texts';
 import { readLineage } from '../runs/git-past';
-import type { Subject } from '../runs/subject';
+import { reviewableFiles } from '../runs/reviewable-files';
+import type { ReviewTarget } from '../workspace/review-target';
 import { FindingLocator, type Version } from './finding-locator';
-import { reviewableFiles } from './reviewable-files';
-import { scanChange } from '../gate/secret-scan';
+import { scanChange } from './secret-scan';
 
 export interface LocatedFindings {
-  readonly findings: readonly TrackedFinding[];
+  readonly findings: readonly Occurrence[];
   readonly unread: readonly UnreadReport[];
   /** Runs that are damaged, or whose artifacts could not be read. */
   readonly damaged: readonly { readonly id: string; readonly message: string }[];
   /** What places a finding in its file's present text. */
-  readonly placerOf: (finding: TrackedFinding) => Placer | undefined;
+  readonly placerOf: (finding: Occurrence) => Placer | undefined;
 }
 
 /**
@@ -31,28 +35,23 @@ export interface LocatedFindings {
  * them in today's text, unsaved edits included.
  */
 export async function locateFindings(
-  subject: Subject,
+  target: ReviewTarget,
   history: History,
   version: Version,
 ): Promise<LocatedFindings> {
-  const { workspace, change, selection, start } = subject;
-  const scan = await scanChange(subject);
+  const { workspace, change, selection, start } = target;
+  const scan = await scanChange(target);
   const occurrences = [
-    ...occurrencesIn(history),
-    ...scan.event.report.findings.map(finding => ({
-      finding,
-      run: undefined,
-      report: undefined,
-      isWithdrawn: false,
-    })),
+    ...occurrencesIn(history, start),
+    ...scan.event.report.findings.map(finding => occurrenceOf(finding)),
   ];
-  const shown = new FindingLocator(subject, version, scan.outlines);
+  const shown = new FindingLocator(target, version, scan.outlines);
   // What a blocker means goes by the change's own bytes, so that the list and the gate agree.
-  const own = version === 'change' ? shown : ownLocator(subject);
+  const own = version === 'change' ? shown : ownLocator(target);
   await shown.read(occurrences.flatMap(({ finding }) => finding.file ?? []));
-  const carried = new Set(occurrences.filter(occurrence => isCarriedBlocker(occurrence, subject)));
-  const details = await carriedDetails(subject, own, [...carried]);
-  const located: LocatedOccurrence[] = [];
+  const carried = new Set(occurrences.filter(isCarriedBlocker));
+  const details = await carriedDetails(target, own, [...carried]);
+  const located: Occurrence[] = [];
   // A spread would give each of many thousand objects a shape of its own.
   for (const occurrence of occurrences)
     located.push(Object.assign({}, occurrence, await shown.locate(occurrence), details.get(occurrence)));
@@ -62,16 +61,16 @@ export async function locateFindings(
     for (const fix of run.all('report_recorded').flatMap(({ fixed = [] }) => fixed))
       if (await own.holds(run, fix.file, fix.anchor)) fixesInPlace.add(fix);
   const hasPast = carried.size > 0 || history.related.some(run => unreadIn(run).length > 0);
-  const lineage: Lineage = hasPast ? await readLineage(subject, history) : () => undefined;
+  const lineage: Lineage = hasPast ? await readLineage(target, history) : () => undefined;
   const hasReports = hasPast || occurrences.some(({ run }) => run);
-  const reviewable = hasPast ? [...(await reviewableFiles(subject))] : [];
+  const reviewable = hasPast ? [...(await reviewableFiles(target))] : [];
   const facts = {
     history,
     now: start,
     lineage,
     fixesInPlace,
     coverage: hasReports
-      ? workspace.derived('coverage', subject, () => coverageOf(change, selection))
+      ? workspace.derived('coverage', target, () => coverageOf(change, selection))
       : new Map(),
     reviewable: new Set(reviewable.flatMap(([path, isText]) => (isText ? path : []))),
   };
@@ -86,31 +85,27 @@ export async function locateFindings(
   };
 }
 
-/** The editor asks at every keystroke, and the subject lasts until the next save. */
-function ownLocator(subject: Subject): FindingLocator {
-  return subject.workspace.derived('locator', subject, () => new FindingLocator(subject, 'change'));
+/** The editor asks at every keystroke, and the target lasts until the next save. */
+function ownLocator(target: ReviewTarget): FindingLocator {
+  return target.workspace.derived('locator', target, () => new FindingLocator(target, 'change'));
 }
 
-export function isCarriedBlocker({ finding, run }: Occurrence, { start }: Subject): boolean {
-  return run !== undefined && run.started.change_digest !== start.change_digest && isSevere(finding);
-}
-
-type Details = Pick<LocatedOccurrence, 'isOnChangedLine' | 'isTextGone' | 'sharesLines'>;
+type Details = Pick<Occurrence, 'isOnChangedLine' | 'isTextGone' | 'sharesLines'>;
 
 export async function carriedDetails(
-  subject: Subject,
+  target: ReviewTarget,
   locator: FindingLocator,
   occurrences: readonly Occurrence[],
 ): Promise<Map<Occurrence, Details>> {
   const details = new Map<Occurrence, Details>();
   const paths = occurrences.flatMap(({ finding }) => finding.file ?? []);
-  await Promise.all([locator.read(paths), addedLines(subject, new Set(paths))]);
+  await Promise.all([locator.read(paths), addedLines(target, new Set(paths))]);
   for (const occurrence of occurrences) {
     const { anchor } = occurrence.finding;
     if (!anchor) continue;
     const location = await locator.locate(occurrence);
     const { file = '', region } = location;
-    const added = (await addedLines(subject, new Set([file]))).get(file);
+    const added = (await addedLines(target, new Set([file]))).get(file);
     const isOnChangedLine = added && region && isChanged(added.hunks, region.line, region.end_line);
     const outline = isOnChangedLine ? undefined : await locator.outline(occurrence.run, anchor.outline);
     details.set(occurrence, {

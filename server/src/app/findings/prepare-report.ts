@@ -1,21 +1,21 @@
-import { digestOfText } from '../../core/digest';
-import { isSevere } from '../../core/findings/effect';
+import { digestOfText } from '../../core/base/digest';
+import { isSevere } from '../../core/base/levels';
+import { limits } from '../../core/base/limits';
+import { Refusal } from '../../core/base/refusal';
+import { precedentsIn } from '../../core/findings/citations';
 import { type ResolvedPaths, resolvePaths, withSavedBases } from '../../core/findings/paths';
 import { type ToolSettings, recordReport, toolSettings } from '../../core/findings/record';
-import type { Report, ReportOptions } from '../../core/findings/report';
 import { ReviewedFile } from '../../core/findings/reviewed-file';
 import { readReport } from '../../core/formats/reports';
-import { precedentsIn } from '../../core/learning/citations';
-import { riverMemoryPath } from '../../core/learning/river-lessons';
-import { limits } from '../../core/limits';
-import { Refusal } from '../../core/refusal';
+import { riverMemoryPath } from '../../core/formats/river/reports/memory';
+import type { CoveredFile, ReportOrigin, ReportRecorded } from '../../core/model/event';
+import type { Report, ReportOptions } from '../../core/model/report';
 import { submittedPlans } from '../../core/review/plan';
-import type { CoveredFile, ReportOrigin, ReportRecorded } from '../../core/runs/events';
 import { maskerFor } from '../../core/secrets/mask';
 import { addedLines } from '../runs/changed-texts';
 import { gitStateOf } from '../runs/git-past';
 import { readHistory } from '../runs/ledger';
-import { type Subject, openSubject } from '../runs/subject';
+import { type ReviewTarget, openTarget } from '../workspace/review-target';
 import { followUp } from './follow-up';
 import { namesOtherCommit } from './report-coverage';
 
@@ -38,7 +38,7 @@ export interface PrepareOptions {
 
 /** Reads a report in any format, whole or not at all. */
 export async function parseReport(
-  { workspace }: Subject,
+  { workspace }: ReviewTarget,
   name: string,
   text: string,
   source?: ReportOptions['source'],
@@ -47,26 +47,26 @@ export async function parseReport(
     await workspace.host.disk.folder(workspace.root).read([riverMemoryPath], limits.reportBytes)
   ).get(riverMemoryPath);
   const riverMemory = memory?.kind === 'text' ? { text: memory.text, now: workspace.host.now() } : undefined;
-  const reading = readReport(text, { source, riverMemory });
-  if (reading.kind === 'read') return reading.report;
-  throw new Refusal(reading.code, `${name} was not imported. ${(await maskerFor(text))(reading.message)}`);
+  const result = readReport(text, { source, riverMemory });
+  if (result.kind === 'read') return result.report;
+  throw new Refusal(result.code, `${name} was not imported. ${(await maskerFor(text))(result.message)}`);
 }
 
 /** A review that comes when its scope holds no change is about what the branch has committed. */
-export async function subjectForReport(subject: Subject, { sources }: Report): Promise<Subject> {
-  const { workspace, change } = subject;
+export async function targetForReport(target: ReviewTarget, { sources }: Report): Promise<ReviewTarget> {
+  const { workspace, change } = target;
   if (change.files.length > 0 || change.scope.kind === 'base' || sources.every(({ kind }) => kind === 'tool'))
-    return subject;
+    return target;
   const ref = await workspace.repository.defaultBranch();
-  if (ref === undefined) return subject;
-  return openSubject(workspace, { scope: { kind: 'base', ref } }).catch((error: unknown) => {
-    if (error instanceof Refusal) return subject;
+  if (ref === undefined) return target;
+  return openTarget(workspace, { scope: { kind: 'base', ref } }).catch((error: unknown) => {
+    if (error instanceof Refusal) return target;
     throw error;
   });
 }
 
 export async function pathsOfReport(
-  { workspace, changed, after }: Subject,
+  { workspace, changed, after }: ReviewTarget,
   report: Report,
   ranIn?: string,
 ): Promise<ResolvedPaths> {
@@ -79,17 +79,17 @@ export async function pathsOfReport(
 }
 
 export async function prepareReport(
-  subject: Subject,
+  target: ReviewTarget,
   received: Report,
   text: string,
   options: PrepareOptions,
 ): Promise<PreparedReport> {
-  const { after, selection } = subject;
+  const { after, selection } = target;
   const { origin, edited = new Set() } = options;
-  // Sluice starts a gate itself, so it knows where that ran.
+  // Sluice starts a scanner itself, so it knows where that ran.
   const report =
     origin.kind === 'gate' ? received : withSavedBases(received, selection.criteria.config.tools);
-  const paths = await pathsOfReport(subject, report, options.ranIn);
+  const paths = await pathsOfReport(target, report, options.ranIn);
 
   const contents = await after.read(paths.files, limits.sourceFileBytes);
   const texts = new Map(
@@ -97,7 +97,7 @@ export async function prepareReport(
       content.kind === 'text' ? [[path, content.text] as const] : [],
     ),
   );
-  const added = await addedLines(subject, new Set(paths.files));
+  const added = await addedLines(target, new Set(paths.files));
   const changes = new Map([...added].map(([path, { hunks }]) => [path, hunks]));
   for (const path of edited) texts.delete(path);
 
@@ -109,16 +109,16 @@ export async function prepareReport(
     ...configured.map(([name, entry]) => [name, toolSettings(entry)] as const),
     ...(tool ? report.sources.map(({ name }) => [name, tool] as const) : []),
   ]);
-  const history = await readHistory(subject);
-  const planned = submittedPlans(history, subject.start).at(-1);
+  const history = await readHistory(target);
+  const planned = submittedPlans(history, target.start).at(-1);
   const recording = recordReport(report, {
     paths,
     texts,
     changes,
     firedRuleIds: new Set([
-      ...subject.start.fired_rules,
+      ...target.start.fired_rules,
       ...(planned?.plan.skills?.map(({ id }) => id) ?? []),
-      ...precedentsIn(subject.selection.criteria).map(({ id }) => id),
+      ...precedentsIn(target.selection.criteria).map(({ id }) => id),
     ]),
     tools,
     mask,
@@ -129,9 +129,9 @@ export async function prepareReport(
       ? { ...finding, unplaced: 'Its file was edited after the report was written. Run the tool again.' }
       : finding,
   );
-  const { outdated, fixed, files, refused } = await followUp(subject, history, report, options.covers);
+  const { outdated, fixed, files, refused } = await followUp(target, history, report, options.covers);
   const isBlocking = findings.some(finding => finding.source.kind === 'reviewer' && isSevere(finding));
-  const outlined = await outlinesOf(subject, isBlocking ? options.covers : []);
+  const outlined = await outlinesOf(target, isBlocking ? options.covers : []);
   const unproven_scope = [...recording.report.unproven_scope, ...refused.map(sentence => mask(sentence))];
   return {
     outlines: new Map([
@@ -144,16 +144,16 @@ export async function prepareReport(
       origin,
       report: { ...recording.report, findings, unproven_scope },
       covers: options.covers.map(file => ({ ...file, outline: outlined.get(file.path)?.digest })),
-      git: await gitStateOf(subject),
+      git: await gitStateOf(target),
       ...(outdated.length > 0 ? { outdated } : {}),
       ...(fixed.length > 0 ? { fixed } : {}),
-      ...((await namesOtherCommit(subject, report)) ? { names_other_commit: true } : {}),
+      ...((await namesOtherCommit(target, report)) ? { names_other_commit: true } : {}),
     },
   };
 }
 
 async function outlinesOf(
-  { after }: Subject,
+  { after }: ReviewTarget,
   covers: readonly CoveredFile[],
 ): Promise<Map<string, ReviewedFile>> {
   const contents = await after.read(

@@ -1,13 +1,13 @@
 import { dirname } from 'node:path';
-import { maxTokensOf } from '../../core/brief/brief';
+import { Refusal } from '../../core/base/refusal';
+import { count, listed } from '../../core/base/wording';
 import { coverageOf } from '../../core/findings/coverage';
-import type { Report } from '../../core/findings/report';
-import { Refusal } from '../../core/refusal';
-import type { CoveredFile } from '../../core/runs/events';
+import type { CoveredFile } from '../../core/model/event';
+import type { Report } from '../../core/model/report';
+import { maxTokensOf } from '../../core/review/brief/brief';
 import { touchedPaths } from '../../core/selection/change';
-import { count, listed } from '../../core/wording';
-import { type Subject, tipOf } from '../runs/subject';
-import type { Workspace } from '../workspace';
+import { type ReviewTarget, tipOf } from '../workspace/review-target';
+import type { Workspace } from '../workspace/workspace';
 
 /** The bytes that a report counts for. */
 export interface Coverage {
@@ -26,27 +26,27 @@ export interface ReportFile {
 
 const nothing = (doubt: string): Coverage => ({ covers: [], doubt });
 
-export function wholeCoverage({ change, selection }: Subject): Coverage {
+export function wholeCoverage({ change, selection }: ReviewTarget): Coverage {
   return { covers: [...coverageOf(change, selection).values()] };
 }
 
 /** Ties a report that Sluice did not ask for to bytes. What cannot be tied covers nothing. */
 export async function coverageOfReport(
-  subject: Subject,
+  target: ReviewTarget,
   report: Report,
   file?: ReportFile,
 ): Promise<Coverage> {
-  if (await namesOtherCommit(subject, report)) return nothing('It names another commit.');
-  if (file?.path !== undefined && (await isTracked(subject, file.path)))
+  if (await namesOtherCommit(target, report)) return nothing('It names another commit.');
+  if (file?.path !== undefined && (await isTracked(target, file.path)))
     return nothing('Git tracks the report, so it may have come with the change.');
-  const edited = [...(file?.edited ?? [])].filter(path => subject.changed.has(path));
+  const edited = [...(file?.edited ?? [])].filter(path => target.changed.has(path));
   if (report.sources.every(({ kind }) => kind === 'tool'))
-    return { covers: wholeCoverage(subject).covers.filter(({ path }) => !file?.edited.has(path)) };
+    return { covers: wholeCoverage(target).covers.filter(({ path }) => !file?.edited.has(path)) };
 
   try {
-    if (report.briefIds) return await coverageOfParts(subject, report.briefIds);
+    if (report.briefIds) return await coverageOfParts(target, report.briefIds);
     if (edited.length > 0) return nothing(`It was written before the last edit of ${listed(edited)}.`);
-    const covers = (await partsOf(subject, undefined)).map(part => part.covers);
+    const covers = (await partsOf(target, undefined)).map(part => part.covers);
     const { reviewedFiles } = report;
     if (reviewedFiles) {
       const named = covers.flat().filter(({ path }) => reviewedFiles.includes(path));
@@ -65,31 +65,31 @@ export async function coverageOfReport(
 }
 
 async function partsOf(
-  subject: Subject,
+  target: ReviewTarget,
   maxTokens: number | undefined,
 ): Promise<readonly { readonly id: string; readonly covers: readonly CoveredFile[] }[]> {
-  const { briefOf } = await import('../review/brief-of');
-  return (await briefOf(subject, maxTokens)).parts;
+  const { briefOf } = await import('./brief');
+  return (await briefOf(target, maxTokens)).parts;
 }
 
-async function coverageOfParts(subject: Subject, ids: readonly string[]): Promise<Coverage> {
+async function coverageOfParts(target: ReviewTarget, ids: readonly string[]): Promise<Coverage> {
   const covers: CoveredFile[] = [];
   for (const maxTokens of new Set(ids.flatMap(id => maxTokensOf(id) ?? [])))
     covers.push(
-      ...(await partsOf(subject, maxTokens)).flatMap(part => (ids.includes(part.id) ? part.covers : [])),
+      ...(await partsOf(target, maxTokens)).flatMap(part => (ids.includes(part.id) ? part.covers : [])),
     );
   return covers.length > 0
     ? { covers }
     : nothing('It does not give the id of a brief of these bytes and rules, in this scope.');
 }
 
-export async function namesOtherCommit(subject: Subject, { commit }: Report): Promise<boolean> {
-  return commit !== undefined && !((await tipOf(subject)) ?? '').startsWith(commit.toLowerCase());
+export async function namesOtherCommit(target: ReviewTarget, { commit }: Report): Promise<boolean> {
+  return commit !== undefined && !((await tipOf(target)) ?? '').startsWith(commit.toLowerCase());
 }
 
 /** It may also lie in a submodule, or differ in case from the name that git has. */
-async function isTracked({ workspace, start, after }: Subject, path: string): Promise<boolean> {
-  const tracked = await (start.head_commit === undefined ? workspace.observation.index : after).list();
+async function isTracked({ workspace, start, after }: ReviewTarget, path: string): Promise<boolean> {
+  const tracked = await (start.head_commit === undefined ? workspace.view.index : after).list();
   const wanted = `${path.toLowerCase()}/`;
   return tracked.some(name => wanted.startsWith(`${name.toLowerCase()}/`));
 }
@@ -117,13 +117,13 @@ export async function editedSince(
 
 /** The changed files that were written after a report, leaving out reports. */
 export function editedInChange(
-  subject: Subject,
+  target: ReviewTarget,
   ms: number,
   isReport: (path: string) => boolean,
 ): Promise<Set<string>> {
-  const paths = subject.start.head_commit === undefined ? touchedPaths(subject.change.files) : [];
+  const paths = target.start.head_commit === undefined ? touchedPaths(target.change.files) : [];
   return editedSince(
-    subject.workspace,
+    target.workspace,
     paths.filter(path => !isReport(path)),
     ms,
   );

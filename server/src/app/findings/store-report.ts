@@ -1,17 +1,20 @@
-import type { ReportRecorded } from '../../core/runs/events';
+import type { ReportRecorded } from '../../core/model/event';
 import { historyOf } from '../../core/runs/history';
 import { record } from '../runs/ledger';
-import type { Subject } from '../runs/subject';
+import type { ReviewTarget } from '../workspace/review-target';
 import type { PreparedReport } from './prepare-report';
 
 /** Adds a report to the run of its change, and says whether the run did not have it already. */
-export async function storeReport(subject: Subject, { event, outlines }: PreparedReport): Promise<boolean> {
+export async function storeReport(
+  target: ReviewTarget,
+  { event, outlines }: PreparedReport,
+): Promise<boolean> {
   const identity = identityOf(event);
   let isNew = false;
-  await record(subject, (run, all) => {
+  await record(target, (run, all) => {
     const earlier = run.all('report_recorded').findLast(other => identityOf(other) === identity);
     // The same words say something new after a failed attempt, or after a report on other bytes.
-    const isOvertaken = historyOf(all, subject.start).related.some(other =>
+    const isOvertaken = historyOf(all, target.start).related.some(other =>
       other.events.some(
         later =>
           later.order > (earlier?.order ?? Infinity) &&

@@ -1,16 +1,17 @@
-import type { TrackedFinding } from '../../core/findings/tracking';
-import { Refusal } from '../../core/refusal';
-import type { TriageState, Triaged } from '../../core/runs/events';
-import { scanChange } from '../gate/secret-scan';
+import type { TriageState } from '../../core/base/levels';
+import { Refusal } from '../../core/base/refusal';
+import type { Occurrence } from '../../core/findings/occurrences';
+import type { Triaged } from '../../core/model/event';
 import { record } from '../runs/ledger';
 import { actOf } from '../runs/person';
-import type { SubjectRequest } from '../runs/subject';
-import type { Workspace } from '../workspace';
+import type { TargetRequest } from '../workspace/review-target';
+import type { Workspace } from '../workspace/workspace';
 import { takeInInbox } from './inbox';
-import { storeReport } from './store-report';
 import { type FindingsReport, listFindings } from './list-findings';
+import { scanChange } from './secret-scan';
+import { storeReport } from './store-report';
 
-export interface TriageRequest extends SubjectRequest {
+export interface TriageRequest extends TargetRequest {
   /** Ids of findings, or enough of the start of each to tell it apart. */
   readonly ids: readonly string[];
   readonly state: TriageState;
@@ -21,10 +22,10 @@ export interface TriageRequest extends SubjectRequest {
 export async function triage(workspace: Workspace, request: TriageRequest): Promise<FindingsReport> {
   const act = await actOf(workspace, request.reason);
   await takeInInbox(workspace, request);
-  const { located, subject } = await listFindings(workspace, request);
+  const { located, target } = await listFindings(workspace, request);
   const chosen = request.ids.map(id => findFinding(located.findings, id));
   // The embedded scan's findings are stored only once something refers to them.
-  if (chosen.some(({ run }) => !run)) await storeReport(subject, await scanChange(subject));
+  if (chosen.some(({ run }) => !run)) await storeReport(target, await scanChange(target));
 
   const events = chosen.map(({ finding }): Triaged => ({
     type: 'triaged',
@@ -33,8 +34,8 @@ export async function triage(workspace: Workspace, request: TriageRequest): Prom
     ...act,
   }));
   // With no change to start a run for, the verdict joins the run that reported the finding.
-  await record(subject, () => ({ events }), {
-    runId: subject.change.files.length === 0 ? chosen[0]?.run?.id : undefined,
+  await record(target, () => ({ events }), {
+    runId: target.change.files.length === 0 ? chosen[0]?.run?.id : undefined,
   });
 
   const { report } = await listFindings(workspace, request);
@@ -46,7 +47,7 @@ export async function triage(workspace: Workspace, request: TriageRequest): Prom
   };
 }
 
-export function findFinding(findings: readonly TrackedFinding[], id: string): TrackedFinding {
+export function findFinding(findings: readonly Occurrence[], id: string): Occurrence {
   const wanted = id.trim().toLowerCase();
   const [found, other] = findings.filter(
     ({ finding }) => finding.fingerprint === wanted || (wanted.length >= 4 && finding.id.startsWith(wanted)),

@@ -1,14 +1,15 @@
-import type { RiskLevel } from '../../core/criteria/model';
-import { type Digest, digestOf } from '../../core/digest';
-import { describeEvidence } from '../../core/evidence/boundary';
+import { type Digest, digestOf } from '../../core/base/digest';
+import type { RiskLevel } from '../../core/base/levels';
 import type { FindingReport } from '../../core/findings/finding-report';
-import type { Approval, Purpose } from '../../core/runs/approval-file';
-import type { ConfigIdentity } from '../../core/runs/config-identity';
 import type { Reason } from '../../core/gate/reasons';
+import type { Purpose } from '../../core/model/approval';
+import type { ChangedFile, Scope } from '../../core/model/change';
+import type { ConfigIdentity } from '../../core/model/event';
+import { describeEvidence } from '../../core/review/evidence-boundary';
 import type { StartedRun } from '../../core/runs/run';
-import type { ChangedFile, Scope } from '../../core/selection/change';
+import type { Approval } from '../../generated/approval';
+import { requiredSigners } from '../runs/valid-approvals';
 import type { Assessment } from './assess';
-import { requiredSigners } from './valid-approvals';
 
 /** All that a person sees before approving, and all that the approval binds. */
 export interface ApprovalSummary {
@@ -44,9 +45,9 @@ export function summaryOf(
   run: StartedRun,
   purpose: Purpose,
   proposal: Proposal | null,
-  { subject, facts, verdict, unproven, progress }: Assessment,
+  { target, facts, verdict, unproven, progress }: Assessment,
 ): ApprovalSummary {
-  const { start } = subject;
+  const { start } = target;
   const isIntegration = purpose === 'integrate';
   const summary = {
     run_id: run.id,
@@ -56,7 +57,7 @@ export function summaryOf(
     change_digest: start.change_digest,
     config_identity: start.config_identity,
     risk_level: facts.risk.level,
-    files: subject.change.files,
+    files: target.change.files,
     reasons: isIntegration ? verdict.forPerson : [],
     findings: verdict.findings.filter(({ effect }) => effect !== 'dismissed' && effect !== 'elsewhere'),
     dismissed: isIntegration ? verdict.findings.filter(({ effect }) => effect === 'dismissed') : [],
@@ -64,7 +65,7 @@ export function summaryOf(
     dropped_tests: start.dropped_tests,
     unproven_scope: unproven,
     proposal,
-    signing_required: isIntegration && requiredSigners(subject) !== undefined,
+    signing_required: isIntegration && requiredSigners(target) !== undefined,
   };
   return { ...summary, token: digestOf(JSON.stringify(boundBy(summary))) };
 }

@@ -1,18 +1,20 @@
-import { Refusal } from '../../core/refusal';
-import { type Approval, type Purpose, approvalPath } from '../../core/runs/approval-file';
+import { Refusal } from '../../core/base/refusal';
+import { approvalPath } from '../../core/formats/approval/approval-file';
+import type { Purpose } from '../../core/model/approval';
 import { findRun, shortId } from '../../core/runs/history';
 import type { StartedRun } from '../../core/runs/run';
+import type { Approval } from '../../generated/approval';
 import { takeInInbox } from '../findings/inbox';
-import { subjectOfRun } from '../runs/freshness';
+import { targetOfRun } from '../runs/freshness';
 import { appendTo, readRuns, refuseDamaged } from '../runs/ledger';
 import { actOf } from '../runs/person';
-import { type Subject, openSubject, requestFor } from '../runs/subject';
-import type { Workspace } from '../workspace';
+import { authorTest, hiddenAuthors, requiredSigners, unshallow } from '../runs/valid-approvals';
+import { type ReviewTarget, openTarget, requestFor } from '../workspace/review-target';
+import type { Workspace } from '../workspace/workspace';
 import { type ApprovalSummary, boundBy, summaryOf } from './approval-summary';
 import { assess } from './assess';
 import { proposalFor } from './proposals';
 import { sign, signerFor } from './sign-approval';
-import { authorTest, hiddenAuthors, requiredSigners, unshallow } from './valid-approvals';
 
 export interface ApprovalTarget {
   readonly run: string;
@@ -38,14 +40,14 @@ export interface ApproveReport {
 
 export async function summariseApproval(
   workspace: Workspace,
-  target: ApprovalTarget,
+  wanted: ApprovalTarget,
 ): Promise<ApprovalSummary> {
-  return (await prepare(workspace, target)).summary;
+  return (await prepare(workspace, wanted)).summary;
 }
 
 export async function approve(earlier: Workspace, request: ApproveRequest): Promise<ApproveReport> {
-  const workspace = earlier.afresh();
-  const { summary, subject } = await prepare(workspace, request);
+  const workspace = earlier.reopen();
+  const { summary, target } = await prepare(workspace, request);
   if (summary.token !== request.token) {
     throw new Refusal(
       'changed_meanwhile',
@@ -53,10 +55,10 @@ export async function approve(earlier: Workspace, request: ApproveRequest): Prom
     );
   }
   const { by, reason } = await actOf(workspace, request.reason);
-  const signers = summary.signing_required ? requiredSigners(subject) : undefined;
+  const signers = summary.signing_required ? requiredSigners(target) : undefined;
   const signer = signers === undefined ? undefined : await signerFor(workspace, signers, request.key);
   const names = signer?.principals ?? [by];
-  const isAuthor = request.purpose === 'integrate' && (await authorTest(subject)(names));
+  const isAuthor = request.purpose === 'integrate' && (await authorTest(target)(names));
   if (isAuthor === 'unknown') throw new Refusal('shallow_history', `${hiddenAuthors} ${unshallow}`);
   if (isAuthor) {
     throw new Refusal(
@@ -74,7 +76,7 @@ export async function approve(earlier: Workspace, request: ApproveRequest): Prom
   };
   const file = signer ? approvalPath(summary.run_id) : null;
   const envelope =
-    signer && (await sign(workspace, approval, signer, request.terminal, subject.change.base.commit));
+    signer && (await sign(workspace, approval, signer, request.terminal, target.change.base.commit));
   // The event comes first, so that there is never a file which a revocation would not know of.
   await appendTo(workspace, summary.run_id, { type: 'approved', approval });
   if (file && envelope) await workspace.host.disk.replace(workspace.absolute(file), envelope);
@@ -84,7 +86,7 @@ export async function approve(earlier: Workspace, request: ApproveRequest): Prom
 async function prepare(
   workspace: Workspace,
   { run: name, purpose }: ApprovalTarget,
-): Promise<{ summary: ApprovalSummary; subject: Subject }> {
+): Promise<{ summary: ApprovalSummary; target: ReviewTarget }> {
   const found = findRun(await readRuns(workspace), name);
   refuseDamaged(found);
   const run = found as StartedRun;
@@ -97,7 +99,7 @@ async function prepare(
     );
   if (run.isFinished)
     throw refuse('finished_run', 'it has been merged. "sluice gate" starts a run of the present change.');
-  const fresh = await subjectOfRun(workspace, run);
+  const fresh = await targetOfRun(workspace, run);
   if (!fresh)
     throw refuse(
       'stale_run',
@@ -105,7 +107,7 @@ async function prepare(
     );
 
   await takeInInbox(workspace, requestFor(fresh));
-  const assessment = await assess(await openSubject(workspace, requestFor(fresh)));
+  const assessment = await assess(await openTarget(workspace, requestFor(fresh)));
   const { decision, reasons } = assessment.verdict;
   if (purpose === 'integrate' && assessment.facts.isEmpty)
     throw refuse('empty_change', 'it holds no change. Make one first.');
@@ -120,6 +122,6 @@ async function prepare(
   }
   return {
     summary: summaryOf(run, purpose, await proposalFor(purpose, run, assessment), assessment),
-    subject: assessment.subject,
+    target: assessment.target,
   };
 }

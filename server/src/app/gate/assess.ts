@@ -1,24 +1,23 @@
-import { evidenceBoundary } from '../../core/evidence/boundary';
 import { dismissedIn } from '../../core/findings/dismissals';
 import { reportFinding } from '../../core/findings/finding-report';
-import { unprovenByEvals } from '../../core/learning/evals';
-import type { Progress } from '../../core/review/progress';
-import { requiredChecks } from '../../core/gate/required-checks';
 import { type GateFacts, type Verdict, judge } from '../../core/gate/judge';
-import type { History } from '../../core/runs/history';
+import { requiredChecks } from '../../core/gate/required-checks';
 import { unprovenScope } from '../../core/gate/unproven';
+import { evidenceBoundary } from '../../core/review/evidence-boundary';
+import type { Progress } from '../../core/review/progress';
+import type { History } from '../../core/runs/history';
 import { unreadInInbox } from '../findings/inbox';
 import { locateFindings } from '../findings/locate-findings';
-import { rewritesJudgments } from '../learning/rewritten-judgments';
-import { progressOf } from '../review/progress-of';
+import { scanChange } from '../findings/secret-scan';
 import { readHistory } from '../runs/ledger';
-import { type Subject, commandLineOf } from '../runs/subject';
+import { progressOf } from '../runs/progress';
+import { findApprovals } from '../runs/valid-approvals';
+import { type ReviewTarget, commandLineOf } from '../workspace/review-target';
 import { brokenFiles, criteriaErrors } from './criteria-check';
-import { scanChange } from './secret-scan';
-import { findApprovals } from './valid-approvals';
+import { rewritesJudgments } from './rewritten-judgments';
 
 export interface Assessment {
-  readonly subject: Subject;
+  readonly target: ReviewTarget;
   readonly history: History;
   readonly facts: GateFacts;
   readonly verdict: Verdict;
@@ -28,20 +27,20 @@ export interface Assessment {
 
 /** Gathers what is known of a change and puts it to the gate. It records nothing and runs no command. */
 export async function assess(
-  subject: Subject,
+  target: ReviewTarget,
   options: { readonly allowEmpty?: boolean | undefined } = {},
 ): Promise<Assessment> {
-  const { workspace, change, changed, selection } = subject;
-  const history = await readHistory(subject);
+  const { workspace, change, changed, selection } = target;
+  const history = await readHistory(target);
   const [scan, located, approvals, errors, commandLine, inbox] = await Promise.all([
-    scanChange(subject),
-    locateFindings(subject, history, 'change'),
-    findApprovals(subject, history),
-    workspace.derived('criteria errors', subject, () => criteriaErrors(subject)),
-    commandLineOf(subject),
-    unreadInInbox(subject),
+    scanChange(target),
+    locateFindings(target, history, 'change'),
+    findApprovals(target, history),
+    workspace.derived('criteria errors', target, () => criteriaErrors(target)),
+    commandLineOf(target),
+    unreadInInbox(target),
   ]);
-  const progress = await progressOf(subject, history, approvals.valid);
+  const progress = await progressOf(target, history, approvals.valid);
   // A review of other bytes that counts for some of these files brings its caveats with it.
   const reports = [
     ...new Set([...history.matching.flatMap(run => run.all('report_recorded')), ...progress.reviews.reports]),
@@ -55,7 +54,7 @@ export async function assess(
     commandLine,
     isEmpty: change.files.length === 0,
     mayBeEmpty: change.scope.kind !== 'base' || options.allowEmpty === true,
-    isDraft: subject.start.draft,
+    isDraft: target.start.draft,
     risk: {
       level: progress.plan.riskLevel,
       why: isRaised ? 'The plan says so.' : `${riskiest?.path ?? ''}: ${riskiest?.reason ?? ''}`,
@@ -63,14 +62,14 @@ export async function assess(
     isCriteriaOnly: changed.paths.every(path => selection.criteriaPaths.has(path)),
     brokenBase: brokenFiles(selection.criteria),
     criteriaErrors: errors,
-    rewritesJudgments: await rewritesJudgments(subject),
+    rewritesJudgments: await rewritesJudgments(target),
     damagedRuns: located.damaged,
     unreadReports: [
       ...inbox.map(message => ({ message })),
       ...located.unread.map(({ run, event }) => ({ message: event.detail, runId: run.id })),
     ],
     rejections: history.matching.flatMap(run =>
-      run.standing('rejected').map(({ by, reason }) => ({ runId: run.id, by, reason })),
+      run.unrevoked('rejected').map(({ by, reason }) => ({ runId: run.id, by, reason })),
     ),
     findings: located.findings.map(reportFinding),
     dismissed: dismissedIn(history, approvals.valid),
@@ -90,7 +89,7 @@ export async function assess(
         provenPatterns: boundary.provenPatterns,
         unscanned: scan.unscanned,
         hidden: change.hidden,
-        declared: [...boundary.unproven, ...(progress.evals ? unprovenByEvals(progress.evals) : [])],
+        declared: [...boundary.unproven, ...(progress.evals?.unproven ?? [])],
       });
-  return { subject, history, facts, verdict: judge(facts), unproven, progress };
+  return { target, history, facts, verdict: judge(facts), unproven, progress };
 }

@@ -1,16 +1,16 @@
-import { Refusal } from '../../core/refusal';
-import { approvalId } from '../../core/runs/approval-file';
-import type { ReceiptClaims } from '../../core/runs/events';
-import type { ValidApproval } from '../../core/runs/approval-file';
+import { Refusal } from '../../core/base/refusal';
+import { isObject, parseObject } from '../../core/base/stored-json';
+import { approvalId } from '../../core/formats/approval/approval-file';
+import type { Receipt, ValidApproval } from '../../core/model/approval';
+import type { ReceiptClaims } from '../../core/model/event';
 import { type History, historyOf, shortId } from '../../core/runs/history';
-import { type Receipt, type ReceiptCheck, issueReceipt, verifyReceipt } from '../../core/runs/receipt';
+import { type ReceiptCheck, issueReceipt, verifyReceipt } from '../../core/runs/receipt';
 import type { Run } from '../../core/runs/run';
-import { isObject, parseObject } from '../../core/runs/stored-json';
-import type { Host } from '../ports/host';
 import { readRuns, record } from '../runs/ledger';
-import { type Subject, subjectOf } from '../runs/subject';
-import type { Workspace } from '../workspace';
-import { findApprovals } from './valid-approvals';
+import { findApprovals } from '../runs/valid-approvals';
+import type { Host } from '../workspace/host';
+import { type ReviewTarget, targetOf } from '../workspace/review-target';
+import type { Workspace } from '../workspace/workspace';
 
 export interface FinishReport {
   readonly run_id: string;
@@ -30,9 +30,9 @@ export async function finish(workspace: Workspace, ref: string): Promise<FinishR
   const runs = await readRuns(workspace);
   const refuse = (why: string): Refusal =>
     new Refusal('not_approved', `${commit.slice(0, 12)} cannot be finished. ${why}`);
-  const { subject, history, valid } = await approvedChange(workspace, commit, runs, refuse);
-  await refuseUnmerged(subject, commit);
-  const rejected = history.matching.find(run => run.standing('rejected').length > 0);
+  const { target, history, valid } = await approvedChange(workspace, commit, runs, refuse);
+  await refuseUnmerged(target, commit);
+  const rejected = history.matching.find(run => run.unrevoked('rejected').length > 0);
   if (rejected)
     throw refuse(
       `Run ${shortId(rejected.id)} rejects this change. Revert the commit, or revoke the rejection.`,
@@ -54,7 +54,7 @@ export async function finish(workspace: Workspace, ref: string): Promise<FinishR
     await (await host.receiptKey()).findOrCreate(),
   );
   await record(
-    subject,
+    target,
     (_, all) => {
       const isSpent = all.some(run =>
         run.all('finished').some(event => event.receipt.claims.approval_id === claims.approval_id),
@@ -73,8 +73,8 @@ async function approvedChange(
   commit: string,
   runs: readonly Run[],
   refuse: (why: string) => Refusal,
-): Promise<{ subject: Subject; history: History; valid: ValidApproval }> {
-  const { repository, observation } = workspace;
+): Promise<{ target: ReviewTarget; history: History; valid: ValidApproval }> {
+  const { repository, view } = workspace;
   const approved = new Set(
     runs.flatMap(run => run.all('approved').map(({ approval }) => approval.change_digest)),
   );
@@ -88,25 +88,25 @@ async function approvedChange(
       change.approvals.some(({ approval }) => approval.change_digest === change.digest);
     if (!isClaimed || change.files.length === 0) continue;
 
-    const branch = await observation.branch();
-    const subject = await subjectOf(workspace, change, repository.commit(commit), { branch });
-    const history = historyOf(runs, subject.start);
-    const found = await findApprovals(subject, history, commit);
+    const branch = await view.branch();
+    const target = await targetOf(workspace, change, repository.commit(commit), { branch });
+    const history = historyOf(runs, target.start);
+    const found = await findApprovals(target, history, commit);
     const valid = found.valid.at(-1);
-    if (valid) return { subject, history, valid };
+    if (valid) return { target, history, valid };
     const unchecked = found.unchecked.map(({ detail = '', nextStep }) => `${detail} ${nextStep}`);
     for (const fault of [...unchecked, ...found.void]) faults.add(fault);
   }
   throw refuse(
     faults.size > 0
       ? [...faults, '"sluice run list" shows the runs, and "run show" a receipt.'].join(' ')
-      : 'It is not a change with a standing approval. Name the merged commit with --commit, or review what differs.',
+      : 'It is not a change with a valid approval. Name the merged commit with --commit, or review what differs.',
   );
 }
 
 /** Finishing a branch too early would spend the approval that it still needs. */
 async function refuseUnmerged(
-  { workspace: { repository }, selection }: Subject,
+  { workspace: { repository }, selection }: ReviewTarget,
   commit: string,
 ): Promise<void> {
   const { base } = selection.criteria.config;

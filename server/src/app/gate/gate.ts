@@ -1,18 +1,18 @@
-import type { RiskLevel } from '../../core/criteria/model';
-import type { Digest } from '../../core/digest';
-import { Refusal } from '../../core/refusal';
+import type { Digest } from '../../core/base/digest';
+import type { RiskLevel } from '../../core/base/levels';
+import { Refusal } from '../../core/base/refusal';
 import { type Decision, type Reason, reasonOf } from '../../core/gate/reasons';
 import { takeInInbox } from '../findings/inbox';
+import { scanChange } from '../findings/secret-scan';
 import { storeReport } from '../findings/store-report';
-import { subjectOfRun } from '../runs/freshness';
+import { targetOfRun } from '../runs/freshness';
 import { readHistory, record } from '../runs/ledger';
-import { type Subject, type SubjectRequest, openSubject } from '../runs/subject';
-import type { Workspace } from '../workspace';
+import { requiredSigners } from '../runs/valid-approvals';
+import { type ReviewTarget, type TargetRequest, openTarget } from '../workspace/review-target';
+import type { Workspace } from '../workspace/workspace';
 import { type Assessment, assess } from './assess';
-import { scanChange } from './secret-scan';
-import { requiredSigners } from './valid-approvals';
 
-export interface GateRequest extends SubjectRequest {
+export interface GateRequest extends TargetRequest {
   readonly allowEmpty?: boolean | undefined;
 }
 
@@ -44,7 +44,7 @@ export function gate(workspace: Workspace, request: GateRequest): Promise<GateRe
 
 /** The decision on what is already recorded. It writes nothing, as a view that follows every save must not. */
 export function gateStatus(workspace: Workspace, request: GateRequest): Promise<GateReport> {
-  return orUnchecked(async () => reportGate(await assess(await openSubject(workspace, request), request)));
+  return orUnchecked(async () => reportGate(await assess(await openTarget(workspace, request), request)));
 }
 
 async function orUnchecked(decide: () => Promise<GateReport>): Promise<GateReport> {
@@ -65,35 +65,35 @@ async function orUnchecked(decide: () => Promise<GateReport>): Promise<GateRepor
 
 export async function assessChange(workspace: Workspace, request: GateRequest): Promise<Assessment> {
   await takeInInbox(workspace, request);
-  const subject = await openSubject(workspace, request);
-  if (subject.change.files.length > 0) await recordScan(subject);
-  return assess(subject, request);
+  const target = await openTarget(workspace, request);
+  if (target.change.files.length > 0) await recordScan(target);
+  return assess(target, request);
 }
 
-async function recordScan(subject: Subject): Promise<void> {
-  const { current, damaged } = await readHistory(subject);
+async function recordScan(target: ReviewTarget): Promise<void> {
+  const { current, damaged } = await readHistory(target);
   if (damaged.length > 0) return;
   // An approval finds its change through the run's scope. Once that has moved on, these bytes need a new run.
-  if (current && !(await subjectOfRun(subject.workspace, current)))
-    await record(subject, () => ({}), { start: {} });
-  await storeReport(subject, await scanChange(subject));
+  if (current && !(await targetOfRun(target.workspace, current)))
+    await record(target, () => ({}), { start: {} });
+  await storeReport(target, await scanChange(target));
 }
 
-export function reportGate({ subject, facts, verdict, unproven }: Assessment): GateReport {
+export function reportGate({ target, facts, verdict, unproven }: Assessment): GateReport {
   return {
     decision: verdict.decision,
     reasons: verdict.reasons,
     run_id: facts.runId ?? null,
     unproven_scope: unproven,
     risk_level: facts.risk.level,
-    change_digest: subject.start.change_digest,
-    criteria_digest: subject.start.config_identity.criteria_digest,
+    change_digest: target.start.change_digest,
+    criteria_digest: target.start.config_identity.criteria_digest,
     approvals: facts.approvals.map(({ approval: { run_id, reason }, approver, signed }) => ({
       run_id,
       approver,
       reason,
       signed,
     })),
-    signing_required: requiredSigners(subject) !== undefined,
+    signing_required: requiredSigners(target) !== undefined,
   };
 }

@@ -1,6 +1,6 @@
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/base/refusal';
+import type { Purpose } from '../../core/model/approval';
 import { describePlan } from '../../core/review/plan';
-import type { Purpose } from '../../core/runs/approval-file';
 import { shortId } from '../../core/runs/history';
 import type { Run } from '../../core/runs/run';
 import { readArtifact } from '../runs/ledger';
@@ -11,7 +11,7 @@ import type { Assessment } from './assess';
 export async function proposalFor(
   purpose: Purpose,
   run: Run,
-  { progress, subject }: Assessment,
+  { progress, target }: Assessment,
 ): Promise<Proposal | null> {
   const { submitted, riskLevel, openQuestions } = progress.plan;
   // An approval also answers what earlier plans left open, so the person must see that too.
@@ -24,9 +24,8 @@ export async function proposalFor(
   if (purpose === 'plan' && plan) return plan;
   const digest = run.all('publication_prepared').at(-1)?.digest;
   if (purpose === 'publish' && digest) {
-    const { describePublication, parsePublication } = await import('../../core/publishing/publication');
-    const payload = parsePublication(await readArtifact(subject.workspace, run.id, digest));
-    return { digest, lines: describePublication(payload) };
+    const payload = await readArtifact(target.workspace, run.id, digest);
+    return { digest, lines: (await target.workspace.host.publishing()).describe(payload) };
   }
   const advice =
     purpose === 'plan' ? 'A derived plan needs no approval.' : 'Prepare it with "sluice publish".';

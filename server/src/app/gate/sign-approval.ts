@@ -1,9 +1,10 @@
 import { isAbsolute } from 'node:path';
-import { Refusal } from '../../core/refusal';
-import { type Approval, statementOf } from '../../core/runs/approval-file';
-import { formatEnvelope, messageToSign } from '../../core/runs/envelope';
-import { parseSigners } from '../../core/runs/signers';
-import type { Workspace } from '../workspace';
+import { Refusal } from '../../core/base/refusal';
+import { statementOf } from '../../core/formats/approval/approval-file';
+import { formatEnvelope, messageToSign } from '../../core/formats/approval/envelope';
+import { parseSigners } from '../../core/formats/approval/signers';
+import type { Approval } from '../../generated/approval';
+import type { Workspace } from '../workspace/workspace';
 
 export interface ListedSigner {
   readonly key: string;

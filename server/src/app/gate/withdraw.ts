@@ -1,11 +1,11 @@
-import { Refusal } from '../../core/refusal';
-import { approvalPath, approvalsFolder } from '../../core/runs/approval-file';
+import { Refusal } from '../../core/base/refusal';
+import { approvalPath, approvalsFolder } from '../../core/formats/approval/approval-file';
 import { findRun, shortId } from '../../core/runs/history';
 import { type Run, isStarted } from '../../core/runs/run';
-import { subjectOfRun } from '../runs/freshness';
+import { targetOfRun } from '../runs/freshness';
 import { appendTo, readRuns, refuseDamaged } from '../runs/ledger';
 import { actOf } from '../runs/person';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 export interface WithdrawRequest {
   readonly run: string;
@@ -28,12 +28,12 @@ export async function reject(workspace: Workspace, request: WithdrawRequest): Pr
       `Run ${shortId(run.id)} is a draft, which the gate does not read. Reject the run that "sluice gate" names.`,
     );
   const act = await actOf(workspace, request.reason);
-  const revocation = run.standing('approved').length > 0 ? [{ type: 'revoked' as const, ...act }] : [];
+  const revocation = run.unrevoked('approved').length > 0 ? [{ type: 'revoked' as const, ...act }] : [];
   await appendTo(workspace, run.id, ...revocation, { type: 'rejected', ...act });
 
   // CI cannot see a local rejection, so no signed approval of these bytes may outlive it, whatever its run.
-  const subject = isStarted(run) ? await subjectOfRun(workspace, run) : undefined;
-  const signed = (subject?.change.approvals ?? [])
+  const target = isStarted(run) ? await targetOfRun(workspace, run) : undefined;
+  const signed = (target?.change.approvals ?? [])
     .filter(({ approval }) => approval.change_digest === run.started?.change_digest)
     .map(({ approval }) => approval.run_id);
   const removed = await Promise.all(
@@ -64,8 +64,8 @@ export async function revoke(
 
   const run = findRun(runs, request.run);
   refuseUnalterable(run);
-  const isRejected = run.standing('rejected').length > 0;
-  if (!isRejected && run.standing('approved').length === 0) {
+  const isRejected = run.unrevoked('rejected').length > 0;
+  if (!isRejected && run.unrevoked('approved').length === 0) {
     throw new Refusal(
       'nothing_to_revoke',
       `Run ${shortId(run.id)} has no approval or rejection. "sluice run list" shows which runs do.`,

@@ -1,4 +1,4 @@
-import type { ChangeBase } from '../../core/selection/change';
+import type { ChangeBase } from '../../core/model/change';
 
 /** The bytes to check out: a commit's, the index's, or those that `git add --all` would stage. */
 export type CheckoutSource = { readonly commit: string } | 'index' | 'working';

@@ -1,6 +1,6 @@
-import type { History } from '../../core/insight/history';
+import type { CommitHistory } from '../../core/insight/history';
+import type { Change, ChangeBase, Scope } from '../../core/model/change';
 import type { ReflogEntry } from '../../core/runs/lineage';
-import type { Change, ChangeBase, Scope } from '../../core/selection/change';
 import type { Hooks } from './hooks';
 import type { Snapshot } from './snapshot';
 
@@ -26,10 +26,10 @@ export interface Repository {
    * Clean filters are programs that a repository's attributes choose. They run only with `runFilters`,
    * for commands whose digest must be exact.
    */
-  observe(options: { readonly runFilters: boolean }): Observation;
+  openView(options: { readonly runFilters: boolean }): RepositoryView;
   commit(id: string): Snapshot;
   /** The latest commits along first parents, newest first. A merge counts as all that it brought in. */
-  history(count: number): Promise<History>;
+  history(count: number): Promise<CommitHistory>;
   /** A branch comes before a tag of the same name. */
   resolve(ref: string): Promise<string | undefined>;
   /** Whether `commit` is `tip`, or in its history. */
@@ -69,7 +69,7 @@ export interface Repository {
 }
 
 /** The repository at one moment. It asks git each question once, so take a new one when anything changes. */
-export interface Observation {
+export interface RepositoryView {
   readonly workingTree: Snapshot;
   /** The working tree as git would store it: after clean filters, `ident`, line ends and encodings. */
   readonly stored: Snapshot;

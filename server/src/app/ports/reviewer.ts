@@ -7,7 +7,7 @@ export interface TokenUsage {
 export type ReviewerFailure =
   'unauthorized' | 'rate-limited' | 'unavailable' | 'rejected' | 'timed-out' | 'truncated' | 'command-failed';
 
-export type Completion =
+export type ModelReply =
   | {
       readonly kind: 'replied';
       /** Not masked. */
@@ -31,5 +31,12 @@ export interface Reviewer {
   readonly model: string | undefined;
   readonly maxInputTokens?: number | undefined;
   /** Cancellation throws. */
-  complete(prompt: string, signal: AbortSignal): Promise<Completion>;
+  complete(prompt: string, signal: AbortSignal): Promise<ModelReply>;
+}
+
+export interface ReviewerOptions {
+  readonly reviewer: Reviewer | undefined;
+  readonly signal: AbortSignal;
+  /** Told what is about to be sent, and to whom. */
+  readonly onSend?: ((message: string) => void) | undefined;
 }

@@ -1,4 +1,4 @@
-import type { Digest } from '../../core/digest';
+import type { Digest } from '../../core/base/digest';
 import type { ChainEvent, Damage, Sealed } from '../../core/runs/chain';
 
 export interface StoredRun<E extends ChainEvent = ChainEvent> {
@@ -45,7 +45,7 @@ export interface RunStore<E extends ChainEvent = ChainEvent> extends RunReader<E
   transaction<T>(work: (transaction: RunTransaction<E>) => Promise<T>): Promise<T>;
   /** Refuses an artifact that is missing or altered. */
   readArtifact(id: string, digest: Digest): Promise<string>;
-  /** Checks every event and artifact afresh. */
+  /** Checks every event and artifact again. */
   audit(id: string): Promise<Damage[]>;
   /** The text of a JSON bundle. Refuses a damaged run. */
   export(id: string): Promise<string>;

@@ -7,7 +7,7 @@ export type SignatureFault =
   | 'expired'
   | 'not-yet-valid';
 
-export type Verification =
+export type SignatureCheck =
   | { readonly kind: 'verified'; readonly principals: readonly string[]; readonly fingerprint: string }
   | { readonly kind: 'refused'; readonly fault: SignatureFault; readonly message: string }
   | { readonly kind: 'unchecked'; readonly message: string };
@@ -19,7 +19,7 @@ export type Verification =
 export interface Signing {
   /** Only with `terminal` may the user be asked for a passphrase. A key that cannot be used is refused. */
   sign(message: Uint8Array, key: string, options: { readonly terminal: boolean }): Promise<string>;
-  verify(message: Uint8Array, signature: string, allowedSigners: string): Promise<Verification>;
+  verify(message: Uint8Array, signature: string, allowedSigners: string): Promise<SignatureCheck>;
   /** The type and the key, without a comment. It asks for no passphrase. */
   publicKey(key: string): Promise<string>;
 }

@@ -1,14 +1,14 @@
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/base/refusal';
 import type {
   CommitStatus,
   Item,
   ListedItem,
   Post,
   PullRequest,
-  Review,
+  PullRequestReview,
+  TrackerKind,
   WikiPage,
-} from '../../core/trackers/items';
-import type { TrackerKind } from '../../core/trackers/settings';
+} from '../../core/model/tracker';
 
 /**
  * One project in a tracker. Lists are whole, however many pages they take. Every failure is a `Refusal`.
@@ -57,8 +57,8 @@ export interface NewPullRequest {
 /** The part of a tracker that knows the code. */
 export interface Forge {
   /** Those that were submitted, oldest first. */
-  reviews(number: number): Promise<Review[]>;
-  review(number: number, review: AdvisoryReview): Promise<Review>;
+  reviews(number: number): Promise<PullRequestReview[]>;
+  review(number: number, review: AdvisoryReview): Promise<PullRequestReview>;
   /** The latest of each context. */
   statuses(commit: string): Promise<CommitStatus[]>;
   setStatus(commit: string, status: CommitStatus): Promise<void>;
@@ -80,3 +80,5 @@ export class UnknownOutcome extends Refusal {
     super('tracker_outcome_unknown', message);
   }
 }
+
+export const statusStates = ['success', 'failure', 'error', 'pending'] as const;

@@ -1,10 +1,10 @@
-import { estimateTokens } from '../../core/brief/size';
-import { type Digest, digestOf } from '../../core/digest';
-import { isSevere } from '../../core/findings/effect';
-import type { FindingSource } from '../../core/findings/finding';
-import type { Report } from '../../core/findings/report';
+import { type Digest, digestOf } from '../../core/base/digest';
+import { isSevere } from '../../core/base/levels';
 import { readReport } from '../../core/formats/reports';
 import { hasBlocker } from '../../core/formats/verdict/objections';
+import type { FindingSource } from '../../core/model/finding';
+import type { Report } from '../../core/model/report';
+import { estimateTokens } from '../../core/review/brief/size';
 import { maskSecrets, maskerFor } from '../../core/secrets/mask';
 import type { Reviewer, ReviewerFailure, TokenUsage } from '../ports/reviewer';
 
@@ -51,16 +51,16 @@ export async function askReviewer(
     const reply = mask(await maskSecrets(completion.text));
     const model = completion.model ?? reviewer.model;
     exchange = { ...exchange, model, replies: [...exchange.replies, reply] };
-    const reading = readReply(completion.text, { name: reviewer.name, kind: 'reviewer', model });
-    if ('report' in reading) {
+    const result = readReply(completion.text, { name: reviewer.name, kind: 'reviewer', model });
+    if ('report' in result) {
       const [first = '', repaired] = exchange.replies;
-      if (repaired === undefined || !hasBlocker(first) || reading.report.findings.some(isSevere))
-        return { ...exchange, kind: 'reviewed', report: reading.report };
+      if (repaired === undefined || !hasBlocker(first) || result.report.findings.some(isSevere))
+        return { ...exchange, kind: 'reviewed', report: result.report };
       const reason = `The first reply of ${model ?? reviewer.name} could not be read, and its repair leaves out a blocker. Review again, or choose another reviewer.`;
       return { ...exchange, kind: 'unchecked', failure: 'invalid-reply', reason };
     }
 
-    const fault = mask(reading.fault);
+    const fault = mask(result.fault);
     if (exchange.replies.length > 1) {
       const reason = `The reply of ${model ?? reviewer.name} could not be read, even after a request to repair it. Review again, or choose another reviewer. The fault: ${fault}`;
       return { ...exchange, kind: 'unchecked', failure: 'invalid-reply', reason };
@@ -70,16 +70,15 @@ export async function askReviewer(
 }
 
 function readReply(text: string, source: FindingSource): { report: Report } | { fault: string } {
-  const reading = readReport(text);
-  if (reading.kind === 'refused' && reading.code !== 'unknown_report_format')
-    return { fault: reading.message };
+  const result = readReport(text);
+  if (result.kind === 'refused' && result.code !== 'unknown_report_format') return { fault: result.message };
   // In a tool's format a reviewer could suppress its own findings, or block without giving reasons.
-  if (reading.kind === 'refused' || !['reviewer', 'verdict'].includes(reading.report.format)) {
+  if (result.kind === 'refused' || !['reviewer', 'verdict'].includes(result.report.format)) {
     return { fault: 'It is not in the form that was asked for, or it has other text around it.' };
   }
-  const findings = reading.report.findings.map(finding => ({ ...finding, source }));
+  const findings = result.report.findings.map(finding => ({ ...finding, source }));
   // The brief names no commit, so one in the reply is a guess.
-  return { report: { ...reading.report, sources: [source], findings, commit: undefined } };
+  return { report: { ...result.report, sources: [source], findings, commit: undefined } };
 }
 
 function repairPrompt(prompt: string, reply: string, fault: string, maxTokens = Infinity): string {

@@ -1,82 +1,93 @@
+import { isSevere } from '../../core/base/levels';
+import { count } from '../../core/base/wording';
 import { dismissedIn } from '../../core/findings/dismissals';
-import { effectOf, isSevere } from '../../core/findings/effect';
-import { evalStep } from '../../core/learning/evals';
+import { effectOf } from '../../core/findings/effect';
+import { planApprovalStep } from '../../core/gate/required-checks';
+import type { ReportOrigin } from '../../core/model/event';
 import type { Progress } from '../../core/review/progress';
 import { reviewerStep } from '../../core/review/reviews';
-import { planApprovalStep } from '../../core/gate/required-checks';
 import type { Step, StepResult } from '../../core/review/steps';
-import type { ReportOrigin } from '../../core/runs/events';
 import type { History } from '../../core/runs/history';
-import { count } from '../../core/wording';
+import { scanChange } from '../findings/secret-scan';
 import { storeReport } from '../findings/store-report';
 import { brokenFiles, criteriaErrors } from '../gate/criteria-check';
-import { scanChange } from '../gate/secret-scan';
-import { findApprovals } from '../gate/valid-approvals';
-import { runEvalStep } from '../learning/run-evals';
+import type { ReviewerOptions } from '../ports/reviewer';
 import { readHistory } from '../runs/ledger';
-import type { Subject } from '../runs/subject';
-import type { Bench, CommandListener } from '../verify/bench';
+import { readProgress } from '../runs/progress';
+import { findApprovals } from '../runs/valid-approvals';
 import { type VerifyOptions, verifyStep } from '../verify/verify-step';
-import { runMachineGate } from './gate-step';
-import { readProgress } from './progress-of';
-import { type ReviewerOptions, runReviewer } from './reviewer-step';
+import type { CommandListener, OpenDirectory } from '../verify/work-directory';
+import type { ReviewTarget } from '../workspace/review-target';
+import { runReviewer } from './reviewer-step';
+import { runScanner } from './scanner-step';
 
 export interface StepSettings extends ReviewerOptions, VerifyOptions {
-  /** Leaves out the machine gates and the reviewer. */
+  /** Leaves out the scanners and the reviewer. */
   readonly verifyOnly?: boolean | undefined;
   readonly onCommand?: CommandListener | undefined;
 }
 
-/** plan -> validate -> machine gates -> reviewer and verify, which do not depend on each other. */
-export async function reviewSteps(subject: Subject, bench: Bench, settings: StepSettings): Promise<Step[]> {
-  const [progress, history] = await Promise.all([readProgress(subject), readHistory(subject)]);
+/** plan -> validate -> scanners -> reviewer and verify, which do not depend on each other. */
+export async function reviewSteps(
+  target: ReviewTarget,
+  openDirectory: OpenDirectory,
+  settings: StepSettings,
+): Promise<Step[]> {
+  const [progress, history] = await Promise.all([readProgress(target), readHistory(target)]);
   const opening: Step[] = [
     { name: 'plan', needs: [], run: () => Promise.resolve(planStep(progress)) },
-    { name: 'validate', needs: ['plan'], run: () => validateStep(subject, progress) },
+    { name: 'validate', needs: ['plan'], run: () => validateStep(target, progress) },
   ];
   const verify = (needs: string[]): Step => ({
     name: 'verify',
     needs,
-    run: redo => verifyStep(subject, bench, redo, settings),
+    run: redo => verifyStep(target, openDirectory, redo, settings),
   });
   if (settings.verifyOnly) return [...opening, verify(['validate'])];
 
-  const machineGates: Step[] = [
-    { name: 'secrets', needs: ['validate'], run: () => secretsStep(subject) },
-    { name: 'check', needs: ['validate'], run: () => checkStep(subject) },
-    ...progress.gates.map((gate): Step => ({
-      name: gate.step,
+  const scans: Step[] = [
+    { name: 'secrets', needs: ['validate'], run: () => secretsStep(target) },
+    { name: 'check', needs: ['validate'], run: () => checkStep(target) },
+    ...progress.scanners.map((scanner): Step => ({
+      name: scanner.step,
       needs: ['validate'],
       async run(redo) {
-        const { finished, config } = gate;
+        const { finished, config } = scanner;
         const isFresh =
           !redo && finished?.status === 'completed' && !isOvertaken(finished, config.id, history);
         const fresh = isFresh ? finished : undefined;
-        if (!fresh) settings.onCommand?.(gate.step);
-        const { status, detail } = fresh ?? (await runMachineGate(subject, gate, bench, settings.signal));
+        if (!fresh) settings.onCommand?.(scanner.step);
+        const { status, detail } =
+          fresh ?? (await runScanner(target, scanner, openDirectory, settings.signal));
         if (status === 'unchecked') return { status, detail };
         return {
-          ...(await weighed(subject, { kind: 'gate', name: gate.config.id }, detail)),
+          ...(await weighed(target, { kind: 'gate', name: scanner.config.id }, detail)),
           reused: fresh !== undefined,
         };
       },
     })),
   ];
-  const gateNames = machineGates.map(({ name }) => name);
+  const scanNames = scans.map(({ name }) => name);
   const reviewer: Step = {
     name: reviewerStep,
-    needs: gateNames,
+    needs: scanNames,
     async run(redo) {
-      const result = await runReviewer(subject, redo, settings);
+      const result = await runReviewer(target, redo, settings);
       return result.status === 'passed'
-        ? { ...result, ...(await weighed(subject, { kind: 'reviewer' }, result.detail)) }
+        ? { ...result, ...(await weighed(target, { kind: 'reviewer' }, result.detail)) }
         : result;
     },
   };
-  const evals: Step[] = progress.evals?.cases.length
-    ? [{ name: evalStep, needs: gateNames, run: redo => runEvalStep(subject, redo, settings) }]
+  const evals: Step[] = progress.evals?.cases
+    ? [
+        {
+          name: 'eval',
+          needs: scanNames,
+          run: async redo => (await target.workspace.host.learning()).runEvals(target, redo, settings),
+        },
+      ]
     : [];
-  return [...opening, ...machineGates, reviewer, ...evals, verify(gateNames)];
+  return [...opening, ...scans, reviewer, ...evals, verify(scanNames)];
 }
 
 function planStep({ plan, selection, verified }: Progress): StepResult {
@@ -85,15 +96,15 @@ function planStep({ plan, selection, verified }: Progress): StepResult {
   return { status: 'passed', detail };
 }
 
-async function validateStep(subject: Subject, { plan }: Progress): Promise<StepResult> {
+async function validateStep(target: ReviewTarget, { plan }: Progress): Promise<StepResult> {
   if (plan.waitsFor.length > 0) {
     return {
       status: 'waiting',
-      detail: `${plan.waitsFor.join(' ')} ${planApprovalStep((await readHistory(subject)).current?.id)}`,
+      detail: `${plan.waitsFor.join(' ')} ${planApprovalStep((await readHistory(target)).current?.id)}`,
     };
   }
-  const broken = brokenFiles(subject.selection.criteria);
-  if (broken.length > 0 && subject.changed.paths.some(path => !subject.selection.criteriaPaths.has(path))) {
+  const broken = brokenFiles(target.selection.criteria);
+  if (broken.length > 0 && target.changed.paths.some(path => !target.selection.criteriaPaths.has(path))) {
     return { status: 'unchecked', detail: `The criteria in ${broken.join(', ')} do not load.` };
   }
   return {
@@ -102,20 +113,20 @@ async function validateStep(subject: Subject, { plan }: Progress): Promise<StepR
   };
 }
 
-async function secretsStep(subject: Subject): Promise<StepResult> {
-  const scan = await scanChange(subject);
-  await storeReport(subject, scan);
+async function secretsStep(target: ReviewTarget): Promise<StepResult> {
+  const scan = await scanChange(target);
+  await storeReport(target, scan);
   return weighed(
-    subject,
+    target,
     { kind: 'embedded' },
     `${count(scan.event.report.findings.length, 'secret')} in the added lines.`,
   );
 }
 
-async function checkStep(subject: Subject): Promise<StepResult> {
-  const touched = subject.selection.criteriaPaths.size;
+async function checkStep(target: ReviewTarget): Promise<StepResult> {
+  const touched = target.selection.criteriaPaths.size;
   if (touched === 0) return { status: 'skipped', detail: 'No criteria changed.' };
-  const errors = await criteriaErrors(subject);
+  const errors = await criteriaErrors(target);
   return {
     status: errors.length > 0 ? 'failed' : 'passed',
     detail: `${count(errors.length, 'error')} in ${count(touched, 'criteria file')}.`,
@@ -124,17 +135,17 @@ async function checkStep(subject: Subject): Promise<StepResult> {
 
 /** Whether a step's own findings block. A person may have dismissed them since it ran. */
 async function weighed(
-  subject: Subject,
+  target: ReviewTarget,
   { kind, name }: { readonly kind: ReportOrigin['kind']; readonly name?: string },
   detail: string,
 ): Promise<StepResult> {
-  const history = await readHistory(subject);
+  const history = await readHistory(target);
   const blockers = history.matching
     .flatMap(run => run.all('report_recorded'))
     .filter(({ origin }) => origin.kind === kind && (name ?? origin.name) === origin.name)
     .flatMap(({ report }) => report.findings.filter(finding => effectOf(finding).kind === 'blocks'));
   if (blockers.length === 0) return { status: 'passed', detail };
-  const dismissed = dismissedIn(history, (await findApprovals(subject, history)).valid);
+  const dismissed = dismissedIn(history, (await findApprovals(target, history)).valid);
   const open = new Set(
     blockers.flatMap(({ fingerprint }) => (dismissed.has(fingerprint) ? [] : fingerprint)),
   );

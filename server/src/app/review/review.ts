@@ -1,29 +1,28 @@
+import { Refusal } from '../../core/base/refusal';
+import { oneOf } from '../../core/base/wording';
 import type { Axes } from '../../core/evidence/axes';
-import { axesOfProgress } from '../../core/evidence/boundary';
 import type { Checked } from '../../core/evidence/freshness';
-import type { CaseResult } from '../../core/evidence/result';
 import { summarise } from '../../core/evidence/summary';
 import type { Verification } from '../../core/evidence/verifications';
 import type { FindingReport } from '../../core/findings/finding-report';
-import { Refusal } from '../../core/refusal';
-import type { StepReport } from '../../core/review/steps';
-import { runSteps } from '../../core/review/steps';
-import type { ConfigIdentity } from '../../core/runs/config-identity';
+import type { ConfigIdentity } from '../../core/model/event';
+import type { CaseResult } from '../../core/model/evidence';
+import { axesOfProgress } from '../../core/review/evidence-boundary';
+import { type StepReport, runSteps } from '../../core/review/steps';
 import { describeScope } from '../../core/selection/change';
-import { oneOf } from '../../core/wording';
 import { takeInInbox } from '../findings/inbox';
 import { assess } from '../gate/assess';
 import { type GateReport, reportGate } from '../gate/gate';
-import { subjectOfRun } from '../runs/freshness';
+import { targetOfRun } from '../runs/freshness';
 import { readHistory } from '../runs/ledger';
 import { type RunDetails, startRun } from '../runs/start-run';
-import { type SubjectRequest, openSubject } from '../runs/subject';
-import { withBench } from '../verify/bench';
-import type { Workspace } from '../workspace';
+import { withWorkDirectory } from '../verify/work-directory';
+import { type TargetRequest, openTarget } from '../workspace/review-target';
+import type { Workspace } from '../workspace/workspace';
 import { type StepSettings, reviewSteps } from './review-steps';
 import { submitPlan } from './submit';
 
-export interface ReviewRequest extends SubjectRequest, RunDetails, StepSettings {
+export interface ReviewRequest extends TargetRequest, RunDetails, StepSettings {
   /** The text of a plan to submit first. */
   readonly plan?: string | undefined;
   /** A step to redo, with those that depend on it. */
@@ -56,8 +55,8 @@ export interface ReviewReport extends GateReport, Axes, ReturnType<typeof summar
 export async function review(workspace: Workspace, request: ReviewRequest): Promise<ReviewReport> {
   const { head, draft, signal, repair } = request;
   await takeInInbox(workspace, request);
-  const subject = await openSubject(workspace, { scope: request.scope, head, draft });
-  const { change, start } = subject;
+  const target = await openTarget(workspace, { scope: request.scope, head, draft });
+  const { change, start } = target;
   if (change.files.length === 0) {
     throw new Refusal(
       'empty_change',
@@ -65,17 +64,17 @@ export async function review(workspace: Workspace, request: ReviewRequest): Prom
     );
   }
   // A run that can no longer be found through its own scope could not be approved.
-  const { current } = await readHistory(subject);
-  await startRun(subject, request, {
-    reuse: !current || (await subjectOfRun(workspace, current)) !== undefined,
+  const { current } = await readHistory(target);
+  await startRun(target, request, {
+    reuse: !current || (await targetOfRun(workspace, current)) !== undefined,
   });
-  if (request.plan !== undefined) await submitPlan(subject, request.plan);
+  if (request.plan !== undefined) await submitPlan(target, request.plan);
 
-  const steps = await withBench(
-    subject,
+  const steps = await withWorkDirectory(
+    target,
     signal,
-    async bench => {
-      const all = await reviewSteps(subject, bench, request);
+    async openDirectory => {
+      const all = await reviewSteps(target, openDirectory, request);
       const names = all.map(({ name }) => name);
       if (repair !== undefined && !names.includes(repair))
         throw new Refusal('unknown_step', `There is no step "${repair}". Name ${oneOf(names)}.`);
@@ -85,11 +84,10 @@ export async function review(workspace: Workspace, request: ReviewRequest): Prom
   );
   signal.throwIfAborted();
 
-  const assessment = await assess(subject);
+  const assessment = await assess(target);
   const { progress, verdict } = assessment;
   const stale =
-    head === undefined &&
-    (await workspace.afresh().observation.change(change.scope)).digest !== change.digest;
+    head === undefined && (await workspace.reopen().view.change(change.scope)).digest !== change.digest;
   return {
     ...reportGate(assessment),
     stale,

@@ -1,39 +1,32 @@
-import type { Brief, BriefPart } from '../../core/brief/brief';
-import { groupBy } from '../../core/collections';
-import { digestOf } from '../../core/digest';
-import { isSevere } from '../../core/findings/effect';
+import { groupBy } from '../../core/base/collections';
+import { digestOf } from '../../core/base/digest';
+import { isSevere } from '../../core/base/levels';
+import { count, listed } from '../../core/base/wording';
+import type { ReportUnread, StepFinished } from '../../core/model/event';
+import type { Brief, BriefPart } from '../../core/review/brief/brief';
 import { finishedStep, isSameModel } from '../../core/review/progress';
 import { reviewerStep } from '../../core/review/reviews';
 import type { StepResult } from '../../core/review/steps';
-import type { ReportUnread, StepFinished } from '../../core/runs/events';
 import { maskSecrets } from '../../core/secrets/mask';
-import { count, listed } from '../../core/wording';
+import { briefOf } from '../findings/brief';
 import { locateFindings } from '../findings/locate-findings';
 import { prepareReport } from '../findings/prepare-report';
-import type { Reviewer } from '../ports/reviewer';
+import type { Reviewer, ReviewerOptions } from '../ports/reviewer';
 import { gitStateOf } from '../runs/git-past';
 import { readHistory, record } from '../runs/ledger';
-import type { Subject } from '../runs/subject';
+import { readProgress } from '../runs/progress';
+import type { ReviewTarget } from '../workspace/review-target';
 import { askReviewer } from './ask-reviewer';
-import { briefOf } from './brief-of';
-import { readProgress } from './progress-of';
-
-export interface ReviewerOptions {
-  readonly reviewer: Reviewer | undefined;
-  readonly signal: AbortSignal;
-  /** Told what is about to be sent, and to whom. */
-  readonly onSend?: ((message: string) => void) | undefined;
-}
 
 /** Has the brief reviewed part by part. Each answer is stored as it comes, so an interrupted review pays for none twice. */
 export async function runReviewer(
-  subject: Subject,
+  target: ReviewTarget,
   redo: boolean,
   { reviewer, signal, onSend }: ReviewerOptions,
 ): Promise<StepResult> {
-  const { runs, selection, writerModel, reviews } = await readProgress(subject);
+  const { runs, selection, writerModel, reviews } = await readProgress(target);
   const finish = async (result: Omit<StepFinished, 'type' | 'step'>): Promise<void> => {
-    await record(subject, () => ({ events: [{ type: 'step_finished', step: reviewerStep, ...result }] }));
+    await record(target, () => ({ events: [{ type: 'step_finished', step: reviewerStep, ...result }] }));
   };
   if (!reviewer) {
     // An attempt that gave no reply hides nothing, so going on without a reviewer withdraws it.
@@ -61,9 +54,9 @@ export async function runReviewer(
   const forbidden = objection(reviewer.model);
   if (forbidden !== undefined) return fail(forbidden);
 
-  const brief = await briefOf(subject, reviewer.maxInputTokens);
+  const brief = await briefOf(target, reviewer.maxInputTokens);
   const stepOf = (index: number): string => `${reviewerStep}:${index + 1}`;
-  const doubts = await doubtsOf(subject);
+  const doubts = await doubtsOf(target);
   const due = [...brief.parts.entries()].filter(([index, part]) => {
     const earlier = finishedStep(runs, stepOf(index), inputOfPart(part));
     if (redo || earlier?.status !== 'completed' || objection(earlier.model) !== undefined) return true;
@@ -79,7 +72,7 @@ export async function runReviewer(
 
   for (const [index, part] of due) {
     const step = { step: stepOf(index), input: inputOfPart(part) };
-    const finished = await reviewPart(subject, reviewer, part, step, signal);
+    const finished = await reviewPart(target, reviewer, part, step, signal);
     if (finished.status === 'unchecked') return { status: 'unchecked', detail: finished.detail };
     // An alias shows which model it stands for only in the answer.
     const belated = objection(finished.model);
@@ -108,9 +101,9 @@ export async function runReviewer(
 
 /** What an earlier answer cannot have settled, if it came before: a blocker on other bytes, or an unread reply. */
 async function doubtsOf(
-  subject: Subject,
+  target: ReviewTarget,
 ): Promise<{ order: number; files?: readonly string[] | undefined }[]> {
-  const { findings, unread } = await locateFindings(subject, await readHistory(subject), 'change');
+  const { findings, unread } = await locateFindings(target, await readHistory(target), 'change');
   const blockers = findings.filter(
     ({ finding, effect, isCarried }) =>
       isCarried && finding.source.kind === 'reviewer' && isSevere(finding) && effect.kind !== 'elsewhere',
@@ -122,7 +115,7 @@ async function doubtsOf(
 }
 
 async function reviewPart(
-  subject: Subject,
+  target: ReviewTarget,
   reviewer: Reviewer,
   { prompt, files, covers }: BriefPart,
   step: Pick<StepFinished, 'step' | 'input'>,
@@ -139,10 +132,10 @@ async function reviewPart(
     replies: replies.map(reply => digestOf(reply)),
   } as const;
   // The reviewer's lines are those of the brief, and an edit since then would put them on other text.
-  const { workspace, change, start } = subject;
+  const { workspace, change, start } = target;
   const hasMoved =
     start.head_commit === undefined &&
-    (await workspace.afresh().observation.change(change.scope)).digest !== change.digest;
+    (await workspace.reopen().view.change(change.scope)).digest !== change.digest;
   if (answer.kind === 'unchecked' || hasMoved) {
     const detail =
       answer.kind === 'unchecked'
@@ -154,14 +147,14 @@ async function reviewPart(
         ? replies.length > 0 || answer.failure === 'truncated'
         : answer.report.findings.some(isSevere);
     const unread: ReportUnread[] = mayHideBlocker
-      ? [{ type: 'report_unread', source_kind: 'reviewer', detail, files, git: await gitStateOf(subject) }]
+      ? [{ type: 'report_unread', source_kind: 'reviewer', detail, files, git: await gitStateOf(target) }]
       : [];
-    await record(subject, () => ({ events: [finished, ...unread], artifacts: replies }));
+    await record(target, () => ({ events: [finished, ...unread], artifacts: replies }));
     return finished;
   }
 
   const origin = { kind: 'reviewer', name: reviewer.name } as const;
-  const { event, outlines } = await prepareReport(subject, answer.report, JSON.stringify(answer.report), {
+  const { event, outlines } = await prepareReport(target, answer.report, JSON.stringify(answer.report), {
     origin,
     covers,
   });
@@ -170,7 +163,7 @@ async function reviewPart(
     status: 'completed',
     detail: `${count(event.report.findings.length, 'finding')} from ${model ?? reviewer.name}.`,
   };
-  await record(subject, () => ({
+  await record(target, () => ({
     events: [event, finished],
     artifacts: [...outlines.values(), ...replies],
   }));

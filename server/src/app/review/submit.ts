@@ -1,12 +1,12 @@
-import { splitCommand } from '../../core/commands';
+import { splitCommand } from '../../core/base/commands';
+import { Refusal } from '../../core/base/refusal';
 import { checkTestDesign, readTestDesign } from '../../core/evidence/test-design';
-import { Refusal } from '../../core/refusal';
-import { type Plan, planDigest, planInForce, readPlan, submittedPlans } from '../../core/review/plan';
 import { planApprovalStep } from '../../core/gate/required-checks';
+import { type Plan, planDigest, planInForce, readPlan, submittedPlans } from '../../core/review/plan';
 import { maskerFor } from '../../core/secrets/mask';
 import { readHistory, record } from '../runs/ledger';
-import type { Subject } from '../runs/subject';
-import { readProgress } from './progress-of';
+import { readProgress } from '../runs/progress';
+import type { ReviewTarget } from '../workspace/review-target';
 
 export interface PlanReport {
   readonly run_id: string | null;
@@ -18,9 +18,9 @@ export interface PlanReport {
   readonly next_step: string | null;
 }
 
-export async function showPlan(subject: Subject): Promise<PlanReport> {
-  const { selection, verified, plan } = await readProgress(subject);
-  const runId = (await readHistory(subject)).current?.id;
+export async function showPlan(target: ReviewTarget): Promise<PlanReport> {
+  const { selection, verified, plan } = await readProgress(target);
+  const runId = (await readHistory(target)).current?.id;
   return {
     run_id: runId ?? null,
     plan: planInForce(
@@ -39,9 +39,9 @@ export async function showPlan(subject: Subject): Promise<PlanReport> {
   };
 }
 
-export async function submitPlan(subject: Subject, text: string): Promise<PlanReport> {
+export async function submitPlan(target: ReviewTarget, text: string): Promise<PlanReport> {
   const plan = await readMasked(text, 'plan', readPlan);
-  const ids = new Set(subject.selection.criteria.rules.map(({ id }) => id));
+  const ids = new Set(target.selection.criteria.rules.map(({ id }) => id));
   const faults = [
     ...(plan.skills ?? []).flatMap(({ id }, index) =>
       ids.has(id)
@@ -56,16 +56,16 @@ export async function submitPlan(subject: Subject, text: string): Promise<PlanRe
   if (faults.length > 0)
     throw new Refusal('invalid_plan', `The plan was not accepted.\n${faults.join('\n')}`);
   const digest = planDigest(plan);
-  const history = await readHistory(subject);
-  const isRepeated = submittedPlans(history, subject.start).at(-1)?.digest === digest;
+  const history = await readHistory(target);
+  const isRepeated = submittedPlans(history, target.start).at(-1)?.digest === digest;
   // A plan follows the work through its run's base commit, and a run of the same bytes may have an older one.
-  const { base_commit } = history.current?.started ?? subject.start;
+  const { base_commit } = history.current?.started ?? target.start;
   await record(
-    subject,
+    target,
     () => (isRepeated ? {} : { events: [{ type: 'plan_submitted', plan, digest }] }),
-    isRepeated || base_commit === subject.start.base_commit ? {} : { start: {} },
+    isRepeated || base_commit === target.start.base_commit ? {} : { start: {} },
   );
-  return showPlan(subject);
+  return showPlan(target);
 }
 
 export interface TestDesignReport {
@@ -74,16 +74,16 @@ export interface TestDesignReport {
   readonly unproven_scope: readonly string[];
 }
 
-export async function submitTestDesign(subject: Subject, text: string): Promise<TestDesignReport> {
+export async function submitTestDesign(target: ReviewTarget, text: string): Promise<TestDesignReport> {
   const design = await readMasked(text, 'test design', readTestDesign);
-  const { faults, unproven_scope } = checkTestDesign(design, subject.selection.tests);
+  const { faults, unproven_scope } = checkTestDesign(design, target.selection.tests);
   if (faults.length > 0) {
     throw new Refusal(
       'invalid_test_design',
       `The test design was not accepted.\n${faults.map(({ message }) => message).join('\n')}`,
     );
   }
-  const run = await record(subject, () => ({ events: [{ type: 'test_design_submitted', design }] }));
+  const run = await record(target, () => ({ events: [{ type: 'test_design_submitted', design }] }));
   return { run_id: run.id, tests: design.tests.length, unproven_scope };
 }
 

@@ -1,8 +1,9 @@
+import { limits } from '../../core/base/limits';
 import { type Hunk, changedLines } from '../../core/findings/changed-lines';
-import { limits } from '../../core/limits';
-import { type ChangedFile, linkMode, submoduleMode } from '../../core/selection/change';
+import type { ChangedFile } from '../../core/model/change';
+import { linkMode, submoduleMode } from '../../core/selection/change';
 import { type FileContent, searchable } from '../ports/snapshot';
-import type { Subject } from './subject';
+import type { ReviewTarget } from '../workspace/review-target';
 
 interface Sides {
   readonly before: string;
@@ -28,7 +29,7 @@ const opaqueModes: Readonly<Record<string, string>> = {
 
 /** Both sides of changed files. Contents are compared, so no `.gitattributes` setting can hide a line. */
 export async function* changedTexts(
-  { change, before, after }: Subject,
+  { change, before, after }: ReviewTarget,
   files = change.files,
 ): AsyncGenerator<ChangedText> {
   const entries = new Map(change.entries.map(entry => [entry.path, entry]));
@@ -80,13 +81,13 @@ export interface AddedLines {
 
 /** The new text and changed lines of those `paths` that the change touches. A file that is not text has none. */
 export async function addedLines(
-  subject: Subject,
+  target: ReviewTarget,
   paths: ReadonlySet<string>,
 ): Promise<Map<string, AddedLines>> {
-  // The editor asks at every keystroke, and the subject lasts until the next save.
-  const known = subject.workspace.derived('added lines', subject, () => new Map<string, AddedLines>());
-  const unread = subject.change.files.filter(({ path }) => paths.has(path) && !known.has(path));
-  for await (const sides of changedTexts(subject, unread)) {
+  // The editor asks at every keystroke, and the target lasts until the next save.
+  const known = target.workspace.derived('added lines', target, () => new Map<string, AddedLines>());
+  const unread = target.change.files.filter(({ path }) => paths.has(path) && !known.has(path));
+  for await (const sides of changedTexts(target, unread)) {
     const { before, after } = searchableSides(sides) ?? { before: '', after: '' };
     known.set(sides.file.path, { before, text: after, hunks: changedLines(before, after) });
   }

@@ -1,34 +1,34 @@
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/base/refusal';
+import type { Scope } from '../../core/model/change';
 import { isSameReview } from '../../core/runs/history';
 import type { StartedRun } from '../../core/runs/run';
-import type { Scope } from '../../core/selection/change';
-import type { Workspace } from '../workspace';
-import { type Subject, openSubject } from './subject';
+import { type ReviewTarget, openTarget } from '../workspace/review-target';
+import type { Workspace } from '../workspace/workspace';
 
 /**
  * The present change, if it is still the one that a run is about. The same bytes may by now be seen
  * through another scope, as when working changes have been committed to a branch.
  */
-export async function subjectOfRun(
+export async function targetOfRun(
   workspace: Workspace,
   { started }: StartedRun,
   preferred?: Scope,
-): Promise<Subject | undefined> {
+): Promise<ReviewTarget | undefined> {
   if (started.head_commit !== undefined && started.branch !== null) {
     // The name is read again, so that a run goes stale when more commits are pushed.
     const request = { scope: started.scope, head: started.branch, draft: started.draft };
-    const pinned = await openSubject(workspace, request).catch(unlessUnreadable);
+    const pinned = await openTarget(workspace, request).catch(unlessUnreadable);
     if (pinned && isSameReview(started, pinned.start)) return pinned;
   }
   const scopes = [preferred ?? started.scope, started.scope, await workspace.defaultScope()];
   for (const scope of new Map(scopes.map(candidate => [JSON.stringify(candidate), candidate])).values()) {
     try {
-      const { digest } = await workspace.observation.change(scope);
-      const subject =
+      const { digest } = await workspace.view.change(scope);
+      const target =
         digest === started.change_digest
-          ? await openSubject(workspace, { scope, draft: started.draft })
+          ? await openTarget(workspace, { scope, draft: started.draft })
           : undefined;
-      if (subject && isSameReview(started, subject.start)) return subject;
+      if (target && isSameReview(started, target.start)) return target;
     } catch (error) {
       unlessUnreadable(error);
     }

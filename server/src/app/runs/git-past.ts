@@ -1,44 +1,44 @@
-import type { GitState } from '../../core/runs/events';
+import type { GitState } from '../../core/model/event';
 import type { History } from '../../core/runs/history';
 import { type GitPast, type Lineage, entriesSince, lineageOf } from '../../core/runs/lineage';
 import { touchedPaths } from '../../core/selection/change';
-import { type Subject, tipOf } from './subject';
+import { type ReviewTarget, tipOf } from '../workspace/review-target';
 
 // Further back, work is followed only by its branch, its commits and its contents.
 const reflogEntriesRead = 2000;
 
-export async function gitStateOf(subject: Subject): Promise<GitState> {
-  const { workspace, change, changed, start } = subject;
-  const head = (await tipOf(subject)) ?? null;
+export async function gitStateOf(target: ReviewTarget): Promise<GitState> {
+  const { workspace, change, changed, start } = target;
+  const head = (await tipOf(target)) ?? null;
   if (start.head_commit !== undefined) return { head, uncommitted: [] };
-  const { repository, observation } = workspace;
+  const { repository, view } = workspace;
   const [[entry], { files }] = await Promise.all([
     repository.reflog('HEAD', 1),
-    change.scope.kind === 'base' ? observation.change({ kind: 'working' }) : change,
+    change.scope.kind === 'base' ? view.change({ kind: 'working' }) : change,
   ]);
   const uncommitted = touchedPaths(files).filter(path => changed.has(path));
   return { worktree: repository.worktree, head, reflog: entry?.mark, uncommitted };
 }
 
 /** Tells whether the present change grew out of the work that an earlier report was about. */
-export async function readLineage(subject: Subject, history: History): Promise<Lineage> {
+export async function readLineage(target: ReviewTarget, history: History): Promise<Lineage> {
   const states = history.related.flatMap(run =>
     [...run.all('report_recorded'), ...run.all('report_unread')].flatMap(({ git }) => git ?? []),
   );
-  // The editor asks at every keystroke, and the subject lasts until the next save.
-  const known = subject.workspace.derived('git past', subject, () => new Map<number, Promise<GitPast>>());
-  const past = known.get(states.length) ?? readPast(subject, states);
+  // The editor asks at every keystroke, and the target lasts until the next save.
+  const known = target.workspace.derived('git past', target, () => new Map<number, Promise<GitPast>>());
+  const past = known.get(states.length) ?? readPast(target, states);
   known.set(states.length, past);
-  return lineageOf(await past, history, subject.start);
+  return lineageOf(await past, history, target.start);
 }
 
-async function readPast(subject: Subject, states: readonly GitState[]): Promise<GitPast> {
-  const { workspace, start } = subject;
+async function readPast(target: ReviewTarget, states: readonly GitState[]): Promise<GitPast> {
+  const { workspace, start } = target;
   const { repository } = workspace;
   const worktrees = [...new Set(states.map(({ worktree = '' }) => worktree))];
   const [now, base, branchReflog, stashedOn, logs] = await Promise.all([
-    gitStateOf(subject),
-    baseBranchOf(subject),
+    gitStateOf(target),
+    baseBranchOf(target),
     start.branch === null ? [] : repository.reflog(`refs/heads/${start.branch}`, reflogEntriesRead),
     repository.stashParents(),
     Promise.all(
@@ -76,7 +76,7 @@ async function readPast(subject: Subject, states: readonly GitState[]): Promise<
 async function baseBranchOf({
   workspace,
   change,
-}: Subject): Promise<{ name: string; tip: string } | undefined> {
+}: ReviewTarget): Promise<{ name: string; tip: string } | undefined> {
   const name = change.scope.kind === 'base' ? change.scope.ref : await workspace.repository.defaultBranch();
   const tip = name === undefined ? undefined : await workspace.repository.resolve(name);
   return name === undefined || tip === undefined ? undefined : { name, tip };

@@ -1,12 +1,12 @@
-import { isSevere } from '../../core/findings/effect';
+import { isSevere } from '../../core/base/levels';
+import { Refusal } from '../../core/base/refusal';
 import { unreadIn } from '../../core/findings/unread-reports';
-import { Refusal } from '../../core/refusal';
 import { findRun, historyOf, mergedSince, shortId } from '../../core/runs/history';
 import { type Run, isStarted } from '../../core/runs/run';
-import type { Workspace } from '../workspace';
+import { openTarget } from '../workspace/review-target';
+import type { Workspace } from '../workspace/workspace';
 import { appendTo, readRuns } from './ledger';
 import { currentPerson } from './person';
-import { openSubject } from './subject';
 
 export interface AuditReport {
   readonly runs: readonly {
@@ -70,7 +70,7 @@ export async function pruneRuns(
   const branches = new Set(await workspace.repository.branches());
   const all = await readRuns(workspace);
   // A branch may have been renamed, so a run also counts while it bears on the present change.
-  const { related } = historyOf(all, (await openSubject(workspace, {})).start);
+  const { related } = historyOf(all, (await openTarget(workspace, {})).start);
   const merged = mergedSince(all.filter(isStarted));
 
   const runs: string[] = [];

@@ -1,11 +1,11 @@
-import type { Digest } from '../../core/digest';
-import { Refusal } from '../../core/refusal';
-import type { RunEvent, RunStarted } from '../../core/runs/events';
+import type { Digest } from '../../core/base/digest';
+import { Refusal } from '../../core/base/refusal';
+import type { RunEvent, RunStarted } from '../../core/model/event';
 import { type History, historyOf, shortId } from '../../core/runs/history';
 import { Run, type StartedRun } from '../../core/runs/run';
 import type { RunReader, StoredRun } from '../ports/run-store';
-import type { Workspace } from '../workspace';
-import type { Subject } from './subject';
+import type { ReviewTarget } from '../workspace/review-target';
+import type { Workspace } from '../workspace/workspace';
 
 export async function readRuns(workspace: Workspace, reader?: RunReader<RunEvent>): Promise<Run[]> {
   const stored = await (reader ?? (await workspace.runs())).readAll();
@@ -17,7 +17,7 @@ export async function readRuns(workspace: Workspace, reader?: RunReader<RunEvent
   });
 }
 
-export async function readHistory({ workspace, start }: Subject): Promise<History> {
+export async function readHistory({ workspace, start }: ReviewTarget): Promise<History> {
   return historyOf(await readRuns(workspace), start);
 }
 
@@ -38,11 +38,11 @@ export interface RecordOptions {
  * from the run's events still holds when they are written.
  */
 export async function record(
-  subject: Subject,
+  target: ReviewTarget,
   compose: (run: StartedRun, all: readonly Run[]) => Records,
   options: RecordOptions = {},
 ): Promise<StartedRun> {
-  const { workspace, start } = subject;
+  const { workspace, start } = target;
   return (await workspace.runs()).transaction(async transaction => {
     const runs = await readRuns(workspace, transaction);
     const found =

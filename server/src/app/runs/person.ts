@@ -1,7 +1,7 @@
-import { Refusal } from '../../core/refusal';
-import type { Signed } from '../../core/runs/events';
+import { Refusal } from '../../core/base/refusal';
+import type { Signed } from '../../core/model/event';
 import { maskSecrets } from '../../core/secrets/mask';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 /** Who git says is at the keyboard. */
 export async function currentPerson({ repository }: Workspace): Promise<string> {

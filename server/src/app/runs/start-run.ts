@@ -1,9 +1,9 @@
-import { digestOf } from '../../core/digest';
-import type { RunStarted } from '../../core/runs/events';
+import { digestOf } from '../../core/base/digest';
+import type { RunStarted } from '../../core/model/event';
 import type { StartedRun } from '../../core/runs/run';
 import { maskSecrets } from '../../core/secrets/mask';
+import type { ReviewTarget } from '../workspace/review-target';
 import { readHistory, record } from './ledger';
-import type { Subject } from './subject';
 
 export interface RunDetails {
   /** What the change is meant to do. */
@@ -13,7 +13,7 @@ export interface RunDetails {
 
 /** `reuse` takes the run that the change already has, unless these details differ from its own. */
 export async function startRun(
-  subject: Subject,
+  target: ReviewTarget,
   details: RunDetails,
   { reuse }: { readonly reuse: boolean },
 ): Promise<StartedRun> {
@@ -24,10 +24,10 @@ export async function startRun(
       : {}),
     ...(details.writerModel === undefined ? {} : { writer_model: details.writerModel }),
   };
-  const existing = reuse ? (await readHistory(subject)).current?.started : undefined;
+  const existing = reuse ? (await readHistory(target)).current?.started : undefined;
   const fits =
     reuse &&
     (!start.requirement || start.requirement.digest === existing?.requirement?.digest) &&
     (start.writer_model === undefined || start.writer_model === existing?.writer_model);
-  return record(subject, () => ({ artifacts: text === undefined ? [] : [text] }), fits ? {} : { start });
+  return record(target, () => ({ artifacts: text === undefined ? [] : [text] }), fits ? {} : { start });
 }

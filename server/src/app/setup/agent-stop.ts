@@ -1,10 +1,10 @@
-import { tryParseObject } from '../../core/findings/report-json';
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/base/refusal';
+import { tryParseObject } from '../../core/documents/strict-json';
 import { workLeft } from '../../core/setup/stop-hook';
 import { takeInInbox } from '../findings/inbox';
 import { assess } from '../gate/assess';
-import { openSubject } from '../runs/subject';
-import type { Workspace } from '../workspace';
+import { openTarget } from '../workspace/review-target';
+import type { Workspace } from '../workspace/workspace';
 
 /** Answers Claude Code's Stop event. It holds the agent at most once a turn, so it cannot loop. */
 export async function holdAgent(event: string, open: () => Promise<Workspace>): Promise<string | undefined> {
@@ -17,6 +17,6 @@ export async function holdAgent(event: string, open: () => Promise<Workspace>): 
   if (wasHeld) return undefined;
   const workspace = await open();
   await takeInInbox(workspace, {});
-  const { verdict, progress } = await assess(await openSubject(workspace, {}));
+  const { verdict, progress } = await assess(await openTarget(workspace, {}));
   return workLeft(verdict.reasons, progress.plan.waitsFor.length > 0);
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/base/refusal';
+import { count } from '../../core/base/wording';
 import { shortId } from '../../core/runs/history';
 import {
   type Diagnosis,
@@ -13,11 +14,10 @@ import {
   warning,
 } from '../../core/setup/health';
 import { hasBlock, hasStrayMarker, launcherSettings } from '../../core/setup/hook-script';
-import { count } from '../../core/wording';
-import { check } from '../check';
-import type { Host } from '../ports/host';
+import { check } from '../criteria/check';
 import { auditRuns } from '../runs/keep-runs';
-import { Workspace } from '../workspace';
+import type { Host } from '../workspace/host';
+import { Workspace } from '../workspace/workspace';
 import { findPreCommit } from './hook';
 import { diagnoseKey, diagnoseKeygen, diagnoseSigners } from './signing-health';
 
@@ -88,7 +88,7 @@ async function diagnoseBase(workspace: Workspace): Promise<Diagnosis> {
       'Commands look only at uncommitted changes.',
       'Run "sluice init", or set "base" in .sluice/config.json.',
     );
-  await workspace.observation.base(scope);
+  await workspace.view.base(scope);
   return ok(`Changes are compared with ${scope.ref}.`);
 }
 
@@ -98,7 +98,7 @@ async function diagnoseCriteria({ host, root }: Workspace): Promise<Diagnosis> {
   if (errors[0])
     return failed(
       `${count(errors.length, 'error')}, starting in ${errors[0].file}.`,
-      'Run "sluice check", and mend what it lists.',
+      'Run "sluice check", and fix what it lists.',
     );
   if (files === 0) return notSetUp('Only the built-in packs apply.', 'Run "sluice init" to add your own.');
   return ok(`${count(files, 'file')} with no errors.`);

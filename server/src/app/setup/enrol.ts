@@ -1,9 +1,9 @@
-import { limits } from '../../core/limits';
-import { Refusal } from '../../core/refusal';
-import { enrolmentLine, parseSigners } from '../../core/runs/signers';
+import { limits } from '../../core/base/limits';
+import { Refusal } from '../../core/base/refusal';
+import { enrolmentLine, parseSigners } from '../../core/formats/approval/signers';
 import { signingKey } from '../gate/sign-approval';
 import { currentPerson } from '../runs/person';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 export interface Enrolment {
   readonly path: string;

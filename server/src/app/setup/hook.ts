@@ -1,5 +1,5 @@
 import { basename, dirname, join, sep } from 'node:path';
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/base/refusal';
 import {
   emptyHook,
   forwardingHook,
@@ -12,7 +12,7 @@ import {
   withoutBlock,
 } from '../../core/setup/hook-script';
 import type { HookFile, Hooks } from '../ports/hooks';
-import { type Workspace, relativeWithin } from '../workspace';
+import { type Workspace, relativeWithin } from '../workspace/workspace';
 
 /** How the hook starts Sluice when it is not on the PATH: Node and Sluice's script, or sh and the editor's shim. */
 export interface Launcher {

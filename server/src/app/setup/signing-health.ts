@@ -1,10 +1,10 @@
-import type { Criteria, CriteriaFile } from '../../core/criteria/model';
-import { Refusal } from '../../core/refusal';
-import { parseSigners } from '../../core/runs/signers';
+import { Refusal } from '../../core/base/refusal';
+import { count } from '../../core/base/wording';
+import { parseSigners } from '../../core/formats/approval/signers';
+import type { Criteria, CriteriaFile } from '../../core/model/criteria';
 import { type Diagnosis, failed, fromRefusal, notSetUp, ok, warning } from '../../core/setup/health';
-import { count } from '../../core/wording';
 import { signerFor } from '../gate/sign-approval';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 /** It is not an envelope, so a signature of it approves nothing. */
 const probe = Buffer.from('sluice doctor');
@@ -16,7 +16,7 @@ const signersIn = ({ files }: Criteria): CriteriaFile | undefined =>
 async function signersInForce(workspace: Workspace): Promise<CriteriaFile | undefined> {
   const scope = await workspace.defaultScope();
   const tip = scope.kind === 'base' ? await workspace.repository.resolve(scope.ref) : undefined;
-  return signersIn(await workspace.at(tip ?? (await workspace.observation.head())).criteria());
+  return signersIn(await workspace.at(tip ?? (await workspace.view.head())).criteria());
 }
 
 export async function diagnoseSigners(workspace: Workspace): Promise<Diagnosis> {

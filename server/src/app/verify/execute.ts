@@ -1,21 +1,22 @@
-import type { Runtime } from '../../core/evidence/contract';
+import { limits } from '../../core/base/limits';
 import { describeFault } from '../../core/evidence/freshness';
 import { judge } from '../../core/evidence/oracles';
 import { redact } from '../../core/evidence/redaction';
-import { type Blocked, type CaseResult, caseResult } from '../../core/evidence/result';
+import { caseResult } from '../../core/evidence/result';
 import type { Verification } from '../../core/evidence/verifications';
 import { pilotConfigPath, readPilotConfig } from '../../core/formats/pilot/config';
-import { limits } from '../../core/limits';
-import type { EvidenceRecorded, LessonRecorded } from '../../core/runs/events';
+import type { Runtime } from '../../core/model/case';
+import type { EvidenceRecorded, LessonRecorded } from '../../core/model/event';
+import type { Blocked, CaseResult } from '../../core/model/evidence';
 import type { Snapshot } from '../ports/snapshot';
 import { record } from '../runs/ledger';
-import type { Subject } from '../runs/subject';
-import { type Site, defaultTimeoutSeconds } from './bench';
+import type { ReviewTarget } from '../workspace/review-target';
 import { maxOutputBytes, observed, runCase } from './run-case';
+import { type WorkDirectory, defaultTimeoutSeconds } from './work-directory';
 
-export interface Execution {
-  readonly subject: Subject;
-  readonly site: Site;
+export interface ExecutionOptions {
+  readonly target: ReviewTarget;
+  readonly workDirectory: WorkDirectory;
   readonly baseTree: string | null;
   readonly runtime: Runtime | undefined;
   readonly signal: AbortSignal;
@@ -32,27 +33,27 @@ export async function readRuntime(files: Snapshot): Promise<Runtime | undefined>
 /** Runs one command or case and records the evidence, with a lesson if it failed. */
 export async function execute(
   verification: Verification,
-  execution: Execution,
+  execution: ExecutionOptions,
   rerunBy?: string,
 ): Promise<EvidenceRecorded> {
-  const { subject, site, baseTree } = execution;
+  const { target, workDirectory, baseTree } = execution;
   const result = await resultOf(verification, execution);
-  const edited = site.setupFault === undefined ? await site.edited() : [];
+  const edited = workDirectory.setupFault === undefined ? await workDirectory.edited() : [];
   const evidence: EvidenceRecorded = {
     type: 'evidence_recorded',
     key: verification.key,
-    change_digest: subject.start.change_digest,
+    change_digest: target.start.change_digest,
     base_tree: baseTree,
     result,
-    in_worktree: site.isWorktree,
-    ...(site.lacking.length > 0 ? { lacked: site.lacking } : {}),
+    in_worktree: workDirectory.isWorktree,
+    ...(workDirectory.lacking.length > 0 ? { lacked: workDirectory.lacking } : {}),
     ...(edited.length > 0 ? { edited_meanwhile: edited } : {}),
     ...(rerunBy === undefined ? {} : { rerun_by: rerunBy }),
   };
   const lessonFor = (run: string): LessonRecorded => ({
     type: 'lesson_recorded',
     lesson: {
-      date: subject.workspace.host.now().toISOString().slice(0, 10),
+      date: target.workspace.host.now().toISOString().slice(0, 10),
       run,
       rule: result.case_id,
       observed: describeFault(result),
@@ -60,8 +61,8 @@ export async function execute(
       promoteToStatic: false,
     },
   });
-  const isLesson = result.status === 'FAIL' && edited.length === 0 && site.lacking.length === 0;
-  await record(subject, run => ({
+  const isLesson = result.status === 'FAIL' && edited.length === 0 && workDirectory.lacking.length === 0;
+  await record(target, run => ({
     events: isLesson ? [evidence, lessonFor(run.id)] : [evidence],
   }));
   return evidence;
@@ -69,17 +70,17 @@ export async function execute(
 
 async function resultOf(
   { contract, split }: Verification,
-  { subject, site, runtime, signal, timeoutSeconds }: Execution,
+  { target, workDirectory, runtime, signal, timeoutSeconds }: ExecutionOptions,
 ): Promise<CaseResult> {
-  const { host } = subject.workspace;
+  const { host } = target.workspace;
   const block = (reason: Blocked['reason'], message: string, next_step: string): CaseResult =>
     caseResult(contract, { reason, message, next_step });
-  if (site.setupFault !== undefined)
-    return block('setup_failed', site.setupFault, 'Mend "setup" in the config, or what it needs.');
+  if (workDirectory.setupFault !== undefined)
+    return block('setup_failed', workDirectory.setupFault, 'Fix "setup" in the config, or what it needs.');
   if (split?.kind === 'refused') return block('command_needs_shell', split.reason, 'Then verify again.');
 
   const processes = await host.processes();
-  const cwd = site.directory;
+  const cwd = workDirectory.directory;
   const [command] = contract.commands;
   if (!split || !command) {
     const exists = async (path: string): Promise<boolean> => (await host.disk.inspect(path)) !== undefined;
@@ -87,7 +88,7 @@ async function resultOf(
   }
 
   const seconds =
-    timeoutSeconds ?? subject.selection.criteria.config.verify?.timeout_seconds ?? defaultTimeoutSeconds;
+    timeoutSeconds ?? target.selection.criteria.config.verify?.timeout_seconds ?? defaultTimeoutSeconds;
   const ran = await processes.run({
     argv: split.argv,
     cwd,

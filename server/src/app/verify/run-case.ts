@@ -1,11 +1,12 @@
 import { delimiter, resolve } from 'node:path';
-import type { CaseContract, Runtime } from '../../core/evidence/contract';
-import { denial, denialNextStep } from '../../core/evidence/denylist';
+import { count } from '../../core/base/wording';
 import { type Observed, judge } from '../../core/evidence/oracles';
 import { allowedVariables, credentialNames, preflight } from '../../core/evidence/preflight';
 import { redact } from '../../core/evidence/redaction';
-import { type CaseResult, type CommandResult, caseResult } from '../../core/evidence/result';
-import { count } from '../../core/wording';
+import { caseResult } from '../../core/evidence/result';
+import { denial, denialNextStep } from '../../core/formats/pilot/denylist';
+import type { CaseContract, Runtime } from '../../core/model/case';
+import type { CaseResult, CommandResult } from '../../core/model/evidence';
 import type { ProcessResult, Processes } from '../ports/processes';
 
 export interface CaseSetting {
@@ -50,7 +51,7 @@ export async function runCase(contract: CaseContract, setting: CaseSetting): Pro
   const seconds = setting.timeoutSeconds ?? contract.timeoutSeconds ?? defaultTimeoutSeconds;
   const allowEnv = allowedVariables(contract, runtime, Object.keys(env));
   const credentials = credentialNames(contract, runtime).flatMap(name => env[name] ?? []);
-  const observe = async (shell: string): Promise<Observed> => {
+  const openView = async (shell: string): Promise<Observed> => {
     const message = denial(shell);
     if (message)
       return {
@@ -65,7 +66,7 @@ export async function runCase(contract: CaseContract, setting: CaseSetting): Pro
 
   const results: CommandResult[] = [];
   for (const command of contract.commands) {
-    const result = await redact(judge(command, await observe(command.run)), credentials);
+    const result = await redact(judge(command, await openView(command.run)), credentials);
     results.push(result);
     if (result.status !== 'PASS') break;
   }

@@ -1,19 +1,19 @@
+import { Refusal } from '../../core/base/refusal';
 import { locatorFor } from '../../core/criteria/locator';
+import { type ProblemReport, reportProblem } from '../../core/criteria/problem-report';
 import { type Axes, axesOf } from '../../core/evidence/axes';
-import type { CaseResult } from '../../core/evidence/result';
 import { summarise } from '../../core/evidence/summary';
 import { caseVerification } from '../../core/evidence/verifications';
-import { type ProblemReport, reportProblem } from '../../core/problems/report';
-import { Refusal } from '../../core/refusal';
-import type { EvidenceRecorded } from '../../core/runs/events';
-import { readProgress } from '../review/progress-of';
+import type { EvidenceRecorded } from '../../core/model/event';
+import type { CaseResult } from '../../core/model/evidence';
 import { readHistory } from '../runs/ledger';
-import { type SubjectRequest, openSubject } from '../runs/subject';
-import type { Workspace } from '../workspace';
-import { withBench } from './bench';
+import { readProgress } from '../runs/progress';
+import { type TargetRequest, openTarget } from '../workspace/review-target';
+import type { Workspace } from '../workspace/workspace';
 import { execute, readRuntime } from './execute';
+import { withWorkDirectory } from './work-directory';
 
-export interface CasesRequest extends SubjectRequest {
+export interface CasesRequest extends TargetRequest {
   /** With none, every case. */
   readonly ids: readonly string[];
   readonly signal: AbortSignal;
@@ -38,8 +38,8 @@ export interface CasesReport extends Axes, ReturnType<typeof summarise> {
 /** Runs cases as the change has them, which is how their author tries them. The gate counts only the base's. */
 export async function runCases(workspace: Workspace, request: CasesRequest): Promise<CasesReport> {
   const { ids, signal, timeoutSeconds } = request;
-  const subject = await openSubject(workspace, request);
-  const { cases, files, conflicts } = await subject.proposed().load();
+  const target = await openTarget(workspace, request);
+  const { cases, files, conflicts } = await target.proposed().load();
   const caseFiles = files.filter(({ kind }) => kind === 'cases');
   const locate = locatorFor(caseFiles);
   const problems = caseFiles
@@ -61,15 +61,15 @@ export async function runCases(workspace: Workspace, request: CasesRequest): Pro
   if (caseFiles.length === 0)
     throw new Refusal('case_not_found', 'There are no cases. Add one in .sluice/cases/.');
 
-  const { bytes } = await readProgress(subject);
-  const runtime = await readRuntime(subject.after);
+  const { bytes } = await readProgress(target);
+  const runtime = await readRuntime(target.after);
   const results: CasesReport['results'][number][] = [];
-  await withBench(subject, signal, async bench => {
+  await withWorkDirectory(target, signal, async openDirectory => {
     for (const contract of cases.filter(({ id }) => ids.length === 0 || ids.includes(id))) {
       request.onStart?.(contract.id);
       const execution = {
-        subject,
-        site: await bench(),
+        target,
+        workDirectory: await openDirectory(),
         baseTree: bytes.baseTree,
         runtime,
         signal,
@@ -82,7 +82,7 @@ export async function runCases(workspace: Workspace, request: CasesRequest): Pro
     }
   });
   return {
-    run_id: (await readHistory(subject)).current?.id ?? null,
+    run_id: (await readHistory(target)).current?.id ?? null,
     ...axesOf(results, { publishable: results.every(({ stale }) => !stale) }),
     ...summarise(results),
     results,

@@ -1,15 +1,15 @@
 import pLimit from 'p-limit';
+import { Refusal } from '../../core/base/refusal';
+import { count } from '../../core/base/wording';
 import { type Checked, lacksLess } from '../../core/evidence/freshness';
 import type { Verification } from '../../core/evidence/verifications';
-import { Refusal } from '../../core/refusal';
+import type { EvidenceRecorded } from '../../core/model/event';
 import type { StepResult } from '../../core/review/steps';
 import type { CommandLine } from '../../core/runs/command-lines';
-import type { EvidenceRecorded } from '../../core/runs/events';
-import { count } from '../../core/wording';
-import { readProgress } from '../review/progress-of';
-import { type Subject, commandLineOf } from '../runs/subject';
-import type { Bench } from './bench';
+import { readProgress } from '../runs/progress';
+import { type ReviewTarget, commandLineOf } from '../workspace/review-target';
 import { execute, readRuntime } from './execute';
+import type { OpenDirectory } from './work-directory';
 
 const defaultParallel = 2;
 
@@ -25,13 +25,13 @@ export interface VerifyOptions {
 
 /** Runs what has no fresh pass. A blocking failure stops whatever has not started. */
 export async function verifyStep(
-  subject: Subject,
-  bench: Bench,
+  target: ReviewTarget,
+  openDirectory: OpenDirectory,
   redo: boolean,
   options: VerifyOptions,
 ): Promise<StepResult> {
   const { signal, rerunBy, only } = options;
-  const { verified, bytes, selection } = await readProgress(subject);
+  const { verified, bytes, selection } = await readProgress(target);
   const isNamed = ({ verification: { key, contract } }: Checked, name: string): boolean =>
     name === key || name === contract.id;
   const unknown = only?.find(name => !verified.some(checked => isNamed(checked, name)));
@@ -43,11 +43,12 @@ export async function verifyStep(
 
   const chosen = verified.filter(checked => only?.some(name => isNamed(checked, name)) ?? true);
   // A failure in a worktree that lacked something stands only until there is a place that has it.
-  const site = chosen.some(checked => hasFailed(checked) && checked.evidence?.lacked)
-    ? await bench()
+  const workDirectory = chosen.some(checked => hasFailed(checked) && checked.evidence?.lacked)
+    ? await openDirectory()
     : undefined;
   const stands = (checked: Checked): boolean =>
-    hasFailed(checked) && !(site && checked.evidence && lacksLess(site.lacking, checked.evidence));
+    hasFailed(checked) &&
+    !(workDirectory && checked.evidence && lacksLess(workDirectory.lacking, checked.evidence));
   const due = chosen.filter(checked =>
     stands(checked)
       ? rerunBy !== undefined
@@ -59,8 +60,14 @@ export async function verifyStep(
     chosen.some(checked => stands(checked) && checked.verification.contract.blocking);
 
   if (due.length > 0 && !isStopped) {
-    const runtime = await readRuntime(subject.workspace.at(subject.change.base.criteriaCommit).snapshot);
-    const execution = { subject, site: await bench(), baseTree: bytes.baseTree, runtime, signal };
+    const runtime = await readRuntime(target.workspace.at(target.change.base.criteriaCommit).snapshot);
+    const execution = {
+      target,
+      workDirectory: await openDirectory(),
+      baseTree: bytes.baseTree,
+      runtime,
+      signal,
+    };
     const limit = pLimit(selection.criteria.config.verify?.parallel ?? defaultParallel);
     const runs = due.map(checked =>
       limit(async () => {
@@ -80,10 +87,10 @@ export async function verifyStep(
     await Promise.all(runs);
   }
   const keys = new Set(chosen.map(({ verification }) => verification.key));
-  const after = (await readProgress(subject)).verified.filter(({ verification }) =>
+  const after = (await readProgress(target)).verified.filter(({ verification }) =>
     keys.has(verification.key),
   );
-  return { ...summarise(after, await commandLineOf(subject)), reused: chosen.length > 0 && due.length === 0 };
+  return { ...summarise(after, await commandLineOf(target)), reused: chosen.length > 0 && due.length === 0 };
 }
 
 const hasFailed = ({ evidence }: Checked): boolean => evidence?.result.status === 'FAIL';

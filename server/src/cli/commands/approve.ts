@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { WithdrawReport } from '../../app/gate/withdraw';
-import type { Purpose } from '../../core/runs/approval-file';
+import type { Purpose } from '../../core/model/approval';
 import { confirmRun, requireTerminal } from '../confirm';
 import { formatOption } from '../options';
 import type { FormatOption, Session } from '../session';
@@ -8,7 +8,7 @@ import { plain, styleFor } from '../text/style';
 
 const runArgument = ['<run>', 'the id of a run, or its last six characters'] as const;
 
-interface Options extends FormatOption {
+interface ApproveFlags extends FormatOption {
   readonly reason: string;
 }
 
@@ -25,7 +25,7 @@ export function addApprove(program: Command, session: Session): void {
     )
     .option('--key <file>', "the SSH key to sign with (git's user.signingkey by default)")
     .addOption(formatOption())
-    .action(async (run: string, options: Options & { purpose: Purpose; key?: string }) => {
+    .action(async (run: string, options: ApproveFlags & { purpose: Purpose; key?: string }) => {
       const [{ approve, summariseApproval }, { actOf }, { approvalText }] = await Promise.all([
         import('../../app/gate/approve'),
         import('../../app/runs/person'),
@@ -63,7 +63,7 @@ export function addReject(program: Command, session: Session): void {
     .argument(...runArgument)
     .requiredOption('--reason <text>', 'why')
     .addOption(formatOption())
-    .action(async (run: string, options: Options) => {
+    .action(async (run: string, options: ApproveFlags) => {
       const { reject } = await import('../../app/gate/withdraw');
       const report = await reject(await session.exactWorkspace(), { run, reason: options.reason });
       session.present(options, report, () => withdrawalText('Rejected', report));
@@ -77,7 +77,7 @@ export function addRevoke(program: Command, session: Session): void {
     .argument(...runArgument)
     .option('--reason <text>', 'why', 'No reason was given.')
     .addOption(formatOption())
-    .action(async (run: string, options: Options) => {
+    .action(async (run: string, options: ApproveFlags) => {
       const { revoke } = await import('../../app/gate/withdraw');
       const report = await revoke(await session.workspace(), { run, reason: options.reason }, id =>
         confirmRun('lift a rejection', id),

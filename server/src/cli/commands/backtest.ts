@@ -3,7 +3,7 @@ import { defaultCommitCount } from '../../core/insight/history';
 import { formatOption, wholeNumber } from '../options';
 import { type FormatOption, type Session, exitCodes } from '../session';
 
-interface Options extends FormatOption {
+interface BacktestFlags extends FormatOption {
   readonly commits: number;
   readonly verbose?: true;
 }
@@ -15,9 +15,9 @@ export function addBacktest(program: Command, session: Session): void {
     .option('--commits <n>', 'how many of the latest commits to replay', wholeNumber, defaultCommitCount)
     .option('--verbose', 'list every rule and folder')
     .addOption(formatOption())
-    .action(async (options: Options) => {
+    .action(async (options: BacktestFlags) => {
       const [{ backtest }, { backtestText }, workspace] = await Promise.all([
-        import('../../app/backtest'),
+        import('../../app/criteria/backtest'),
         import('../text/backtest'),
         session.workspace(),
       ]);

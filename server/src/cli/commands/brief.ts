@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { count } from '../../core/wording';
+import { count } from '../../core/base/wording';
 import { type HeadOptions, formatOption, scopeOf, wholeNumber, withHead } from '../options';
 import type { FormatOption, Session } from '../session';
 import { plain } from '../text/style';
 
-interface Options extends HeadOptions, FormatOption {
+interface BriefFlags extends HeadOptions, FormatOption {
   readonly draft?: true;
   readonly maxTokens?: number;
   readonly part: number;
@@ -16,19 +16,19 @@ export function addBrief(program: Command, session: Session): void {
     .option('--max-tokens <n>', 'the most that one part may hold', wholeNumber)
     .option('--part <n>', 'which part of a split brief to print as text', wholeNumber, 1)
     .addOption(formatOption())
-    .action(async (options: Options) => {
-      const [{ briefOf, partOf, reportBrief }, { openSubject }] = await Promise.all([
-        import('../../app/review/brief-of'),
-        import('../../app/runs/subject'),
+    .action(async (options: BriefFlags) => {
+      const [{ briefOf, partOf, reportBrief }, { openTarget }] = await Promise.all([
+        import('../../app/findings/brief'),
+        import('../../app/workspace/review-target'),
       ]);
-      const subject = await openSubject(await session.exactWorkspace(), {
+      const target = await openTarget(await session.exactWorkspace(), {
         scope: scopeOf(options),
         head: options.head,
         draft: options.draft,
       });
-      const brief = await briefOf(subject, options.maxTokens);
+      const brief = await briefOf(target, options.maxTokens);
       if (options.format === 'json') {
-        session.printJson(reportBrief(subject, brief));
+        session.printJson(reportBrief(target, brief));
         return;
       }
       const part = partOf(brief, options.part);

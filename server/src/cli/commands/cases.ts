@@ -2,9 +2,8 @@ import type { Command } from 'commander';
 import { type ScopeOptions, formatOption, scopeOf, wholeNumber, withScope } from '../options';
 import { type FormatOption, type Session, exitCodes } from '../session';
 import { plain } from '../text/style';
-import { addCaseDrafting } from './cases-generate';
 
-export function addCases(program: Command, session: Session): void {
+export function addCases(program: Command, session: Session): Command {
   const cases = program.command('cases').description('list, run, generate and confirm case contracts');
 
   cases
@@ -64,5 +63,5 @@ export function addCases(program: Command, session: Session): void {
         session.exitCode = exitCodes.unchecked;
     });
 
-  addCaseDrafting(cases, session);
+  return cases;
 }

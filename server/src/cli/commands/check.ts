@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
-import type { SkillProfile } from '../../core/criteria/model';
-import type { Annotation } from '../../core/findings/annotation';
-import { hasErrors } from '../../core/problems/problem';
-import type { ProblemReport } from '../../core/problems/report';
+import type { ProblemReport } from '../../core/criteria/problem-report';
+import { hasErrors } from '../../core/documents/problems';
+import type { SkillProfile } from '../../core/model/criteria';
+import type { Annotation } from '../../core/model/finding';
 import { formatOption } from '../options';
 import { type FormatOption, type Session, exitCodes } from '../session';
 
-interface Options extends FormatOption {
+interface CheckFlags extends FormatOption {
   readonly profile?: SkillProfile;
   readonly fix?: true;
 }
@@ -25,9 +25,9 @@ export function addCheck(program: Command, session: Session): void {
     )
     .option('--fix', 'apply the fixes whose intent is clear')
     .addOption(formatOption('sarif', 'github'))
-    .action(async (paths: string[], options: Options) => {
+    .action(async (paths: string[], options: CheckFlags) => {
       const [{ check }, { checkText }] = await Promise.all([
-        import('../../app/check'),
+        import('../../app/criteria/check'),
         import('../text/problems'),
       ]);
       const report = await check(session.host, { ...options, directory: session.directory, paths });

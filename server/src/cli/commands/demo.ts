@@ -10,7 +10,7 @@ export function addDemo(program: Command, session: Session): void {
     .argument('[dir]', 'a new or empty folder (a temporary one by default)')
     .addOption(formatOption())
     .action(async (dir: string | undefined, options: FormatOption) => {
-      const { demo } = await import('../../app/demo');
+      const { demo } = await import('../../app/setup/demo');
       const directory = await demo(session.host, dir === undefined ? undefined : session.resolve(dir));
       session.present(options, { directory }, () => [
         `Made a sample repository with an uncommitted change in ${plain(directory)}`,

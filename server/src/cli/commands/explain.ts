@@ -1,17 +1,17 @@
 import type { Command } from 'commander';
-import type { Explanation } from '../../app/explain';
-import { hasErrors } from '../../core/problems/problem';
+import type { Explanation } from '../../app/criteria/explain';
+import { hasErrors } from '../../core/documents/problems';
 import {
-  type ScopeOptions,
   type RiverFilterOptions,
-  withRiverFilter,
+  type ScopeOptions,
   formatOption,
   scopeOf,
+  withRiverFilter,
   withScope,
 } from '../options';
 import { type ExitCode, type FormatOption, type Session, exitCodes } from '../session';
 
-interface Options extends ScopeOptions, RiverFilterOptions, FormatOption {}
+interface ExplainFlags extends ScopeOptions, RiverFilterOptions, FormatOption {}
 
 export function addExplain(program: Command, session: Session): void {
   withRiverFilter(
@@ -19,9 +19,9 @@ export function addExplain(program: Command, session: Session): void {
   )
     .argument('<rule|path>', 'the id of a rule, test pattern or change class, or a file, existing or not')
     .addOption(formatOption())
-    .action(async (subject: string, options: Options) => {
+    .action(async (subject: string, options: ExplainFlags) => {
       const [{ explain }, { explanationText }, workspace] = await Promise.all([
-        import('../../app/explain'),
+        import('../../app/criteria/explain'),
         import('../text/explain'),
         session.workspace(),
       ]);

@@ -1,13 +1,13 @@
 import { Argument, type Command } from 'commander';
-import { limits } from '../../core/limits';
-import { type TriageState, triageStates } from '../../core/runs/events';
-import { count } from '../../core/wording';
+import { type TriageState, triageStates } from '../../core/base/levels';
+import { limits } from '../../core/base/limits';
+import { count } from '../../core/base/wording';
 import { type HeadOptions, commaList, formatOption, scopeOf, withHead } from '../options';
 import { type FormatOption, type Session, exitCodes } from '../session';
 import { plain } from '../text/style';
 
-type Options = HeadOptions & FormatOption;
-type ImportOptions = Options & { readonly source?: string; readonly brief?: string[] };
+type FindingsFlags = HeadOptions & FormatOption;
+type ImportOptions = FindingsFlags & { readonly source?: string; readonly brief?: string[] };
 
 export function addFindings(program: Command, session: Session): void {
   const findings = program
@@ -27,14 +27,14 @@ export function addFindings(program: Command, session: Session): void {
   withHead(findings.command('list').description('show the findings that stand, where the code is now'))
     .option('--verbose', 'show the whole message and reasoning of each')
     .addOption(formatOption('sarif', 'github'))
-    .action((options: Options & { verbose?: true }) => list(session, options));
+    .action((options: FindingsFlags & { verbose?: true }) => list(session, options));
 
   withHead(findings.command('triage').description('record a verdict on findings'))
     .argument('<ids>', 'ids of findings, separated by commas', commaList)
     .addArgument(new Argument('<state>', 'the verdict').choices(triageStates))
     .requiredOption('--reason <text>', 'why')
     .addOption(formatOption())
-    .action(async (ids: string[], state: TriageState, options: Options & { reason: string }) => {
+    .action(async (ids: string[], state: TriageState, options: FindingsFlags & { reason: string }) => {
       const [{ triage }, { findingLines }] = await Promise.all([
         import('../../app/findings/triage'),
         import('../text/findings'),
@@ -79,7 +79,7 @@ async function importFile(session: Session, file: string, options: ImportOptions
   ]);
 }
 
-async function list(session: Session, options: Options & { verbose?: true }): Promise<void> {
+async function list(session: Session, options: FindingsFlags & { verbose?: true }): Promise<void> {
   const [{ takeInInbox }, { listFindings }, { annotationOf }, { findingsText }] = await Promise.all([
     import('../../app/findings/inbox'),
     import('../../app/findings/list-findings'),

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { limits } from '../../core/limits';
+import { limits } from '../../core/base/limits';
 import { formatOption } from '../options';
 import { type FormatOption, type Session, exitCodes } from '../session';
 import { plain } from '../text/style';

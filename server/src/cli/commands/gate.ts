@@ -4,7 +4,7 @@ import type { Decision } from '../../core/gate/reasons';
 import { type HeadOptions, formatOption, scopeOf, withHead } from '../options';
 import { type ExitCode, type FormatOption, type Session, exitCodes } from '../session';
 
-interface Options extends HeadOptions, FormatOption {
+interface GateFlags extends HeadOptions, FormatOption {
   readonly hook?: true;
   readonly ci?: true;
   readonly allowEmpty?: true;
@@ -32,7 +32,7 @@ export function addGate(program: Command, session: Session): void {
     )
     .option('--allow-empty', 'allow a change with nothing in it under --base')
     .addOption(formatOption())
-    .action(async (options: Options) => {
+    .action(async (options: GateFlags) => {
       const [{ gate }, { commitDecision }, { gateText, hookText }] = await Promise.all([
         import('../../app/gate/gate'),
         import('../../core/gate/reasons'),

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Launcher } from '../../app/setup/hook';
-import { limits } from '../../core/limits';
+import { limits } from '../../core/base/limits';
 import { formatOption } from '../options';
 import type { FormatOption, Session } from '../session';
 import { plain } from '../text/style';

@@ -1,6 +1,6 @@
 import { type Command, type CommanderError, Option } from 'commander';
-import type { InitReport, InitRequest } from '../../app/init';
-import { Refusal } from '../../core/refusal';
+import type { InitReport, InitRequest } from '../../app/setup/init';
+import { Refusal } from '../../core/base/refusal';
 import { formatOption } from '../options';
 import type { FormatOption, Session } from '../session';
 import { type Style, plain } from '../text/style';
@@ -25,7 +25,7 @@ export function addInit(program: Command, session: Session): void {
     .addOption(formatOption())
     .exitOverride(withholdPrivateKey)
     .action(async (options: InitRequest & FormatOption) => {
-      const { init } = await import('../../app/init');
+      const { init } = await import('../../app/setup/init');
       const signer = typeof options.signer === 'string' ? session.resolveKey(options.signer) : options.signer;
       session.present(options, await init(await session.workspace(), { ...options, signer }), initText);
     });

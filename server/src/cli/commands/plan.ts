@@ -1,33 +1,33 @@
 import type { Command } from 'commander';
-import type { Subject } from '../../app/runs/subject';
-import { limits } from '../../core/limits';
-import { count } from '../../core/wording';
+import type { ReviewTarget } from '../../app/workspace/review-target';
+import { limits } from '../../core/base/limits';
+import { count } from '../../core/base/wording';
 import { type ScopeOptions, formatOption, scopeOf, withScope } from '../options';
 import { type FormatOption, type Session, exitCodes } from '../session';
 import { plain } from '../text/style';
 
-type Options = ScopeOptions & FormatOption;
+type PlanFlags = ScopeOptions & FormatOption;
 
-async function subjectOf(session: Session, options: Options): Promise<Subject> {
-  const { openSubject } = await import('../../app/runs/subject');
-  return openSubject(await session.exactWorkspace(), { scope: scopeOf(options) });
+async function targetOf(session: Session, options: PlanFlags): Promise<ReviewTarget> {
+  const { openTarget } = await import('../../app/workspace/review-target');
+  return openTarget(await session.exactWorkspace(), { scope: scopeOf(options) });
 }
 
 export function addPlan(program: Command, session: Session): void {
   withScope(program.command('plan').description('show the plan of this change, or submit one'))
     .argument('[file]', 'a plan to submit, even before any code exists ("-" reads standard input)')
     .addOption(formatOption())
-    .action(async (file: string | undefined, options: Options) => {
-      const [{ showPlan, submitPlan }, { describePlan }, { bulleted }, subject] = await Promise.all([
+    .action(async (file: string | undefined, options: PlanFlags) => {
+      const [{ showPlan, submitPlan }, { describePlan }, { bulleted }, target] = await Promise.all([
         import('../../app/review/submit'),
         import('../../core/review/plan'),
         import('../text/gate'),
-        subjectOf(session, options),
+        targetOf(session, options),
       ]);
       const report =
         file === undefined
-          ? await showPlan(subject)
-          : await submitPlan(subject, await session.readInput(file, limits.criteriaFileBytes));
+          ? await showPlan(target)
+          : await submitPlan(target, await session.readInput(file, limits.criteriaFileBytes));
       session.present(options, report, ({ plan, waits_for, next_step }, style) => [
         ...describePlan(plan).map(plain),
         ...bulleted('Waiting for a person', waits_for, style),
@@ -41,13 +41,13 @@ export function addTestDesign(program: Command, session: Session): void {
   withScope(program.command('test-design').description('submit a design for the selected test patterns'))
     .argument('<file>', 'the test designer contract ("-" reads standard input)')
     .addOption(formatOption())
-    .action(async (file: string, options: Options) => {
-      const [{ submitTestDesign }, { bulleted }, subject] = await Promise.all([
+    .action(async (file: string, options: PlanFlags) => {
+      const [{ submitTestDesign }, { bulleted }, target] = await Promise.all([
         import('../../app/review/submit'),
         import('../text/gate'),
-        subjectOf(session, options),
+        targetOf(session, options),
       ]);
-      const report = await submitTestDesign(subject, await session.readInput(file, limits.criteriaFileBytes));
+      const report = await submitTestDesign(target, await session.readInput(file, limits.criteriaFileBytes));
       session.present(options, report, ({ run_id, tests, unproven_scope }, style) => [
         `Recorded a design of ${count(tests, 'test')} in run ${run_id}.`,
         ...bulleted('Not proved', unproven_scope, style),

@@ -1,21 +1,21 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import type { Workspace } from '../../app/workspace';
-import { limits } from '../../core/limits';
-import { hasErrors } from '../../core/problems/problem';
-import { Refusal } from '../../core/refusal';
+import type { Workspace } from '../../app/workspace/workspace';
+import { limits } from '../../core/base/limits';
+import { Refusal } from '../../core/base/refusal';
+import { hasErrors } from '../../core/documents/problems';
 import {
-  type ScopeOptions,
   type RiverFilterOptions,
-  withRiverFilter,
+  type ScopeOptions,
   formatOption,
   scopeFlags,
   scopeOf,
+  withRiverFilter,
   withScope,
 } from '../options';
 import { type FormatOption, type Session, exitCodes } from '../session';
 
-interface Options extends ScopeOptions, RiverFilterOptions, FormatOption {
+interface PreviewFlags extends ScopeOptions, RiverFilterOptions, FormatOption {
   readonly files?: string[];
   readonly filesFrom?: string;
   readonly verbose?: true;
@@ -37,11 +37,11 @@ export function addPreview(program: Command, session: Session): void {
     )
     .option('--verbose', 'list every match, and why the other rules do not fire')
     .addOption(formatOption())
-    .action(async (options: Options) => {
+    .action(async (options: PreviewFlags) => {
       const readAhead = !(options.staged ?? options.files ?? options.filesFrom);
       const workspace = await session.workspace({ readAhead });
       const [{ preview }, { previewText }] = await Promise.all([
-        import('../../app/preview'),
+        import('../../app/criteria/preview'),
         import('../text/preview'),
       ]);
       const report = await preview(workspace, {
@@ -60,7 +60,7 @@ export function addPreview(program: Command, session: Session): void {
 async function hypotheticalPaths(
   session: Session,
   workspace: Workspace,
-  { files, filesFrom }: Options,
+  { files, filesFrom }: PreviewFlags,
 ): Promise<string[] | undefined> {
   if (!files && filesFrom === undefined) return undefined;
   const list = filesFrom === undefined ? '' : await session.readInput(filesFrom, limits.reportBytes);

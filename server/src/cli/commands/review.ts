@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { ReviewReport, ReviewRequest } from '../../app/review/review';
-import type { Workspace } from '../../app/workspace';
-import { limits } from '../../core/limits';
-import type { ReviewerFlags } from '../../core/reviewer-settings';
+import type { Workspace } from '../../app/workspace/workspace';
+import { limits } from '../../core/base/limits';
+import type { ReviewerFlags } from '../../core/review/reviewer-settings';
 import { requireTerminal } from '../confirm';
 import { type HeadOptions, formatOption, scopeOf, withHead } from '../options';
 import { reviewerOf, withReviewer } from '../reviewer-options';
@@ -11,11 +11,11 @@ import { type ExitCode, type FormatOption, type Session, exitCodes } from '../se
 import { plain } from '../text/style';
 import { decisionExitCodes } from './gate';
 
-interface Options extends HeadOptions, FormatOption {
+interface ReviewFlags extends HeadOptions, FormatOption {
   readonly draft?: true;
 }
 
-function withSubject(command: Command): Command {
+function withTarget(command: Command): Command {
   return withHead(command).option(
     '--draft',
     "use the change's own criteria, in a run that cannot be approved",
@@ -25,7 +25,7 @@ function withSubject(command: Command): Command {
 export function addReview(program: Command, session: Session): void {
   withReviewer(
     withRunDetails(
-      withSubject(
+      withTarget(
         program.command('review').description('take a change from plan to findings, evidence and the gate'),
       ),
     ),
@@ -34,7 +34,9 @@ export function addReview(program: Command, session: Session): void {
     .option('--repair <step>', 'redo one step, and those that depend on it')
     .addOption(formatOption())
     .action(
-      async (options: Options & ReviewerFlags & RunDetailOptions & { plan?: string; repair?: string }) => {
+      async (
+        options: ReviewFlags & ReviewerFlags & RunDetailOptions & { plan?: string; repair?: string },
+      ) => {
         const workspace = await session.exactWorkspace();
         const report = await run(session, workspace, options, {
           ...(await runDetailsOf(session, options)),
@@ -53,13 +55,13 @@ export function addReview(program: Command, session: Session): void {
 }
 
 export function addVerify(program: Command, session: Session): void {
-  withSubject(
+  withTarget(
     program.command('verify').description("run the change's commands and cases, and record the evidence"),
   )
     .argument('[ids...]', 'only these, even if they have passed')
     .option('--rerun', 'run failures again; needs a person at a terminal')
     .addOption(formatOption())
-    .action(async (ids: string[], options: Options & { rerun?: true }) => {
+    .action(async (ids: string[], options: ReviewFlags & { rerun?: true }) => {
       if (options.rerun) requireTerminal('have a failure run again');
       const [{ currentPerson }, workspace] = await Promise.all([
         import('../../app/runs/person'),
@@ -78,7 +80,7 @@ export function addVerify(program: Command, session: Session): void {
 async function run(
   session: Session,
   workspace: Workspace,
-  options: Options,
+  options: ReviewFlags,
   request: Omit<ReviewRequest, 'signal'>,
 ): Promise<ReviewReport> {
   const [{ review }, { reviewText }] = await Promise.all([

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { limits } from '../../core/limits';
+import { limits } from '../../core/base/limits';
 import { confirmRun } from '../confirm';
 import { type ScopeOptions, formatOption, scopeOf, wholeNumber, withScope } from '../options';
 import { type RunDetailOptions, runDetailsOf, withRunDetails } from '../run-details';
 import { type FormatOption, type Session, exitCodes } from '../session';
 import { plain } from '../text/style';
 
-type Options = ScopeOptions & FormatOption;
+type RunFlags = ScopeOptions & FormatOption;
 
 export function addRun(program: Command, session: Session): void {
   const run = program.command('run').description('start, show, audit and move the records of reviews');
@@ -17,16 +17,16 @@ export function addRun(program: Command, session: Session): void {
 function addReading(run: Command, session: Session): void {
   withRunDetails(withScope(run.command('start').description('start a new run of this change')))
     .addOption(formatOption())
-    .action(async (options: Options & RunDetailOptions) => {
-      const [{ startRun }, { openSubject }, { showRun }, { runText }, workspace] = await Promise.all([
+    .action(async (options: RunFlags & RunDetailOptions) => {
+      const [{ startRun }, { openTarget }, { showRun }, { runText }, workspace] = await Promise.all([
         import('../../app/runs/start-run'),
-        import('../../app/runs/subject'),
-        import('../../app/runs/show-runs'),
+        import('../../app/workspace/review-target'),
+        import('../../app/gate/show-runs'),
         import('../text/runs'),
         session.exactWorkspace(),
       ]);
-      const subject = await openSubject(workspace, { scope: scopeOf(options) });
-      const started = await startRun(subject, await runDetailsOf(session, options), { reuse: false });
+      const target = await openTarget(workspace, { scope: scopeOf(options) });
+      const started = await startRun(target, await runDetailsOf(session, options), { reuse: false });
       session.present(options, await showRun(workspace, started), runText);
     });
 
@@ -36,9 +36,9 @@ function addReading(run: Command, session: Session): void {
       "an id or its last six characters (by default this change's run, else the branch's latest)",
     )
     .addOption(formatOption())
-    .action(async (name: string | undefined, options: Options) => {
+    .action(async (name: string | undefined, options: RunFlags) => {
       const [{ chooseRun, showRun }, { runText }, workspace] = await Promise.all([
-        import('../../app/runs/show-runs'),
+        import('../../app/gate/show-runs'),
         import('../text/runs'),
         session.exactWorkspace(),
       ]);
@@ -51,9 +51,9 @@ function addReading(run: Command, session: Session): void {
   withScope(run.command('list').description('list the runs, newest first'))
     .option('--limit <n>', 'how many to list', wholeNumber, 50)
     .addOption(formatOption())
-    .action(async (options: Options & { limit: number }) => {
+    .action(async (options: RunFlags & { limit: number }) => {
       const [{ listRuns }, { runListText }] = await Promise.all([
-        import('../../app/runs/show-runs'),
+        import('../../app/gate/show-runs'),
         import('../text/runs'),
       ]);
       session.present(
@@ -87,7 +87,7 @@ function addKeeping(run: Command, session: Session): void {
     .addOption(formatOption().hideHelp())
     .action(async (name: string | undefined) => {
       const [{ chooseRun, showRun }, workspace] = await Promise.all([
-        import('../../app/runs/show-runs'),
+        import('../../app/gate/show-runs'),
         session.exactWorkspace(),
       ]);
       const chosen = await chooseRun(workspace, name);

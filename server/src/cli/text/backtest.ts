@@ -1,4 +1,5 @@
-import { riskLevels } from '../../core/criteria/model';
+import { riskLevels } from '../../core/base/levels';
+import { count } from '../../core/base/wording';
 import type { BacktestReport } from '../../core/insight/backtest-report';
 import {
   differenceNotes,
@@ -11,7 +12,6 @@ import {
   ruleTally,
   shift,
 } from '../../core/insight/backtest-wording';
-import { count } from '../../core/wording';
 import { loadingLines } from './loading';
 import { type Style, plain, riskColour } from './style';
 import { abridged, section, table } from './table';

@@ -1,11 +1,12 @@
-import type { Explanation } from '../../app/explain';
-import type { Location } from '../../core/criteria/locator';
+import type { Explanation } from '../../app/criteria/explain';
+import { count } from '../../core/base/wording';
+import type { FileRegion } from '../../core/criteria/locator';
 import { ruleCaption } from '../../core/insight/backtest-wording';
 import type { DefinitionReport, GlobReport } from '../../core/insight/explain-definition';
 import type { PathExplanation, RuleOnPath } from '../../core/insight/explain-path';
-import { type Scope, describeScope } from '../../core/selection/change';
+import type { Scope } from '../../core/model/change';
+import { describeScope } from '../../core/selection/change';
 import type { TestReport } from '../../core/selection/preview-report';
-import { count } from '../../core/wording';
 import { loadingLines } from './loading';
 import { problemLines } from './problems';
 import { type Style, plain, riskColour } from './style';
@@ -17,7 +18,7 @@ const outcomes = {
   test_pattern: ['Selected for', 'Not selected for'],
 } as const;
 
-const placeOf = ({ file, line, column }: Location): string => `${plain(file)}:${line}:${column}`;
+const placeOf = ({ file, line, column }: FileRegion): string => `${plain(file)}:${line}:${column}`;
 
 export function explanationText(explanation: Explanation, style: Style): string[] {
   if (explanation.subject === 'path') return pathLines(explanation, style);

@@ -1,6 +1,6 @@
 import type { FindingsReport } from '../../app/findings/list-findings';
+import { count } from '../../core/base/wording';
 import { type FindingReport, describePlace } from '../../core/findings/finding-report';
-import { count } from '../../core/wording';
 import { type Style, plain } from './style';
 import { section, table } from './table';
 

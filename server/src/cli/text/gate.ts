@@ -1,9 +1,9 @@
 import type { ApprovalSummary } from '../../app/gate/approval-summary';
 import type { GateReport } from '../../app/gate/gate';
-import { groupBy } from '../../core/collections';
+import { groupBy } from '../../core/base/collections';
+import { count } from '../../core/base/wording';
 import { type Decision, type Reason, isStillToCome } from '../../core/gate/reasons';
 import { describeScope } from '../../core/selection/change';
-import { count } from '../../core/wording';
 import { findingLines } from './findings';
 import { type Style, plain, riskColour } from './style';
 import { abridged, section, table } from './table';

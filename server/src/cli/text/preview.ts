@@ -1,6 +1,6 @@
+import { count } from '../../core/base/wording';
 import { describeScope } from '../../core/selection/change';
 import type { PreviewReport, RuleReport, TestReport } from '../../core/selection/preview-report';
-import { count } from '../../core/wording';
 import { problemLines } from './problems';
 import { type Style, plain, riskColour } from './style';
 import { abridged, section, table } from './table';

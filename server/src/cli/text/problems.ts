@@ -1,7 +1,7 @@
-import type { CheckReport } from '../../app/check';
-import { groupBy } from '../../core/collections';
-import type { ProblemReport } from '../../core/problems/report';
-import { count } from '../../core/wording';
+import type { CheckReport } from '../../app/criteria/check';
+import { groupBy } from '../../core/base/collections';
+import { count } from '../../core/base/wording';
+import type { ProblemReport } from '../../core/criteria/problem-report';
 import { type Style, plain } from './style';
 import { table } from './table';
 
@@ -36,6 +36,6 @@ export function checkText({ files, problems, fixed }: CheckReport, style: Style)
   return [
     ...details,
     ...(details.length > 0 ? [''] : []),
-    fixable > 0 ? `${summary} --fix mends ${fixable}.` : summary,
+    fixable > 0 ? `${summary} --fix fixes ${fixable}.` : summary,
   ];
 }

@@ -1,8 +1,8 @@
+import type { RunReport, RunSummary } from '../../app/gate/show-runs';
 import type { AuditReport, PruneReport } from '../../app/runs/keep-runs';
-import type { RunReport, RunSummary } from '../../app/runs/show-runs';
+import { count } from '../../core/base/wording';
 import { shortId } from '../../core/runs/history';
 import { describeScope } from '../../core/selection/change';
-import { count } from '../../core/wording';
 import { bulleted, decisionLabel, reasonLines } from './gate';
 import { type Style, plain, riskColour } from './style';
 import { section, table } from './table';

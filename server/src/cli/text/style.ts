@@ -1,5 +1,5 @@
 import picocolors from 'picocolors';
-import type { RiskLevel } from '../../core/criteria/model';
+import type { RiskLevel } from '../../core/base/levels';
 
 export type Style = ReturnType<typeof picocolors.createColors>;
 

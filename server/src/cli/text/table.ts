@@ -1,5 +1,5 @@
 import type * as StringWidth from 'string-width';
-import { lazy } from '../../core/collections';
+import { lazy } from '../../core/base/collections';
 
 const stringWidth = lazy(() => (require('string-width') as typeof StringWidth).default);
 

@@ -1,14 +1,14 @@
-import { byCodeUnit, groupBy } from '../collections';
-import { splitGlobList } from '../criteria/glob-lint';
-import type { JsonSchema } from '../documents/schema';
-import { type Span, type TextEdit, touches } from '../documents/span';
+import { byCodeUnit, groupBy } from '../base/collections';
+import { type Span, type TextEdit, touches } from '../base/span';
+import { count } from '../base/wording';
 import { propertyOf } from '../documents/tree';
-import { count } from '../wording';
+import { splitGlobList } from '../globs/glob-lint';
+import type { JsonSchema } from '../model/syntax';
 import { type Cursor, cursorAt } from './cursor';
 import { isBuiltin, isIdKind, isPack, nextFreeId, visibleMentions } from './ids';
 import { choicesOf, describeEntry, vocabulary } from './meanings';
 import { type Segment, segmentsAfter } from './path-completion';
-import { type Site, type Subject, allows, fieldSchema } from './sites';
+import { type EditedFile, type SchemaNode, allows, fieldSchema } from './schema-nodes';
 
 export interface Completion {
   readonly label: string;
@@ -32,27 +32,29 @@ interface Offer extends Pick<Completion, 'kind' | 'detail' | 'markdown'> {
 const escapeSnippet = (text: string): string => text.replace(/[\\$}]/g, '\\$&');
 
 /** What can be written at `offset`, best first. */
-export function completionsAt(subject: Subject, offset: number): Completion[] {
-  const cursor = cursorAt(subject, offset);
+export function completionsAt(edited: EditedFile, offset: number): Completion[] {
+  const cursor = cursorAt(edited, offset);
   if (!cursor) return [];
-  const { site, word } = cursor;
-  if (site.suggests === 'glob') return pathCompletions(subject, cursor, offset);
+  const { located, word } = cursor;
+  if (located.suggests === 'glob') return pathCompletions(edited, cursor, offset);
 
-  const isJson = subject.file.syntax?.language === 'json';
-  const quote = /^["']/.exec(subject.file.text.slice(word.span.start, word.span.end))?.[0] ?? '';
+  const isJson = edited.file.syntax?.language === 'json';
+  const quote = /^["']/.exec(edited.file.text.slice(word.span.start, word.span.end))?.[0] ?? '';
   const offers = [
-    ...(site.role === 'key' ? keyOffers(cursor) : enumOffers(site)),
-    ...namedOffers(subject, cursor),
+    ...(located.role === 'key' ? keyOffers(cursor) : enumOffers(located)),
+    ...namedOffers(edited, cursor),
   ];
-  const written = new Set(neighbours(site));
+  const written = new Set(neighbours(located));
   return offers
     .filter(({ value }) => !written.has(value))
     .map(({ value, ...offer }) => {
       const label = String(value);
       const isBare = !isJson && quote === '' && /^[\w-]+$/.test(label);
       const schema =
-        site.role === 'key' && !word.hasColon ? (fieldSchema(site.ownerSchema, label) ?? {}) : undefined;
-      const rest = schema ? valueSnippet(schema, isJson, subject.file.kind === 'cursor') : '';
+        located.role === 'key' && !word.hasColon
+          ? (fieldSchema(located.ownerSchema, label) ?? {})
+          : undefined;
+      const rest = schema ? valueSnippet(schema, isJson, edited.file.kind === 'cursor') : '';
       return {
         ...offer,
         ...wholeWord(cursor, escapeSnippet(isBare ? label : JSON.stringify(value)) + rest),
@@ -77,13 +79,13 @@ function wholeWord({ word }: Cursor, snippet: string): Pick<Completion, 'span' |
 }
 
 /** The object's other keys, or the list's other items. */
-function neighbours({ role, owner, key }: Site): unknown[] {
+function neighbours({ role, owner, key }: SchemaNode): unknown[] {
   if (role === 'key') return owner.properties.map(property => property.key.value);
   const list = propertyOf(owner, key)?.value;
   return list?.kind === 'array' ? list.items.map(item => item.kind === 'scalar' && item.value) : [];
 }
 
-function keyOffers({ site: { owner, ownerSchema }, repaired }: Cursor): Offer[] {
+function keyOffers({ located: { owner, ownerSchema }, repaired }: Cursor): Offer[] {
   // A reader can require more than its schema does, as of an entry that inherits nothing.
   const missing = repaired.problems.filter(
     ({ code, span }) => code === 'missing-key' && touches(owner.span, span.start),
@@ -96,19 +98,19 @@ function keyOffers({ site: { owner, ownerSchema }, repaired }: Cursor): Offer[] 
   return offers.sort((left, right) => Number(left.detail === undefined) - Number(right.detail === undefined));
 }
 
-function enumOffers({ schema }: Site): Offer[] {
+function enumOffers({ schema }: SchemaNode): Offer[] {
   return [...choicesOf(schema)].map(([value, markdown]) => ({ value, kind: 'value', markdown }));
 }
 
-function namedOffers({ criteria }: Subject, { site, repaired }: Cursor): Offer[] {
-  const { suggests } = site;
+function namedOffers({ criteria }: EditedFile, { located, repaired }: Cursor): Offer[] {
+  const { suggests } = located;
   if (!isIdKind(suggests))
     return [...vocabulary(suggests)].map(([value, markdown]) => ({ value, kind: 'value', markdown }));
 
   const mentions = visibleMentions(suggests, { file: repaired, criteria }).filter(
-    ({ defines, entry }) => defines && entry !== site.owner,
+    ({ defines, entry }) => defines && entry !== located.owner,
   );
-  const defining = site.key === 'id' && isPack(repaired);
+  const defining = located.key === 'id' && isPack(repaired);
   const known = [...groupBy(mentions, ({ id }) => id)]
     .filter(([, definitions]) => !defining || definitions.every(({ file }) => isBuiltin(file)))
     .map(([value, definitions]): Offer => {
@@ -132,7 +134,7 @@ function valueSnippet(schema: JsonSchema, isJson: boolean, bare: boolean): strin
   return !isJson && allows(schema, 'object') ? ':\n  $1' : `: ${scalar(schema)}`;
 }
 
-function pathCompletions({ file, tree }: Subject, cursor: Cursor, offset: number): Completion[] {
+function pathCompletions({ file, tree }: EditedFile, cursor: Cursor, offset: number): Completion[] {
   const { start, end } = cursor.word.span;
   const isQuoted = /^["']/.test(file.text.slice(start, end));
   const typed = file.text.slice(start + Number(isQuoted), offset);

@@ -1,8 +1,9 @@
-import { configuredProfiles, formatOf } from '../criteria/discovery';
-import type { CriteriaFile } from '../criteria/model';
-import { type Span, applyEdits, touches } from '../documents/span';
+import { type Span, applyEdits, touches } from '../base/span';
+import { configuredProfiles } from '../criteria/discovery';
 import { startOfLine } from '../documents/yaml';
-import { type Site, type Subject, allows, sitesOf } from './sites';
+import { formatOf } from '../formats/criteria-formats';
+import type { CriteriaFile } from '../model/criteria';
+import { type EditedFile, type SchemaNode, allows, schemaNodesOf } from './schema-nodes';
 
 // Half-typed text rarely parses as it was meant. So the word at the cursor is replaced by a
 // well-formed marker, the file's own reader parses that, and the marker is found in the tree.
@@ -22,12 +23,12 @@ export interface Word {
 
 export interface Cursor {
   readonly word: Word;
-  readonly site: Site;
+  readonly located: SchemaNode;
   /** The file with the marker in it. The site's spans are in this text. */
   readonly repaired: CriteriaFile;
 }
 
-export function cursorAt({ file, criteria }: Subject, offset: number): Cursor | undefined {
+export function cursorAt({ file, criteria }: EditedFile, offset: number): Cursor | undefined {
   const { path, kind, syntax } = file;
   const word = syntax && (syntax.language === 'json' ? jsonWord : yamlWord)(file.text, offset);
   if (!word) return undefined;
@@ -35,9 +36,9 @@ export function cursorAt({ file, criteria }: Subject, offset: number): Cursor | 
   for (const standIn of word.standIns) {
     const text = applyEdits(file.text, [{ span: word.span, text: standIn }]);
     const repaired = { ...file, ...formatOf(kind).read({ path, text }, { profile }), text };
-    const site = sitesOf(repaired.syntax).find(({ node }) => node.value === marker);
-    if (site && (site.role === 'key' ? allows(site.ownerSchema, 'object') : site.schema))
-      return { word, site, repaired };
+    const located = schemaNodesOf(repaired.syntax).find(({ node }) => node.value === marker);
+    if (located && (located.role === 'key' ? allows(located.ownerSchema, 'object') : located.schema))
+      return { word, located, repaired };
   }
   return undefined;
 }

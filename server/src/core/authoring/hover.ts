@@ -1,12 +1,12 @@
-import { excessCost } from '../criteria/glob-lint';
-import type { Glob } from '../criteria/model';
-import { type Span, touches } from '../documents/span';
-import type { PathIndex } from '../selection/path-index';
-import { count } from '../wording';
+import { bullets, code, paragraphs } from '../base/markdown';
+import { type Span, touches } from '../base/span';
+import { count } from '../base/wording';
+import { excessCost } from '../globs/glob-lint';
+import type { PathIndex } from '../globs/path-index';
+import type { Glob } from '../model/rule';
 import { referencesAt } from './ids';
-import { bullets, code, paragraphs } from './markdown';
 import { choicesOf, describeEntry, vocabulary } from './meanings';
-import { type Subject, sitesOf } from './sites';
+import { type EditedFile, schemaNodesOf } from './schema-nodes';
 
 const pathsShown = 5;
 
@@ -16,25 +16,31 @@ export interface Hover {
 }
 
 /** `changed` is absent when the change is not known. */
-export function hoverAt(subject: Subject, offset: number, changed: PathIndex | undefined): Hover | undefined {
-  const { file, tree } = subject;
+export function hoverAt(
+  edited: EditedFile,
+  offset: number,
+  changed: PathIndex | undefined,
+): Hover | undefined {
+  const { file, tree } = edited;
   const glob = file.globs?.find(({ span }) => touches(span, offset));
   // What a leading "!" does differs by host, and where it is a mistake a problem says so.
   if (glob && tree && glob.text.trim() !== '' && !glob.pattern.startsWith('!'))
     return { span: glob.span, markdown: describeGlob(glob, tree, changed) };
 
-  const site = sitesOf(file.syntax).find(({ node }) => touches(node.span, offset));
-  if (!site) return undefined;
-  const { value, span } = site.node;
+  const located = schemaNodesOf(file.syntax).find(({ node }) => touches(node.span, offset));
+  if (!located) return undefined;
+  const { value, span } = located.node;
   const meaning =
-    describeEntry(referencesAt(subject, offset).filter(({ defines }) => defines))?.markdown ??
-    vocabulary(site.suggests).get(String(value));
-  const choices = [...choicesOf(site.schema?.items ?? site.schema)].filter(([, text]) => text !== undefined);
-  const shown = site.role === 'key' ? choices : choices.filter(([choice]) => choice === value);
+    describeEntry(referencesAt(edited, offset).filter(({ defines }) => defines))?.markdown ??
+    vocabulary(located.suggests).get(String(value));
+  const choices = [...choicesOf(located.schema?.items ?? located.schema)].filter(
+    ([, text]) => text !== undefined,
+  );
+  const shown = located.role === 'key' ? choices : choices.filter(([choice]) => choice === value);
   const markdown =
     meaning ??
     paragraphs(
-      site.field?.description,
+      located.field?.description,
       bullets(shown.map(([choice, text = '']) => `${code(String(choice))}: ${text}`)),
     );
   return markdown === '' ? undefined : { span, markdown };

@@ -1,13 +1,13 @@
 import { schema as perspectiveSchema } from '../../generated/perspective-pack';
 import { schema as testSchema } from '../../generated/test-pattern-pack';
-import { lazy } from '../collections';
-import type { Criteria, CriteriaFile, FileKind } from '../criteria/model';
-import { builtinPerspectivesLayer, builtinTestsLayer } from '../criteria/packs/builtin';
-import type { Layer } from '../criteria/packs/entries';
-import type { JsonSchema, Suggests } from '../documents/schema';
-import { type Span, touches } from '../documents/span';
-import { type ObjectNode, contentSpan, fieldOf, isString } from '../documents/tree';
-import { type Subject, sitesOf } from './sites';
+import { lazy } from '../base/collections';
+import { type Span, touches } from '../base/span';
+import { contentSpan, fieldOf, isString } from '../documents/tree';
+import { builtinPerspectivesLayer, builtinTestsLayer } from '../formats/packs/builtin';
+import type { PackLayer } from '../formats/packs/entries';
+import type { Criteria, CriteriaFile, FileKind } from '../model/criteria';
+import type { JsonSchema, ObjectNode, Suggests } from '../model/syntax';
+import { type EditedFile, schemaNodesOf } from './schema-nodes';
 
 export const idNouns = {
   'perspective-id': 'perspective',
@@ -37,7 +37,7 @@ export const isBuiltin = ({ path }: CriteriaFile): boolean => path.startsWith('b
 export const isPack = ({ kind }: CriteriaFile): boolean =>
   kind === 'perspective_pack' || kind === 'test_pack';
 
-function builtinFile(kind: FileKind, { source, node }: Layer, schema: JsonSchema): CriteriaFile {
+function builtinFile(kind: FileKind, { source, node }: PackLayer, schema: JsonSchema): CriteriaFile {
   return { ...source, kind, loads: true, problems: [], syntax: { language: 'json', root: node, schema } };
 }
 
@@ -54,7 +54,7 @@ function mentionsIn(file: CriteriaFile): Mention[] {
     const named = file.rules?.filter(({ span }) => span.end > span.start) ?? [];
     return named.map(({ id, span }) => ({ kind: 'skill-id', id, file, span, defines: true }));
   }
-  return sitesOf(file.syntax).flatMap(({ node, suggests, key, owner }) => {
+  return schemaNodesOf(file.syntax).flatMap(({ node, suggests, key, owner }) => {
     if (!isIdKind(suggests) || !isString(node) || node.value === '') return [];
     const defines = key === 'id' && isPack(file);
     const span = contentSpan(file.text, node);
@@ -91,21 +91,21 @@ export function namespaceOf(kind: IdKind, file: CriteriaFile, criteria: Criteria
 }
 
 /** Every mention of this kind of id that the file can see. */
-export function visibleMentions(kind: IdKind, { file, criteria }: Omit<Subject, 'tree'>): Mention[] {
+export function visibleMentions(kind: IdKind, { file, criteria }: Omit<EditedFile, 'tree'>): Mention[] {
   return namespaceOf(kind, file, criteria)
     .flatMap(mentionsIn)
     .filter(mention => mention.kind === kind);
 }
 
-export function referencesAt(subject: Subject, offset: number): Mention[] {
-  const mention = mentionAt(subject.file, offset);
-  return mention ? visibleMentions(mention.kind, subject).filter(({ id }) => id === mention.id) : [];
+export function referencesAt(edited: EditedFile, offset: number): Mention[] {
+  const mention = mentionAt(edited.file, offset);
+  return mention ? visibleMentions(mention.kind, edited).filter(({ id }) => id === mention.id) : [];
 }
 
 /** From an entry that overrides a built-in one, this leads to that one. */
-export function definitionsAt(subject: Subject, offset: number): Mention[] {
-  const all = referencesAt(subject, offset).filter(({ defines }) => defines);
-  const elsewhere = all.filter(({ file, span }) => file !== subject.file || !touches(span, offset));
+export function definitionsAt(edited: EditedFile, offset: number): Mention[] {
+  const all = referencesAt(edited, offset).filter(({ defines }) => defines);
+  const elsewhere = all.filter(({ file, span }) => file !== edited.file || !touches(span, offset));
   return elsewhere.length > 0 ? elsewhere : all;
 }
 

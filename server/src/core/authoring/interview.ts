@@ -1,11 +1,12 @@
-import { discoverCriteria, formatOf } from '../criteria/discovery';
-import { splitGlobList } from '../criteria/glob-lint';
-import type { Criteria, CriteriaFile, FileKind, Source } from '../criteria/model';
-import { treeProblems } from '../criteria/tree-checks';
-import type { Span } from '../documents/span';
-import { hasErrors } from '../problems/problem';
-import { Refusal } from '../refusal';
-import { PathIndex } from '../selection/path-index';
+import { Refusal } from '../base/refusal';
+import type { Span } from '../base/span';
+import { discoverCriteria } from '../criteria/discovery';
+import { hasErrors } from '../documents/problems';
+import { formatOf } from '../formats/criteria-formats';
+import { treeProblems } from '../formats/tree-checks';
+import { splitGlobList } from '../globs/glob-lint';
+import { PathIndex } from '../globs/path-index';
+import type { Criteria, CriteriaFile, FileKind, Source } from '../model/criteria';
 
 export type Answers = Readonly<Record<string, string | undefined>>;
 

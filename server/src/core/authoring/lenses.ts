@@ -1,8 +1,9 @@
-import type { Criteria, CriteriaFile, PathSet, Rule } from '../criteria/model';
-import type { Place, Span } from '../documents/span';
-import type { Match, PathIndex } from '../selection/path-index';
+import type { Place, Span } from '../base/span';
+import { count } from '../base/wording';
+import type { Match, PathIndex } from '../globs/path-index';
+import type { Criteria, CriteriaFile } from '../model/criteria';
+import type { PathSet, Rule } from '../model/rule';
 import { selectRule } from '../selection/rules';
-import { count } from '../wording';
 
 export interface Lens {
   readonly span: Span;

@@ -1,9 +1,9 @@
-import { standards, techniques } from '../criteria/standards';
-import { Entry } from '../criteria/packs/entries';
-import type { JsonSchema, Suggests } from '../documents/schema';
-import { problemCodes } from '../problems/codes';
+import { bullets, code, literal, paragraphs } from '../base/markdown';
+import { problemCodes } from '../base/problem-codes/codes';
+import { Entry } from '../formats/packs/entries';
+import { standards, techniques } from '../formats/packs/standards';
+import type { JsonSchema, Suggests } from '../model/syntax';
 import { type Mention, isBuiltin } from './ids';
-import { bullets, code, literal, paragraphs } from './markdown';
 
 // What a value means, in Markdown. Completion lists these, and hover looks one up.
 

@@ -1,5 +1,5 @@
 import { diffWordsWithSpace } from 'diff';
-import type { TextEdit } from '../documents/span';
+import type { TextEdit } from '../base/span';
 
 /** The edits that turn one text into another, so that the cursor, folds and undo history outside them stay put. */
 export function minimalEdits(before: string, after: string): TextEdit[] {

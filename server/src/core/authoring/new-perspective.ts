@@ -1,8 +1,8 @@
-import type { CriteriaFile } from '../criteria/model';
+import { Refusal } from '../base/refusal';
+import { type TextEdit, applyEdits, lineEndOf } from '../base/span';
 import { addPropertyAfter, appendItem } from '../documents/json-edits';
-import { type TextEdit, applyEdits, lineEndOf } from '../documents/span';
 import { contentSpan, itemsOf, propertyOf, stringsOf } from '../documents/tree';
-import { Refusal } from '../refusal';
+import type { CriteriaFile } from '../model/criteria';
 import { nextFreeId, visibleMentions } from './ids';
 import {
   type Interview,

@@ -1,6 +1,6 @@
 import { schema as riskSchema } from '../../generated/skill-risk';
-import type { SkillProfile } from '../criteria/model';
 import { quoted } from '../documents/yaml-quoting';
+import type { SkillProfile } from '../model/criteria';
 import {
   type Interview,
   type Question,

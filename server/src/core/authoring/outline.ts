@@ -1,6 +1,6 @@
-import type { CriteriaFile } from '../criteria/model';
-import { type Span, touches } from '../documents/span';
-import { sitesOf } from './sites';
+import { type Span, touches } from '../base/span';
+import type { CriteriaFile } from '../model/criteria';
+import { schemaNodesOf } from './schema-nodes';
 
 export interface OutlineEntry {
   readonly kind: 'rule' | 'class' | 'pattern' | 'risk' | 'precedent';
@@ -15,7 +15,7 @@ export interface OutlineEntry {
 /** What a file defines, in text order, whether or not it loads. */
 export function outlineOf(file: CriteriaFile): OutlineEntry[] {
   const { path, perspectivePack, testPack, rules = [], riskMap = [], precedents = [] } = file;
-  const owners = new Map(sitesOf(file.syntax).map(({ node, owner }) => [node.span.start, owner]));
+  const owners = new Map(schemaNodesOf(file.syntax).map(({ node, owner }) => [node.span.start, owner]));
   const extentOf = (span: Span): Span => {
     // A span leaves out the opening quote that its node has.
     const owner = owners.get(span.start - 1) ?? owners.get(span.start);

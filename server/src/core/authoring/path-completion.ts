@@ -1,5 +1,5 @@
-import { excessCost } from '../criteria/glob-lint';
-import type { PathIndex } from '../selection/path-index';
+import { excessCost } from '../globs/glob-lint';
+import type { PathIndex } from '../globs/path-index';
 
 /** What can come next in a glob. */
 export interface Segment {

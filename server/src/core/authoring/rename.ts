@@ -1,11 +1,11 @@
-import { groupBy } from '../collections';
-import { formatOf } from '../criteria/discovery';
-import type { Source } from '../criteria/model';
-import { type Span, type TextEdit, applyEdits } from '../documents/span';
+import { groupBy } from '../base/collections';
+import { Refusal } from '../base/refusal';
+import { type Span, type TextEdit, applyEdits } from '../base/span';
 import { contentSpan, isString } from '../documents/tree';
 import { parseYaml } from '../documents/yaml';
+import { formatOf } from '../formats/criteria-formats';
 import { folderOf } from '../formats/skills/profile';
-import { Refusal } from '../refusal';
+import type { Source } from '../model/criteria';
 import {
   type Mention,
   idNouns,
@@ -16,7 +16,7 @@ import {
   referencesAt,
   visibleMentions,
 } from './ids';
-import { type Subject, sitesOf } from './sites';
+import { type EditedFile, schemaNodesOf } from './schema-nodes';
 
 /** River's list of its skills. It is not criteria, but it cites their ids. */
 export const riverRegistryPath = 'skills/registry.yaml';
@@ -30,13 +30,13 @@ export interface Renaming {
 const refuse = (message: string): Refusal => new Refusal('cannot_rename', message);
 
 /** The id at `offset`, if there is one. Refuses where no new name would be right. */
-export function renameTarget(subject: Subject, offset: number): Mention | undefined {
-  const mention = mentionAt(subject.file, offset);
+export function renameTarget(edited: EditedFile, offset: number): Mention | undefined {
+  const mention = mentionAt(edited.file, offset);
   if (!mention) return undefined;
   const { id, kind } = mention;
   // A file outside the packs sees them all, so what it cites must be unique among them all.
-  const viewer = referencesAt(subject, offset).find(({ file }) => !isPack(file))?.file ?? subject.file;
-  const definitions = visibleMentions(kind, { ...subject, file: viewer }).filter(
+  const viewer = referencesAt(edited, offset).find(({ file }) => !isPack(file))?.file ?? edited.file;
+  const definitions = visibleMentions(kind, { ...edited, file: viewer }).filter(
     each => each.defines && each.id === id,
   );
   if (definitions.some(({ file }) => isBuiltin(file)))
@@ -48,7 +48,7 @@ export function renameTarget(subject: Subject, offset: number): Mention | undefi
 
   if (definitions.length > 1)
     throw refuse(`"${id}" is defined ${definitions.length} times. Edit all but one of them by hand first.`);
-  const broken = namespaceOf(kind, subject.file, subject.criteria).find(({ problems }) =>
+  const broken = namespaceOf(kind, edited.file, edited.criteria).find(({ problems }) =>
     problems.some(({ code }) => code === 'json-syntax' || code === 'yaml-syntax'),
   );
   if (broken)
@@ -57,23 +57,23 @@ export function renameTarget(subject: Subject, offset: number): Mention | undefi
 }
 
 export function rename(
-  subject: Subject,
+  edited: EditedFile,
   offset: number,
   name: string,
   registry?: Source,
 ): Renaming | undefined {
-  const target = renameTarget(subject, offset);
+  const target = renameTarget(edited, offset);
   if (!target) return undefined;
   if (name === target.id) return { files: [] };
   if (!/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]*$/u.test(name))
     throw refuse('Use letters, digits, ".", "_" and "-" in an id, and start with a letter or digit.');
-  const rival = visibleMentions(target.kind, subject).find(({ id, defines }) => defines && id === name);
+  const rival = visibleMentions(target.kind, edited).find(({ id, defines }) => defines && id === name);
   if (rival) {
     const place = isBuiltin(rival.file) ? 'The built-in pack' : rival.file.path;
     throw refuse(`${place} already has a ${idNouns[target.kind]} with the id "${name}". Choose another.`);
   }
-  if (target.kind === 'skill-id') return renameSkill(subject, target, name, registry);
-  const byFile = groupBy(referencesAt(subject, offset), ({ file }) => file);
+  if (target.kind === 'skill-id') return renameSkill(edited, target, name, registry);
+  const byFile = groupBy(referencesAt(edited, offset), ({ file }) => file);
   return {
     files: [...byFile].map(([source, all]) => ({
       source,
@@ -83,7 +83,7 @@ export function rename(
 }
 
 function renameSkill(
-  { file, tree }: Subject,
+  { file, tree }: EditedFile,
   target: Mention,
   name: string,
   registry: Source | undefined,
@@ -113,8 +113,8 @@ function renameSkill(
 }
 
 function citations(text: string, id: string): Span[] {
-  const sites = sitesOf({ language: 'yaml', root: parseYaml(text).root, schema: {} });
-  const nodes = sites
+  const all = schemaNodesOf({ language: 'yaml', root: parseYaml(text).root, schema: {} });
+  const nodes = all
     .filter(({ role, key }) => role === 'value' && ['id', 'skills'].includes(key))
     .map(({ node }) => node);
   // Aliases share a node.

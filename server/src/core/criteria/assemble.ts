@@ -1,11 +1,11 @@
-import { byCodeUnit, lazy } from '../collections';
-import { gatherCases } from '../evidence/cases';
+import { byCodeUnit, lazy } from '../base/collections';
+import { configPath } from '../formats/config/config';
+import { builtinPerspectivePack } from '../formats/packs/perspective-pack';
+import { builtinTestPack } from '../formats/packs/test-pack';
 import { duplicateRuleIds, withoutShadowedSkills } from '../formats/skills/duplicates';
-import { configPath } from './config';
-import type { Criteria, CriteriaFile, FileKind, PerspectivePack, TestPack } from './model';
-import { mergePerspectives, newestPacks } from './packs/in-force';
-import { builtinPerspectivePack } from './packs/perspective-pack';
-import { builtinTestPack } from './packs/test-pack';
+import type { Criteria, CriteriaFile, FileKind, PerspectivePack, TestPack } from '../model/criteria';
+import { gatherCases } from './cases';
+import { mergePerspectives, newestPacks } from './packs-in-force';
 
 /** Puts files that were read one by one together. A file that does not load adds nothing, and hides no other. */
 export function assembleCriteria(found: readonly CriteriaFile[]): Criteria {

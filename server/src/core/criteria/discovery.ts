@@ -1,58 +1,8 @@
 import type { Config } from '../../generated/config';
-import { hostFormats } from '../formats/hosts';
-import { evalCaseFormat } from '../formats/kit/eval-case';
-import { precedentsFormat } from '../formats/kit/precedents';
-import { caseFormat } from '../formats/pilot/case';
-import { readSigners } from '../runs/signers';
-import { PathIndex } from '../selection/path-index';
-import { configPath, readConfig } from './config';
-import type { CriteriaFormat } from './format';
-import type { FileKind, Reading, SkillProfile } from './model';
-import { readPerspectivePack } from './packs/perspective-pack';
-import { readTestPack } from './packs/test-pack';
-
-const signersPath = '.sluice/allowed_signers';
-
-const readProse = (): Reading => ({ problems: [] });
-
-export const configFormat: CriteriaFormat = {
-  kind: 'config',
-  locations: [configPath],
-  endings: [`**/${configPath}`],
-  read: readConfig,
-};
-
-/** The first format to claim a path reads it. */
-const formats: readonly CriteriaFormat[] = [
-  configFormat,
-  {
-    kind: 'perspective_pack',
-    locations: ['.sluice/perspectives.json', '**/review-perspective-pack!(*.schema).json'],
-    endings: ['**/.sluice/perspectives.json'],
-    read: readPerspectivePack,
-  },
-  {
-    kind: 'test_pack',
-    locations: ['.sluice/test-patterns.json', '**/test-pattern-pack!(*.schema).json'],
-    endings: ['**/.sluice/test-patterns.json'],
-    read: readTestPack,
-  },
-  ...hostFormats,
-  {
-    kind: 'constitution',
-    locations: ['AGENTS.md', '.clinerules', '.river/rules.md', '.river/rules.d/*.md'],
-    read: readProse,
-  },
-  precedentsFormat,
-  { kind: 'prompt', locations: ['prompts/reviewer_prompt.txt'], read: readProse },
-  evalCaseFormat,
-  caseFormat,
-  { kind: 'signers', locations: [signersPath], read: readSigners },
-];
-
-export function formatOf(kind: FileKind): CriteriaFormat {
-  return formats.find(format => format.kind === kind) as CriteriaFormat;
-}
+import type { CriteriaFormat } from '../formats/criteria-format';
+import { configFormat, formatOf, formats } from '../formats/criteria-formats';
+import { PathIndex } from '../globs/path-index';
+import type { FileKind, SkillProfile } from '../model/criteria';
 
 export type Discovered = ReadonlyMap<string, CriteriaFormat>;
 
@@ -62,9 +12,10 @@ export type Discovered = ReadonlyMap<string, CriteriaFormat>;
  */
 export function discoverCriteria(candidates: PathIndex, tree: readonly string[], config: Config): Discovered {
   const found = new Map<string, CriteriaFormat>();
+  const locations: Partial<Record<FileKind, readonly string[]>> = { ...config.locations };
   const excluded = candidates.matchingAny(config.exclude ?? []);
   for (const format of formats) {
-    const moved = format.kind === 'config' ? undefined : config.locations?.[format.kind];
+    const moved = format === configFormat ? undefined : locations[format.kind];
     const implied = moved ? [] : (format.discover?.(tree).filter(path => candidates.has(path)) ?? []);
     for (const path of [...candidates.matchingAny(moved ?? format.locations), ...implied]) {
       if (!found.has(path) && (!excluded.has(path) || format === configFormat)) found.set(path, format);

@@ -1,8 +1,8 @@
 import type { Config } from '../../generated/config';
-import { type Fixed, fixAll } from '../problems/fix-all';
-import type { FileProblem } from '../problems/problem';
-import { formatOf } from './discovery';
-import type { CriteriaFile } from './model';
+import { type Fixed, fixAll } from '../documents/fix-all';
+import { formatOf } from '../formats/criteria-formats';
+import type { CriteriaFile } from '../model/criteria';
+import type { FileProblem } from '../model/problem';
 
 /** A file's text after every automatic fix. `problems` are those found for its present text. */
 export function fixFile(file: CriteriaFile, problems: readonly FileProblem[], config: Config): Fixed {

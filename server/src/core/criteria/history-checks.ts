@@ -1,8 +1,9 @@
 import compareVersions from 'semver/functions/compare-loose';
 import { appendItem } from '../documents/json-edits';
+import { problem, replacement } from '../documents/problems';
 import { contentSpan, isSameValue, propertyOf, stringOf } from '../documents/tree';
-import { type FileProblem, type Problem, problem, replacement } from '../problems/problem';
-import type { Criteria, CriteriaFile } from './model';
+import type { Criteria, CriteriaFile } from '../model/criteria';
+import type { FileProblem, Problem } from '../model/problem';
 
 /** Mistakes that show only beside the committed version of a pack. */
 export function historyProblems(

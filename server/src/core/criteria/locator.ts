@@ -1,15 +1,15 @@
-import { remember } from '../collections';
-import { Lines, type Region } from '../documents/lines';
-import type { Place } from '../documents/span';
-import type { Source } from './model';
-import { builtinSources } from './packs/builtin';
+import { remember } from '../base/collections';
+import { Lines, type Region } from '../base/lines';
+import type { Place } from '../base/span';
+import { builtinSources } from '../formats/packs/builtin';
+import type { Source } from '../model/criteria';
 
-export interface Location extends Region {
+export interface FileRegion extends Region {
   /** Relative to the repository, or `builtin:` and the name of a built-in pack. */
   readonly file: string;
 }
 
-export type Locate = (place: Place) => Location;
+export type Locate = (place: Place) => FileRegion;
 
 /** Turns places in these files, and in the built-in packs, into lines and columns. */
 export function locatorFor(sources: readonly Source[]): Locate {

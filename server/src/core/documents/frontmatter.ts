@@ -1,5 +1,6 @@
-import { type Problem, problem, replacement } from '../problems/problem';
-import { type Span, lineEndOf } from './span';
+import { type Span, lineEndOf } from '../base/span';
+import type { Problem } from '../model/problem';
+import { problem, replacement } from './problems';
 import type { ParsedDocument } from './tree';
 import { parseYaml } from './yaml';
 

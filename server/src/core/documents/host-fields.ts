@@ -1,9 +1,11 @@
-import { type Problem, type Severity, problem, replacement } from '../problems/problem';
-import type { JsonSchema, Validator } from './schema';
+import type { Severity } from '../base/problem-codes/codes';
+import { type Span, startOfFile } from '../base/span';
+import type { Problem } from '../model/problem';
+import type { JsonSchema, Node, ObjectNode, StringNode, Validator } from '../model/syntax';
+import { problem, replacement } from './problems';
 import { unknownKey, validateTree } from './schema-problems';
-import { type Span, startOfFile } from './span';
 import { didYouMean } from './suggestion';
-import { type Node, type ObjectNode, type StringNode, contentSpan, propertyOf, stringOf } from './tree';
+import { contentSpan, propertyOf, stringOf } from './tree';
 
 const mostUnknownKeys = 100;
 

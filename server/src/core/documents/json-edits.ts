@@ -1,6 +1,6 @@
-import { Lines } from './lines';
-import { type TextEdit, lineEndOf } from './span';
-import type { ArrayNode, Node, Property } from './tree';
+import { Lines } from '../base/lines';
+import { type TextEdit, lineEndOf } from '../base/span';
+import type { ArrayNode, Node, Property } from '../model/syntax';
 
 // These touch only the characters that they must. Reformatting would lose a file's comments and layout.
 

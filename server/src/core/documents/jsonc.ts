@@ -1,8 +1,10 @@
 import { type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
-import { limits } from '../limits';
-import { type Problem, problem, replacement } from '../problems/problem';
-import { type Span, startOfFile } from './span';
-import type { Node, ParsedDocument, Property, ScalarNode, StringNode } from './tree';
+import { limits } from '../base/limits';
+import { type Span, startOfFile } from '../base/span';
+import type { Problem } from '../model/problem';
+import type { Node, Property, ScalarNode, StringNode } from '../model/syntax';
+import { problem, replacement } from './problems';
+import type { ParsedDocument } from './tree';
 
 const syntaxMessages: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: 'This is not JSON. Keys and text go in plain double quotes.',

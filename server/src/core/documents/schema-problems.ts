@@ -1,10 +1,11 @@
 import type { DefinedError, ErrorObject } from 'ajv';
-import { type Problem, problem, replacement } from '../problems/problem';
-import { count, oneOf } from '../wording';
-import type { JsonSchema, Validator } from './schema';
-import type { Span } from './span';
+import type { Span } from '../base/span';
+import { count, oneOf } from '../base/wording';
+import type { Problem } from '../model/problem';
+import type { JsonSchema, Node, StringNode, Validator } from '../model/syntax';
+import { problem, replacement } from './problems';
 import { didYouMean } from './suggestion';
-import { type Node, type StringNode, contentSpan, isString, propertyOf, valueOf } from './tree';
+import { contentSpan, isString, propertyOf, valueOf } from './tree';
 
 export interface Validated<T> {
   /** Present only when the schema holds. */
@@ -13,7 +14,7 @@ export interface Validated<T> {
 }
 
 /** The value that an error is about, and what to call it. */
-interface Subject {
+interface LocatedValue {
   readonly text: string;
   readonly node: Node;
   readonly key: StringNode | undefined;
@@ -43,8 +44,8 @@ export function validateTree<T>(text: string, root: Node, validate: Validator<T>
   return { value: undefined, problems };
 }
 
-function locate(text: string, root: Node, pointer: string): Subject {
-  let subject: Subject = { text, node: root, key: undefined, name: 'The file' };
+function locate(text: string, root: Node, pointer: string): LocatedValue {
+  let subject: LocatedValue = { text, node: root, key: undefined, name: 'The file' };
   for (const step of pointer.split('/').slice(1)) {
     const { node, name } = subject;
     const property = propertyOf(node, step.replaceAll('~1', '/').replaceAll('~0', '~'));
@@ -56,7 +57,7 @@ function locate(text: string, root: Node, pointer: string): Subject {
   return subject;
 }
 
-function describe(reported: ErrorObject, subject: Subject): Problem[] {
+function describe(reported: ErrorObject, subject: LocatedValue): Problem[] {
   const error = reported as DefinedError;
   const schema = error.parentSchema as JsonSchema;
   const invalid = (rule: string): Problem[] => [
@@ -90,7 +91,7 @@ function describe(reported: ErrorObject, subject: Subject): Problem[] {
 }
 
 /** A whole object or list is too much to underline, and a missing value too little, so those get their key. */
-function spanOf({ node, key }: Subject): Span {
+function spanOf({ node, key }: LocatedValue): Span {
   return key && (node.kind !== 'scalar' || node.span.start === node.span.end) ? key.span : node.span;
 }
 
@@ -121,7 +122,7 @@ export function missingKey(owner: Node, name: string, schema: JsonSchema): Probl
   return [problem('missing-key', span, `Add "${name}", which is required. ${purpose}`.trim())];
 }
 
-function wrongType(subject: Subject, types: readonly string[]): Problem {
+function wrongType(subject: LocatedValue, types: readonly string[]): Problem {
   const { text, node } = subject;
   const message = `${subject.name} must be ${types.map(type => typeNames[type] ?? type).join(' or ')}.`;
   const report = problem.bind(undefined, 'wrong-type', spanOf(subject), message);
@@ -138,7 +139,7 @@ function wrongType(subject: Subject, types: readonly string[]): Problem {
     : report();
 }
 
-function notAllowed(subject: Subject, allowed: readonly unknown[]): Problem {
+function notAllowed(subject: LocatedValue, allowed: readonly unknown[]): Problem {
   const { text, node } = subject;
   const message = `${subject.name} must be ${oneOf(allowed)}.`;
   const guess = isString(node) ? didYouMean(node.value, allowed.map(String)) : undefined;

@@ -1,36 +1,6 @@
-import type { Problem } from '../problems/problem';
-import type { Span } from './span';
-
-/** JSON and YAML both parse to this tree, so that validation and editor features are written once. */
-export type Node = ObjectNode | ArrayNode | ScalarNode;
-
-export interface ObjectNode {
-  readonly kind: 'object';
-  readonly span: Span;
-  readonly properties: readonly Property[];
-}
-
-export interface Property {
-  readonly key: StringNode;
-  readonly value: Node;
-}
-
-export interface ArrayNode {
-  readonly kind: 'array';
-  readonly span: Span;
-  readonly items: readonly Node[];
-}
-
-export interface ScalarNode {
-  readonly kind: 'scalar';
-  /** Includes any quotes. A missing value is a null with an empty span. */
-  readonly span: Span;
-  readonly value: string | number | boolean | null;
-}
-
-export interface StringNode extends ScalarNode {
-  readonly value: string;
-}
+import type { Span } from '../base/span';
+import type { Problem } from '../model/problem';
+import type { Node, ObjectNode, Property, StringNode } from '../model/syntax';
 
 /** Parsing never fails: it gives as much of the tree as it could recover, and what was wrong. */
 export interface ParsedDocument {

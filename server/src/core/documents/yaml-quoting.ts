@@ -1,7 +1,9 @@
-import { limits } from '../limits';
-import { type Fix, type Problem, problem, replacement } from '../problems/problem';
-import { type Span, applyEdits } from './span';
-import { type Node, type Property, fieldOf, isString } from './tree';
+import { limits } from '../base/limits';
+import { type Span, applyEdits } from '../base/span';
+import type { Fix, Problem } from '../model/problem';
+import type { Node, Property } from '../model/syntax';
+import { problem, replacement } from './problems';
+import { fieldOf, isString } from './tree';
 import { parseFullYaml } from './yaml-tree';
 
 /** A value that breaks YAML only because it has no quotes. */

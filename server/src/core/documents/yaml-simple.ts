@@ -1,6 +1,6 @@
-import type { Node, ObjectNode, Property, ScalarNode } from './tree';
+import type { Node, ObjectNode, Property, ScalarNode } from '../model/syntax';
 
-interface Line {
+interface YamlLine {
   readonly indent: number;
   readonly content: string;
   /** The offset of the content in the file. */
@@ -27,8 +27,8 @@ export function parseSimpleYaml(yaml: string, base: number): ObjectNode | undefi
   return lines.length === 0 ? root : undefined;
 }
 
-function contentLines(yaml: string, base: number): Line[] {
-  const lines: Line[] = [];
+function contentLines(yaml: string, base: number): YamlLine[] {
+  const lines: YamlLine[] = [];
   let offset = base;
   let blanksAbove = 0;
   for (const raw of yaml.split('\n')) {
@@ -42,12 +42,12 @@ function contentLines(yaml: string, base: number): Line[] {
 }
 
 /** The next line that is not a comment. */
-function peek(lines: Line[]): Line | undefined {
+function peek(lines: YamlLine[]): YamlLine | undefined {
   while (lines.at(-1)?.content.startsWith('#')) lines.pop();
   return lines.at(-1);
 }
 
-function readObject(lines: Line[], indent: number): ObjectNode | undefined {
+function readObject(lines: YamlLine[], indent: number): ObjectNode | undefined {
   const properties = new Map<string, Property>();
   const start = peek(lines)?.start ?? 0;
   let end = start;
@@ -74,7 +74,7 @@ function readObject(lines: Line[], indent: number): ObjectNode | undefined {
     : undefined;
 }
 
-function readBlock(lines: Line[], parentIndent: number): Node | undefined {
+function readBlock(lines: YamlLine[], parentIndent: number): Node | undefined {
   const first = peek(lines);
   if (!first || first.indent < parentIndent || first.indent > deepestIndent) return undefined;
   if (!first.content.startsWith('- '))
@@ -98,10 +98,15 @@ function readBlock(lines: Line[], parentIndent: number): Node | undefined {
 }
 
 /** A block scalar that starts on its first line. */
-function readParagraph(lines: Line[], parentIndent: number, header: string, start: number): Node | undefined {
+function readParagraph(
+  lines: YamlLine[],
+  parentIndent: number,
+  header: string,
+  start: number,
+): Node | undefined {
   const indent = lines.at(-1)?.indent ?? 0;
   let value = '';
-  let above: Line | undefined;
+  let above: YamlLine | undefined;
   for (let line = lines.at(-1); line && line.indent > parentIndent; line = lines.at(-1)) {
     const { blanksAbove, content } = line;
     if (line.indent < indent || /^$| $/.test(content) || (!above && blanksAbove > 0)) return undefined;

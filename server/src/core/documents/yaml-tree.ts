@@ -1,11 +1,13 @@
-import type * as Yaml from 'yaml';
 import type { CST, ParsedNode, YAMLError } from 'yaml';
-import { lazy } from '../collections';
-import { limits } from '../limits';
-import { type Problem, problem } from '../problems/problem';
+import type * as Yaml from 'yaml';
+import { lazy } from '../base/collections';
+import { limits } from '../base/limits';
+import type { Span } from '../base/span';
+import type { Problem } from '../model/problem';
+import type { Node, Property, ScalarNode } from '../model/syntax';
 import { duplicateKeys, tooManyEntries } from './jsonc';
-import type { Span } from './span';
-import type { Node, ParsedDocument, Property, ScalarNode } from './tree';
+import { problem } from './problems';
+import type { ParsedDocument } from './tree';
 
 // Most frontmatter is simple enough never to need it.
 const library = lazy(() => require('yaml') as typeof Yaml);

@@ -1,6 +1,7 @@
-import { limits } from '../limits';
-import { type Problem, problem, replacement } from '../problems/problem';
-import type { Span } from './span';
+import { limits } from '../base/limits';
+import type { Span } from '../base/span';
+import type { Problem } from '../model/problem';
+import { problem, replacement } from './problems';
 import type { ParsedDocument } from './tree';
 import { findUnquoted, maskUnquoted } from './yaml-quoting';
 import { parseSimpleYaml } from './yaml-simple';

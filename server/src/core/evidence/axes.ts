@@ -1,18 +1,18 @@
-export type Outcome = 'PASS' | 'FAIL' | 'BLOCK' | 'HOLD' | 'NOT_RUN' | 'ABORT';
+export type TestOutcome = 'PASS' | 'FAIL' | 'BLOCK' | 'HOLD' | 'NOT_RUN' | 'ABORT';
 
 /** The result of a case, or of a skill's or a pattern's command. */
 export interface Tested {
-  readonly status: Outcome;
+  readonly status: TestOutcome;
   readonly partial_probe: boolean;
 }
 
 export interface Axes {
-  readonly test_outcome: Outcome;
+  readonly test_outcome: TestOutcome;
   /** Whether the results may be published. A failure may be. */
   readonly gate_status: 'ALLOWED' | 'BLOCKED' | 'NOT_EVALUATED';
   readonly workflow_status: 'PLANNED' | 'BLOCKED' | 'FAILED' | 'COMPLETED';
   readonly health_status: 'HEALTHY' | 'UNHEALTHY' | 'NOT_EVALUATED';
-  readonly probe_outcome: Outcome;
+  readonly probe_outcome: TestOutcome;
 }
 
 /** A fact that is left out was not evaluated. */
@@ -21,7 +21,7 @@ export interface AxisFacts {
   readonly healthy?: boolean | undefined;
 }
 
-function combine(results: readonly Tested[]): Outcome {
+function combine(results: readonly Tested[]): TestOutcome {
   const statuses = results.map(({ status }) => status);
   if (statuses.every(status => status === 'NOT_RUN')) return 'NOT_RUN';
   if (statuses.includes('FAIL')) return 'FAIL';
@@ -30,7 +30,7 @@ function combine(results: readonly Tested[]): Outcome {
 }
 
 /** Probes never decide it, so with nothing else it is HOLD. */
-export function testOutcome(results: readonly Tested[]): Outcome {
+export function testOutcome(results: readonly Tested[]): TestOutcome {
   if (results.length > 0 && combine(results) === 'NOT_RUN') return 'NOT_RUN';
   const official = results.filter(result => !result.partial_probe);
   return official.length > 0 ? combine(official) : 'HOLD';

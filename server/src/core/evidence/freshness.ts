@@ -1,7 +1,7 @@
-import type { Digest } from '../digest';
+import type { Digest } from '../base/digest';
+import { listed } from '../base/wording';
+import type { CaseResult } from '../model/evidence';
 import { type EventOf, type Run, inOrder } from '../runs/run';
-import { listed } from '../wording';
-import type { CaseResult } from './result';
 import type { Verification } from './verifications';
 
 export type Evidence = EventOf<'evidence_recorded'>;

@@ -1,4 +1,4 @@
-import type { EvidenceLevel } from '../criteria/model';
+import type { EvidenceLevel } from '../model/criteria';
 
 const runsNothing = (level: EvidenceLevel): boolean => level === 'static-lint' || level === 'compile-only';
 

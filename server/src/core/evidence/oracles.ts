@@ -1,6 +1,6 @@
-import type { Assertion, CaseCommand } from './contract';
-import { searches } from './python-regex';
-import type { AssertionResult, Blocked, CommandResult } from './result';
+import { searches } from '../formats/pilot/python-regex';
+import type { Assertion, CaseCommand } from '../model/case';
+import type { AssertionResult, Blocked, CommandResult } from '../model/evidence';
 
 /** What a command did. Its output is not masked, since a mask could change what an assertion finds. */
 export interface Observed {

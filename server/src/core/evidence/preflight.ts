@@ -1,6 +1,6 @@
-import { oneOf } from '../wording';
-import type { CaseContract, Runtime } from './contract';
-import type { Blocked } from './result';
+import { oneOf } from '../base/wording';
+import type { CaseContract, Runtime } from '../model/case';
+import type { Blocked } from '../model/evidence';
 
 export interface Machine {
   hasFixture(path: string): Promise<boolean>;

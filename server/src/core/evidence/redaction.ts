@@ -1,6 +1,6 @@
-import { remember } from '../collections';
+import { remember } from '../base/collections';
+import type { AssertionResult, CommandResult } from '../model/evidence';
 import { maskSecrets } from '../secrets/mask';
-import type { AssertionResult, CommandResult } from './result';
 
 const storedCharacters = 16_000;
 /** Each assertion repeats the output, so it keeps less. */

@@ -1,11 +1,11 @@
-import { byCodeUnit, groupBy } from '../collections';
-import { type Outcome, testOutcome } from './axes';
-import type { CaseResult } from './result';
+import { byCodeUnit, groupBy } from '../base/collections';
+import type { CaseResult } from '../model/evidence';
+import { type TestOutcome, testOutcome } from './axes';
 
 export interface Tally {
   /** The dimension or kind. Cases with no dimension are under "unspecified". */
   readonly name: string;
-  readonly test_outcome: Outcome;
+  readonly test_outcome: TestOutcome;
   /** By truth status, so that a probe never counts as a pass. */
   readonly counts: Readonly<Record<CaseResult['truth_status'], number>>;
 }

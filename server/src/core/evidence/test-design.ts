@@ -1,8 +1,8 @@
 import { type TestDesign, validate } from '../../generated/test-design';
-import { conform } from '../findings/report-format';
-import { syntaxRefusal, tryParseObject } from '../findings/report-json';
+import { oneOf } from '../base/wording';
+import { syntaxRefusal, tryParseObject } from '../documents/strict-json';
+import { conform } from '../formats/report-format';
 import type { TestSelection } from '../selection/tests';
-import { oneOf } from '../wording';
 
 export interface DesignFault {
   readonly code: 'pattern_unanswered' | 'pattern_unknown' | 'wrong_evidence_level' | 'designed_and_skipped';

@@ -1,12 +1,13 @@
 import type { Plan } from '../../generated/plan';
-import { type SplitCommand, splitCommand } from '../commands';
-import type { EvidenceLevel, VerifyCommand } from '../criteria/model';
-import { digestOf } from '../digest';
-import { type Place, startOfFile } from '../documents/span';
-import type { PathIndex } from '../selection/path-index';
+import { type SplitCommand, splitCommand } from '../base/commands';
+import { digestOf } from '../base/digest';
+import { type Place, startOfFile } from '../base/span';
+import { matchingCases } from '../criteria/cases';
+import type { PathIndex } from '../globs/path-index';
+import type { CaseContract } from '../model/case';
+import type { EvidenceLevel } from '../model/criteria';
+import type { VerifyCommand } from '../model/rule';
 import type { Selection } from '../selection/select';
-import { matchingCases } from './cases';
-import type { CaseContract } from './contract';
 
 /** One thing to run for a change. A plain command is held as a case of one command, and so has the same result. */
 export interface Verification {
@@ -111,7 +112,7 @@ function commandVerification(kind: Verification['kind'], key: string, spec: Comm
     kind: 'command',
     commands: [{ id, file, span, run: command, assertions: [exitsZero] }],
     requires: { fixtures: [], binaries: [], env: [], hint: undefined },
-    ...{ triggers: [], excludes: [], unmetGates: [], dimension: undefined, timeoutSeconds: undefined },
+    ...{ triggers: [], excludes: [], unmetRequirements: [], dimension: undefined, timeoutSeconds: undefined },
     ...{ draft: false, declaredProbe: false, needsPreparedEnvironment: false },
   };
   const split: SplitCommand = args?.length

@@ -1,10 +1,11 @@
-import { groupBy } from '../collections';
-import type { FileKind } from '../criteria/model';
-import { digestOf, digestOfText } from '../digest';
-import type { CoveredFile, RunStarted } from '../runs/events';
+import { groupBy } from '../base/collections';
+import { digestOf, digestOfText } from '../base/digest';
+import type { Change } from '../model/change';
+import type { FileKind } from '../model/criteria';
+import type { CoveredFile, RunStarted } from '../model/event';
 import { isSameReview } from '../runs/history';
 import type { EventOf, StartedRun } from '../runs/run';
-import { type Change, touchedPaths } from '../selection/change';
+import { touchedPaths } from '../selection/change';
 import { ruleSubstance } from '../selection/criteria-changes';
 import { exclusionsOf } from '../selection/exclusions';
 import type { Selection } from '../selection/select';

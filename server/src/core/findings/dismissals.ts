@@ -1,5 +1,6 @@
-import { type ValidApproval, approvalId } from '../runs/approval-file';
-import type { TriageState } from '../runs/events';
+import type { TriageState } from '../base/levels';
+import { approvalId } from '../formats/approval/approval-file';
+import type { ValidApproval } from '../model/approval';
 import type { History } from '../runs/history';
 import { type EventOf, inOrder } from '../runs/run';
 

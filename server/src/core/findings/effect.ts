@@ -1,15 +1,10 @@
-import type { Finding } from './finding';
+import type { Finding } from '../model/finding';
 
 export interface Effect {
   /** The last three come only from what has happened to a finding since its report. */
   readonly kind:
     'blocks' | 'needs_approval' | 'advisory' | 'pre_existing' | 'dismissed' | 'outdated' | 'elsewhere';
   readonly reason: string;
-}
-
-/** Whether it could block or call for a person, in some scope. */
-export function isSevere({ priority }: Pick<Finding, 'priority'>): boolean {
-  return priority === 'P0' || priority === 'P1';
 }
 
 /** What a finding means for the gate, before any triage. No report gets to say that it blocks. */

@@ -1,11 +1,9 @@
-import type { Digest } from '../digest';
-import type { TriageState } from '../runs/events';
-import type { Annotation } from './annotation';
+import type { Digest } from '../base/digest';
+import type { Priority, TriageState } from '../base/levels';
+import type { Annotation, FindingSource, Reasoning } from '../model/finding';
 import { isDismissal } from './dismissals';
 import type { Effect } from './effect';
-import type { FindingSource, Priority, Reasoning } from './finding';
-import type { Location } from './occurrences';
-import type { TrackedFinding } from './tracking';
+import type { Location, Occurrence } from './occurrences';
 
 /** A finding as the command line and the editor show it, at today's position. */
 export interface FindingReport extends Reasoning {
@@ -42,9 +40,18 @@ export interface FindingReport extends Reasoning {
   readonly suppression: string | null;
   readonly help_url: string | null;
   readonly has_suggestion: boolean;
+  /** The precedents that it cites. Only the editor is sent these. */
+  readonly precedents?: readonly {
+    readonly id: string;
+    readonly title: string;
+    readonly location: {
+      readonly uri: string;
+      readonly range: Readonly<Record<'start' | 'end', { line: number; character: number }>>;
+    };
+  }[];
 }
 
-export function reportFinding(tracked: TrackedFinding): FindingReport {
+export function reportFinding(tracked: Occurrence): FindingReport {
   const { finding, region, triage, placement } = tracked;
   const {
     id,

@@ -1,24 +1,20 @@
-import { groupBy } from '../collections';
-import { digestOf } from '../digest';
-import type { Finding } from './finding';
-
-export interface Draft {
-  readonly finding: Omit<Finding, 'id' | 'fingerprint'>;
-  /** What is flagged, in terms that do not depend on its line number. */
-  readonly subject: string;
-}
+import { groupBy } from '../base/collections';
+import { digestOf } from '../base/digest';
+import type { Finding } from '../model/finding';
 
 const idLength = 12;
 
 /**
- * Gives each draft its fingerprint, and merges exact repeats. The message is left out, since models reword
+ * Gives each finding its fingerprint, from what it flags and not from its line number, and merges exact repeats. The message is left out, since models reword
  * theirs and tools put line numbers in them, unless it is all that tells two findings apart.
  */
-export function withFingerprints(drafts: readonly Draft[]): Finding[] {
+export function withFingerprints(
+  drafts: readonly (readonly [finding: Omit<Finding, 'id' | 'fingerprint'>, flaggedText: string])[],
+): Finding[] {
   const distinct = [...new Map(drafts.map(draft => [JSON.stringify(draft), draft])).values()];
-  const keyed = distinct.map(({ finding, subject }) => ({
+  const keyed = distinct.map(([finding, flaggedText]) => ({
     finding,
-    key: JSON.stringify([finding.source.name.toLowerCase(), finding.rule_id, finding.file, subject]),
+    key: JSON.stringify([finding.source.name.toLowerCase(), finding.rule_id, finding.file, flaggedText]),
   }));
   const rivals = groupBy(keyed, ({ key }) => key);
   const seen = new Map<string, number>();

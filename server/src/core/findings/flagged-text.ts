@@ -1,7 +1,8 @@
+import { splitLines } from '../base/lines';
+import type { Anchor } from '../model/finding';
+import type { ClaimedFix } from '../model/report';
 import { type Hunk, changedLines } from './changed-lines';
-import type { Anchor } from './finding';
-import { Outline, shortHash, splitLines } from './outline';
-import type { ClaimedFix } from './report';
+import { Outline, shortHash } from './outline';
 
 const blank = shortHash('');
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../collections';
+import { groupBy } from '../base/collections';
 import { commonLines } from './common-lines';
 import type { Outline } from './outline';
 

@@ -1,21 +1,11 @@
-import { remember } from '../collections';
-import type { Region } from '../documents/lines';
-import type { RunStarted } from '../runs/events';
+import { remember } from '../base/collections';
+import { isSevere } from '../base/levels';
+import type { Region } from '../base/lines';
+import type { RunStarted } from '../model/event';
+import type { Finding, FindingSource } from '../model/finding';
 import type { History } from '../runs/history';
 import type { EventOf, StartedRun } from '../runs/run';
-import type { Finding, FindingSource } from './finding';
-
-type Reported = EventOf<'report_recorded'>;
-
-/** One report of one finding. */
-export interface Occurrence {
-  readonly finding: Finding;
-  /** Both are absent for a finding of the embedded scan, which is made anew each time. */
-  readonly run: StartedRun | undefined;
-  readonly report: Reported | undefined;
-  /** A dropped report was rewritten without it, although the bytes had not changed. */
-  readonly isWithdrawn: boolean;
-}
+import { type Effect, effectOf } from './effect';
 
 /** Where a finding is today. A placed finding with no region is about its whole file. */
 export interface Location {
@@ -24,14 +14,45 @@ export interface Location {
   readonly region: Region | undefined;
 }
 
-/** The rest is known only for a finding of another change, and goes by the present change's own bytes. */
-export interface LocatedOccurrence extends Occurrence, Location {
+/** One report of one finding, with where it is today and what it means for the gate. */
+export interface Occurrence extends Location {
+  readonly finding: Finding;
+  /** Both are absent for a finding of the embedded scan, which is made anew each time. */
+  readonly run: StartedRun | undefined;
+  readonly report: EventOf<'report_recorded'> | undefined;
+  readonly effect: Effect;
+  readonly triage?: EventOf<'triaged'> | undefined;
+  /** It comes from a run of other bytes. */
+  readonly isCarried: boolean;
+  /** A dropped report was rewritten without it, although the bytes had not changed. */
+  readonly isWithdrawn: boolean;
+
+  // These are known only for a carried blocker, and go by the present change's own bytes.
   /** Its text is among the lines that the present change adds. */
   readonly isOnChangedLine?: boolean | undefined;
   /** Its text has been edited or removed, and not merely moved or copied. */
   readonly isTextGone?: boolean | undefined;
   /** Whether other lines that its change added to the file are still there. */
   readonly sharesLines?: boolean | undefined;
+}
+
+/** As its report left it: not yet placed in today's text, nor weighed against what has happened since. */
+export function occurrenceOf(
+  finding: Finding,
+  { run, report, isCarried = false, isWithdrawn = false }: Partial<Occurrence> = {},
+): Occurrence {
+  const { file } = finding;
+  return {
+    finding,
+    run,
+    report,
+    isCarried,
+    isWithdrawn,
+    effect: effectOf(finding),
+    placement: 'unplaced',
+    file,
+    region: undefined,
+  };
 }
 
 export const sourceKey = ({ kind, name }: FindingSource): string => `${kind} ${name.toLowerCase()}`;
@@ -64,13 +85,13 @@ export function isSameCode(left: Code, right: Code): boolean {
 export const riverRunsFolder = '.river/runs';
 
 /** What a dropped report replaces. River writes a new file each time, which supersedes the last. */
-function slotOf({ origin: { kind, name } }: Reported): string | undefined {
+function slotOf({ origin: { kind, name } }: EventOf<'report_recorded'>): string | undefined {
   if (kind !== 'dropped') return undefined;
   return name.startsWith(`${riverRunsFolder}/`) ? riverRunsFolder : name;
 }
 
 /** The stored findings that may bear on the present change, oldest first. */
-export function occurrencesIn({ related, shown }: History): Occurrence[] {
+export function occurrencesIn({ related, shown }: History, now: RunStarted): Occurrence[] {
   const runs = shown && !related.includes(shown) && !shown.isFinished ? [...related, shown] : related;
   const codeOf = codeReader(runs);
   const reports = runs
@@ -89,11 +110,17 @@ export function occurrencesIn({ related, shown }: History): Occurrence[] {
             other => other.slot === slot && isSameCode(codeOf(other.run.started), codeOf(run.started)),
           );
     const kept = rewrite && new Set(rewrite.report.report.findings.map(({ fingerprint }) => fingerprint));
-    return report.report.findings.map(finding => ({
-      finding,
-      run,
-      report,
-      isWithdrawn: kept?.has(finding.fingerprint) === false,
-    }));
+    const isCarried = run.started.change_digest !== now.change_digest;
+    return report.report.findings.map(finding =>
+      occurrenceOf(finding, {
+        run,
+        report,
+        isCarried,
+        isWithdrawn: kept?.has(finding.fingerprint) === false,
+      }),
+    );
   });
 }
+
+export const isCarriedBlocker = ({ finding, isCarried }: Occurrence): boolean =>
+  isCarried && isSevere(finding);

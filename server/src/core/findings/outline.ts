@@ -1,20 +1,13 @@
 import { createHash } from 'node:crypto';
-import { groupBy } from '../collections';
-import { Refusal } from '../refusal';
+import { groupBy } from '../base/collections';
+import { splitLines } from '../base/lines';
+import { Refusal } from '../base/refusal';
 
 const header = 'sluice-outline-1\n';
 const hashLength = 8;
 
-export function splitLines(text: string): string[] {
-  return text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
-}
-
 export function shortHash(text: string): string {
   return createHash('sha256').update(text).digest('base64url').slice(0, hashLength);
-}
-
-export function indentOf(line: string): number {
-  return line.length - line.trimStart().length;
 }
 
 /** A file as one hash a line, so that its lines can be followed without storing its text. */

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { ToolEntry } from '../../generated/config';
-import { groupBy, remember } from '../collections';
-import { count } from '../wording';
-import { isAbsolute, spellingsOf, tidy } from './path-spellings';
-import type { Report, ReportContent, ReportedPath } from './report';
+import { groupBy, remember } from '../base/collections';
+import { count } from '../base/wording';
+import { isAbsolute, spellingsOf, tidy } from '../formats/path-spellings';
+import type { Report, ReportContent, ReportedPath } from '../model/report';
 
 export interface RepositoryFiles {
   /** Absolute, in the platform's own spelling. */

@@ -1,9 +1,9 @@
-import { remember } from '../collections';
-import { Lines, type Region } from '../documents/lines';
-import { type TextEdit, lineEndOf } from '../documents/span';
-import type { Anchor, SuggestedEdit, SuggestedFix } from './finding';
+import { remember } from '../base/collections';
+import { Lines, type Region, indentOf, splitLines } from '../base/lines';
+import { type TextEdit, lineEndOf } from '../base/span';
+import type { Anchor, SuggestedEdit, SuggestedFix } from '../model/finding';
 import { followLines } from './follow-lines';
-import { Outline, indentOf, shortHash, splitLines } from './outline';
+import { Outline, shortHash } from './outline';
 
 export type Placement = { readonly kind: 'placed'; readonly region: Region } | { readonly kind: 'outdated' };
 

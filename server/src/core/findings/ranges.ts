@@ -1,7 +1,7 @@
-import { remember } from '../collections';
-import { Lines } from '../documents/lines';
-import type { Span } from '../documents/span';
-import type { ColumnUnit, LineRange, OffsetRange, ReportedRange } from './report';
+import { remember } from '../base/collections';
+import { Lines } from '../base/lines';
+import type { Span } from '../base/span';
+import type { ColumnUnit, LineRange, OffsetRange, ReportedRange } from '../model/report';
 
 interface Converted extends Span {
   /** False when the range had to be clamped. That is good enough to show, but not to edit by. */

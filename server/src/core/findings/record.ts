@@ -1,12 +1,12 @@
 import type { ToolEntry } from '../../generated/config';
-import { remember } from '../collections';
-import type { EvidenceLevel } from '../criteria/model';
-import type { Digest } from '../digest';
+import { remember } from '../base/collections';
+import type { Digest } from '../base/digest';
+import type { Priority } from '../base/levels';
+import type { Finding, FindingSource, SuggestedFix } from '../model/finding';
+import type { RecordedReport, Report, ReportedFinding, ReportedFix } from '../model/report';
 import { type Hunk, isChanged } from './changed-lines';
-import type { Finding, FindingSource, Priority, SuggestedFix } from './finding';
-import { type Draft, withFingerprints } from './fingerprint';
+import { withFingerprints } from './fingerprint';
 import type { ResolvedPaths } from './paths';
-import type { Report, ReportFormat, ReportedFinding, ReportedFix } from './report';
 import { ReviewedFile } from './reviewed-file';
 
 export interface ToolSettings {
@@ -32,18 +32,6 @@ export interface RecordContext {
   /** By tool name, in any case. */
   readonly tools: ReadonlyMap<string, ToolSettings>;
   readonly mask: (text: string) => string;
-}
-
-/** A report as a run event holds it. All of its text is masked. */
-export interface RecordedReport {
-  readonly format: ReportFormat;
-  readonly sources: readonly FindingSource[];
-  readonly findings: readonly Finding[];
-  readonly commit?: string;
-  readonly unproven_scope: readonly string[];
-  readonly overclaim_findings: readonly string[];
-  readonly claimed_evidence_level?: EvidenceLevel;
-  readonly remarks?: string;
 }
 
 export interface Recording {
@@ -93,7 +81,7 @@ class Recorder {
     return { name: this.#mask(name), kind, model: this.maskIfAny(model) };
   }
 
-  draft(reported: ReportedFinding): Draft {
+  draft(reported: ReportedFinding): [Omit<Finding, 'id' | 'fingerprint'>, flaggedText: string] {
     const { source, reasoning = {}, helpUrl = '' } = reported;
     const located = this.#locate(reported);
     const tool = source.kind === 'tool' ? (this.#tools.get(source.name.toLowerCase()) ?? {}) : undefined;
@@ -119,7 +107,7 @@ class Recorder {
       help_url: /^https?:\/\/\S+$/i.test(helpUrl) ? this.#mask(helpUrl) : undefined,
     };
     const flagged = located.anchor && this.files.get(located.file ?? '')?.identify(located.anchor);
-    return { finding, subject: flagged ?? JSON.stringify([finding.message, finding.unplaced]) };
+    return [finding, flagged ?? JSON.stringify([finding.message, finding.unplaced])];
   }
 
   #locate({ path, range, snippet, fix }: ReportedFinding): Located {

@@ -1,14 +1,12 @@
-import { groupBy, remember } from '../collections';
-import type { CitedFix, CoveredFile, RunStarted } from '../runs/events';
+import { groupBy, remember } from '../base/collections';
+import { isSevere } from '../base/levels';
+import type { CitedFix, CoveredFile, RunStarted } from '../model/event';
 import { type History, isSameBranch } from '../runs/history';
 import type { Lineage } from '../runs/lineage';
 import type { EventOf, StartedRun } from '../runs/run';
 import { touchedPaths } from '../selection/change';
 import { coversOf, wholeFiles } from './coverage';
-import { isSevere } from './effect';
-import { type Code, type LocatedOccurrence, codeReader, isSameCode, sourceKey } from './occurrences';
-
-type Reported = EventOf<'report_recorded'>;
+import { type Code, type Occurrence, codeReader, isSameCode, sourceKey } from './occurrences';
 
 export interface CarryingFacts {
   readonly history: History;
@@ -25,14 +23,14 @@ export interface CarryingFacts {
 /** What one source reported on one run, perhaps in several parts. */
 interface Review {
   readonly run: StartedRun;
-  readonly reports: readonly Reported[];
+  readonly reports: readonly EventOf<'report_recorded'>[];
   readonly fingerprints: ReadonlySet<string>;
   readonly covers: ReadonlyMap<string, CoveredFile>;
 }
 
 /** A finding, with the files of its change at three moments. */
 interface Comparison {
-  readonly occurrence: LocatedOccurrence & { readonly run: StartedRun; readonly report: Reported };
+  readonly occurrence: Occurrence & { readonly run: StartedRun; readonly report: EventOf<'report_recorded'> };
   readonly review: Review;
   readonly flagged: Code;
   readonly reviewed: Code;
@@ -40,7 +38,7 @@ interface Comparison {
 }
 
 /** The files that a finding is about: its own, or else all that its source saw. */
-export function filesConcerned({ finding, run, report }: LocatedOccurrence): string[] {
+export function filesConcerned({ finding, run, report }: Occurrence): string[] {
   const changed = run?.started.files.map(({ path }) => path) ?? [];
   if (finding.file !== undefined && changed.includes(finding.file)) return [finding.file];
   const seen = report?.covers?.map(({ path }) => path) ?? report?.files ?? [];
@@ -48,10 +46,10 @@ export function filesConcerned({ finding, run, report }: LocatedOccurrence): str
 }
 
 /** Whether a finding has ended, because its source has since looked at other bytes. */
-export function resolutionTest(facts: CarryingFacts): (occurrence: LocatedOccurrence) => boolean {
+export function resolutionTest(facts: CarryingFacts): (occurrence: Occurrence) => boolean {
   const { history, now } = facts;
   const codeOf = codeReader(history.related);
-  const reviews = new Map<Reported, Map<string, Review[]>>();
+  const reviews = new Map<EventOf<'report_recorded'>, Map<string, Review[]>>();
   return occurrence => {
     const { finding, run, report } = occurrence;
     if (!run || !report || isSameCode(codeOf(run.started), codeOf(now))) return false;
@@ -75,7 +73,7 @@ export function resolutionTest(facts: CarryingFacts): (occurrence: LocatedOccurr
 }
 
 function reviewsSince(
-  earlier: Reported,
+  earlier: EventOf<'report_recorded'>,
   source: string,
   { history, now, coverage }: CarryingFacts,
 ): Review[] {

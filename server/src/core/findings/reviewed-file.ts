@@ -1,11 +1,11 @@
-import { remember } from '../collections';
-import { type Digest, digestOf } from '../digest';
-import type { Region } from '../documents/lines';
-import type { Span } from '../documents/span';
-import type { Anchor, SuggestedEdit } from './finding';
-import { Outline, indentOf, shortHash, splitLines } from './outline';
+import { remember } from '../base/collections';
+import { type Digest, digestOf } from '../base/digest';
+import { type Region, indentOf, splitLines } from '../base/lines';
+import type { Span } from '../base/span';
+import type { Anchor, SuggestedEdit } from '../model/finding';
+import type { ReportedFix, ReportedRange } from '../model/report';
+import { Outline, shortHash } from './outline';
 import { Ranges } from './ranges';
-import type { ReportedFix, ReportedRange } from './report';
 
 /** A file as it was reviewed, which turns a report's ranges into anchors. */
 export class ReviewedFile {

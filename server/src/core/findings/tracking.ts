@@ -1,19 +1,12 @@
-import { byCodeUnit, groupBy } from '../collections';
+import { byCodeUnit, groupBy } from '../base/collections';
+import { isSevere } from '../base/levels';
 import { isSameBranch, isSameReview } from '../runs/history';
 import type { EventOf } from '../runs/run';
 import { touchedPaths } from '../selection/change';
 import { isDismissal, latestTriages } from './dismissals';
-import { type Effect, effectOf, isSevere } from './effect';
-import type { LocatedOccurrence } from './occurrences';
+import { type Effect, effectOf } from './effect';
+import type { Occurrence } from './occurrences';
 import { type CarryingFacts, filesConcerned, resolutionTest } from './resolution';
-
-/** A finding that has not ended, with what it means for the gate today. */
-export interface TrackedFinding extends LocatedOccurrence {
-  readonly effect: Effect;
-  readonly triage: EventOf<'triaged'> | undefined;
-  /** It comes from a run of other bytes. */
-  readonly isCarried: boolean;
-}
 
 const weights: readonly Effect['kind'][] = [
   'elsewhere',
@@ -25,17 +18,14 @@ const weights: readonly Effect['kind'][] = [
   'blocks',
 ];
 
-/** Each fingerprint once, most urgent first. */
-export function trackFindings(
-  occurrences: readonly LocatedOccurrence[],
-  facts: CarryingFacts,
-): TrackedFinding[] {
+/** The findings that have not ended: each fingerprint once, most urgent first. */
+export function trackFindings(occurrences: readonly Occurrence[], facts: CarryingFacts): Occurrence[] {
   const { history, now } = facts;
   const hasEnded = resolutionTest(facts);
   const relevanceOf = relevanceTest(facts);
   const triages = latestTriages(history);
 
-  const candidates = occurrences.flatMap((occurrence): TrackedFinding[] => {
+  const candidates = occurrences.flatMap((occurrence): Occurrence[] => {
     const { run, finding } = occurrence;
     const relevance = relevanceOf(occurrence);
     const isInView =
@@ -45,12 +35,11 @@ export function trackFindings(
     const triage = triages.get(finding.fingerprint);
     const effect = effectToday(occurrence, relevance, triage);
     if (occurrence.isWithdrawn && effect.kind !== 'dismissed') return [];
-    const isCarried = run !== undefined && run.started.change_digest !== now.change_digest;
-    return [{ ...occurrence, effect, triage, isCarried }];
+    return [{ ...occurrence, effect, triage }];
   });
 
   // The newest report of a finding speaks for it, unless an earlier one weighs more.
-  const weight = ({ effect }: TrackedFinding): number => weights.indexOf(effect.kind);
+  const weight = ({ effect }: Occurrence): number => weights.indexOf(effect.kind);
   return [...groupBy(candidates, ({ finding }) => finding.fingerprint).values()]
     .map(copies => {
       const live = copies.filter(copy => !copy.isWithdrawn && copy.placement !== 'outdated');
@@ -71,11 +60,7 @@ export function trackFindings(
 /** Whether what a finding is about is in the present change, and whether it still reads as it did. */
 type Relevance = 'unchanged' | 'changed' | 'none';
 
-function relevanceTest({
-  history,
-  now,
-  lineage,
-}: CarryingFacts): (occurrence: LocatedOccurrence) => Relevance {
+function relevanceTest({ history, now, lineage }: CarryingFacts): (occurrence: Occurrence) => Relevance {
   const changed = new Set(touchedPaths(now.files));
   const blobs = new Map(now.files.map(({ path, blob }) => [path, blob]));
 
@@ -105,7 +90,7 @@ function relevanceTest({
 }
 
 function effectToday(
-  { finding, run, isWithdrawn, isOnChangedLine }: LocatedOccurrence,
+  { finding, run, isWithdrawn, isOnChangedLine }: Occurrence,
   relevance: Relevance,
   triage: EventOf<'triaged'> | undefined,
 ): Effect {

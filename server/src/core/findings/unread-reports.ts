@@ -1,7 +1,7 @@
 import { hasBlocker } from '../formats/verdict/objections';
+import type { FindingSource } from '../model/finding';
 import type { EventOf, StartedRun } from '../runs/run';
 import { wholeFiles } from './coverage';
-import type { FindingSource } from './finding';
 import type { CarryingFacts } from './resolution';
 
 export interface UnreadReport {

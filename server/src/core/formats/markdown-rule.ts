@@ -1,18 +1,13 @@
-import type { GlobList } from '../criteria/host-globs';
-import {
-  type Activation,
-  type Reading,
-  type Rule,
-  type RuleKind,
-  type Source,
-  ruleKey,
-} from '../criteria/model';
+import { startOfFile } from '../base/span';
 import { type Frontmatter, fenceProblems } from '../documents/frontmatter';
 import { fieldsOf, isEmpty, mapFields, notFields, settleProblems } from '../documents/host-fields';
-import type { JsonSchema } from '../documents/schema';
-import { startOfFile } from '../documents/span';
-import { type ObjectNode, stringOf } from '../documents/tree';
-import type { Problem } from '../problems/problem';
+import { stringOf } from '../documents/tree';
+import type { GlobList } from '../globs/host-globs';
+import type { ParsedFile, Source } from '../model/criteria';
+import type { Problem } from '../model/problem';
+import type { Activation, Rule, RuleKind } from '../model/rule';
+import type { JsonSchema, ObjectNode } from '../model/syntax';
+import { ruleKey } from './criteria-format';
 
 /** What one host makes of the frontmatter of a rule. */
 export interface HostRule {
@@ -28,8 +23,8 @@ export function filledFields({ root }: Frontmatter): ObjectNode {
   return mapFields(fieldsOf(root), (_, value) => (isEmpty(value) ? undefined : value));
 }
 
-/** The reading of a Markdown file that is one rule, named after the file. */
-export function markdownRule({ path, text }: Source, frontmatter: Frontmatter, host: HostRule): Reading {
+/** A Markdown file that is one rule, named after the file. */
+export function markdownRule({ path, text }: Source, frontmatter: Frontmatter, host: HostRule): ParsedFile {
   const { root, problems, bodyStart } = frontmatter;
   const { kind, schema, triggers, activation } = host;
   const id = path.slice(path.lastIndexOf('/') + 1).replace(/(?<=.)(?:\.instructions)?\.\w+$/, '');

@@ -1,9 +1,9 @@
-import type { Report, ReportOptions } from '../findings/report';
-import type { ReportInput, ReportReader } from '../findings/report-format';
-import { type JsonObject, syntaxRefusal, tryParseObject } from '../findings/report-json';
-import { limits } from '../limits';
-import { Refusal } from '../refusal';
+import { limits } from '../base/limits';
+import { Refusal } from '../base/refusal';
+import { type JsonObject, syntaxRefusal, tryParseObject } from '../documents/strict-json';
+import type { Report, ReportOptions } from '../model/report';
 import { rdjson, rdjsonl } from './rdjson/read';
+import type { ReportInput, ReportReader } from './report-format';
 import { reviewerContract } from './reviewer/read';
 import { riverArtifact, riverOutput, riverRun } from './river/reports/read';
 import { sarif } from './sarif/read';
@@ -11,7 +11,7 @@ import { hasObjection } from './verdict/objections';
 import { verdict } from './verdict/read';
 import { answerOf } from './verdict/reasoning';
 
-export type ReportReading =
+export type ParsedReport =
   | { readonly kind: 'read'; readonly report: Report }
   | { readonly kind: 'refused'; readonly code: string; readonly message: string };
 
@@ -28,7 +28,7 @@ const readers: readonly ReportReader[] = [
 ];
 
 /** Reads a report in any known format, whole or not at all. A refusal's message may quote the report unmasked. */
-export function readReport(text: string, options: ReportOptions = {}): ReportReading {
+export function readReport(text: string, options: ReportOptions = {}): ParsedReport {
   try {
     const input = inputOf(text);
     const reader = readers.find(({ recognises }) => recognises(input));

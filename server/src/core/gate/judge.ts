@@ -1,24 +1,13 @@
-import type { RiskLevel } from '../criteria/model';
-import { digestOf } from '../digest';
+import { digestOf } from '../base/digest';
+import type { RiskLevel } from '../base/levels';
+import { listed } from '../base/wording';
 import { type FindingReport, describePlace } from '../findings/finding-report';
-import type { ValidApproval } from '../runs/approval-file';
+import type { ValidApproval } from '../model/approval';
+import type { Overclaim } from '../model/evidence';
+import type { RequiredCheck } from '../model/required-check';
 import type { CommandLine } from '../runs/command-lines';
 import { shortId } from '../runs/history';
-import { listed } from '../wording';
 import { type Decision, type Reason, type ReasonCode, byGravity, reasonOf } from './reasons';
-
-type Status = 'passed' | 'failed' | 'not_run' | 'could_not_run';
-
-/** A slow check that the change must pass. What a scanner or a review finds counts through its findings. */
-export type RequiredCheck = {
-  readonly name: string;
-  readonly detail?: string | undefined;
-  readonly nextStep: string;
-} & (
-  | { readonly kind: 'verify' | 'eval'; readonly status: Status }
-  | { readonly kind: 'gate' | 'review'; readonly status: Exclude<Status, 'failed'> }
-  | { readonly kind: 'signature'; readonly status: 'could_not_run' }
-);
 
 /** Everything that the gate knows. Gathering it is the use case's work, and deciding is all here. */
 export interface GateFacts {
@@ -45,12 +34,7 @@ export interface GateFacts {
   readonly checks: readonly RequiredCheck[];
   /** Files that need a review, and that no reviewer can be shown. */
   readonly unreviewable: readonly string[];
-  /** `claim` stays the same as evidence comes and goes, so that an approval of it holds on another machine. */
-  readonly overclaims: readonly {
-    readonly code: 'overclaim' | 'evidence_escalation';
-    readonly message: string;
-    readonly claim?: string;
-  }[];
+  readonly overclaims: readonly Overclaim[];
   readonly questions: readonly string[];
   readonly approvals: readonly ValidApproval[];
   /** Why other approvals that were found do not count. */

@@ -1,20 +1,19 @@
 import { type Checked, describeFailure, describeFault } from '../evidence/freshness';
-import { evalCheck } from '../learning/evals';
+import type { RequiredCheck } from '../model/required-check';
+import type { Progress } from '../review/progress';
 import type { CommandLine } from '../runs/command-lines';
-import type { RequiredCheck } from '../gate/judge';
 import { shortId } from '../runs/history';
 import { describeGap } from './unproven';
-import type { Progress } from '../review/progress';
 
 /** The slow checks that stand between a change and the gate. */
 export function requiredChecks(
-  { selection, plan, gates, verified, reviews, evals }: Progress,
+  { selection, plan, scanners, verified, reviews, evals }: Progress,
   runId: string | undefined,
   commandLine: CommandLine,
 ): RequiredCheck[] {
   // While the plan waits, no command runs, so running the review again would get nowhere.
   const waiting = plan.waitsFor.length > 0 ? planApprovalStep(runId) : undefined;
-  const checks: RequiredCheck[] = gates.map(({ config, finished }) => ({
+  const checks: RequiredCheck[] = scanners.map(({ config, finished }) => ({
     kind: 'gate',
     name: `The gate ${config.id}`,
     status: !finished ? 'not_run' : finished.status === 'completed' ? 'passed' : 'could_not_run',
@@ -40,7 +39,7 @@ export function requiredChecks(
       nextStep: `${ask} again, or with no reviewer to go on without it.`,
     });
   }
-  if (evals) checks.push(evalCheck(evals, commandLine));
+  if (evals) checks.push(evals.check);
   return [...checks, ...verified.flatMap(checked => verifyCheck(checked, waiting, commandLine))];
 }
 

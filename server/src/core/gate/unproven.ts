@@ -1,9 +1,9 @@
-import { groupBy } from '../collections';
-import type { RecordedReport } from '../findings/record';
+import { groupBy } from '../base/collections';
+import { count, listed } from '../base/wording';
+import type { HiddenPath } from '../model/change';
+import type { RecordedReport } from '../model/report';
 import type { Reviews } from '../review/reviews';
-import type { HiddenPath } from '../selection/change';
 import type { Selection } from '../selection/select';
-import { count, listed } from '../wording';
 
 export interface UnprovenFacts {
   readonly selection: Selection;

@@ -1,16 +1,18 @@
-import { byCodeUnit, groupBy } from '../collections';
-import { type Location, locatorFor } from '../criteria/locator';
-import type { Criteria, RiskLevel, RuleKind } from '../criteria/model';
-import type { PathIndex } from '../selection/path-index';
+import { byCodeUnit, groupBy } from '../base/collections';
+import type { RiskLevel } from '../base/levels';
+import { type FileRegion, locatorFor } from '../criteria/locator';
+import type { PathIndex } from '../globs/path-index';
+import type { Criteria } from '../model/criteria';
+import type { RuleKind } from '../model/rule';
 import { type RuleDifference, differingFiles, firings, ruleDifferences } from './difference';
-import type { History } from './history';
+import type { CommitHistory } from './history';
 import { type LoadingReport, reportLoading } from './loading';
 import { type DroppedTest, type Replayed, replay } from './replay';
 
 const examplesListed = 2;
 const folderDepth = 2;
 
-export interface RuleFrequency extends Location {
+export interface RuleFrequency extends FileRegion {
   readonly key: string;
   readonly id: string;
   readonly kind: RuleKind;
@@ -57,7 +59,7 @@ export interface CommitReport {
 export interface BacktestReport extends LoadingReport {
   readonly history: {
     readonly requested: number;
-    readonly end: History['end'];
+    readonly end: CommitHistory['end'];
     readonly merges: number;
     /** Commits that change no file. They are in no other count. */
     readonly empty: number;
@@ -81,7 +83,7 @@ export interface CriteriaInTree {
 }
 
 export function reportBacktest(
-  history: History,
+  history: CommitHistory,
   requested: number,
   { criteria, tree }: CriteriaInTree,
   committed: CriteriaInTree,

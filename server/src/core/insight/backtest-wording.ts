@@ -1,5 +1,5 @@
 // What the terminal and the page both say about a backtest.
-import { count } from '../wording';
+import { count } from '../base/wording';
 import type { BacktestReport, Difference, RuleFrequency, UncoveredFolder } from './backtest-report';
 
 /** Never rounds "some" to none or to all. */

@@ -1,16 +1,17 @@
-import type { ChangeClass, Criteria, Rule, TestPack, TestPattern } from '../criteria/model';
-import { builtinPerspectivePack } from '../criteria/packs/perspective-pack';
-import { builtinTestPack } from '../criteria/packs/test-pack';
+import { Refusal } from '../base/refusal';
+import { count, oneOf } from '../base/wording';
 import { didYouMean } from '../documents/suggestion';
-import { Refusal } from '../refusal';
-import { count, oneOf } from '../wording';
+import { builtinPerspectivePack } from '../formats/packs/perspective-pack';
+import { builtinTestPack } from '../formats/packs/test-pack';
+import type { ChangeClass, Criteria, TestPack, TestPattern } from '../model/criteria';
+import type { Rule } from '../model/rule';
 
 const guessesListed = 4;
 
 /** `not_loaded` is in a file with an error. `replaced` is sound, but another pack or entry is used instead. */
-export type Standing = 'in_force' | 'not_loaded' | 'replaced';
+export type DefinitionState = 'in_force' | 'not_loaded' | 'replaced';
 
-export type Definition = { readonly standing: Standing } & (
+export type Definition = { readonly standing: DefinitionState } & (
   | { readonly type: 'rule'; readonly entry: Rule }
   | { readonly type: 'change_class'; readonly entry: ChangeClass; readonly pack: TestPack }
   | { readonly type: 'test_pattern'; readonly entry: TestPattern; readonly pack: TestPack }
@@ -62,7 +63,11 @@ function allDefinitions({ rules, testPacks, files }: Criteria): Definition[] {
   return [...definitionsOf(rules, testPacks, 'in_force'), ...others];
 }
 
-function definitionsOf(rules: readonly Rule[], packs: readonly TestPack[], standing: Standing): Definition[] {
+function definitionsOf(
+  rules: readonly Rule[],
+  packs: readonly TestPack[],
+  standing: DefinitionState,
+): Definition[] {
   return [
     ...rules.map((entry): Definition => ({ type: 'rule', entry, standing })),
     ...packs.flatMap(pack => [
@@ -72,7 +77,7 @@ function definitionsOf(rules: readonly Rule[], packs: readonly TestPack[], stand
   ];
 }
 
-/** The file whose errors or conflicts decide a definition's standing. An inherited entry shares its pack's. */
+/** The file whose errors or conflicts decide whether a definition is in force. An inherited entry shares its pack's. */
 export function homeOf(definition: Definition): string {
   return definition.type === 'rule' ? definition.entry.file : definition.pack.file;
 }

@@ -1,5 +1,6 @@
-import type { Criteria, Rule } from '../criteria/model';
-import { digestOfText } from '../digest';
+import { digestOfText } from '../base/digest';
+import type { Criteria } from '../model/criteria';
+import type { Rule } from '../model/rule';
 import { ruleIdentity, ruleSubstance } from '../selection/criteria-changes';
 import type { PastCommit } from './history';
 import type { Replayed } from './replay';

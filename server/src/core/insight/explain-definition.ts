@@ -1,25 +1,17 @@
-import type { Locate, Location } from '../criteria/locator';
-import type {
-  EvidenceLevel,
-  Glob,
-  PathSet,
-  RiskLevel,
-  Rule,
-  RuleKind,
-  TestPack,
-  TestPattern,
-  VerifyCommand,
-} from '../criteria/model';
-import type { FileProblem } from '../problems/problem';
-import { type ProblemReport, reportProblem } from '../problems/report';
-import type { Scope } from '../selection/change';
-import type { PathIndex } from '../selection/path-index';
+import type { RiskLevel } from '../base/levels';
+import type { FileRegion, Locate } from '../criteria/locator';
+import { type ProblemReport, reportProblem } from '../criteria/problem-report';
+import type { PathIndex } from '../globs/path-index';
+import type { Scope } from '../model/change';
+import type { EvidenceLevel, TestPack, TestPattern } from '../model/criteria';
+import type { FileProblem } from '../model/problem';
+import type { Glob, PathSet, Rule, RuleKind, VerifyCommand } from '../model/rule';
 import type { RuleFilter } from '../selection/rules';
-import { type Definition, type Standing, homeOf } from './definitions';
-import { readingOf } from './glob-reading';
-import { type Verdict, verdictOn } from './verdict';
+import { type Definition, type DefinitionState, homeOf } from './definitions';
+import { describeGlob } from './describe-glob';
+import { type Firing, verdictOn } from './firing';
 
-export interface GlobReport extends Location {
+export interface GlobReport extends FileRegion {
   readonly text: string;
   /** The minimatch pattern that means what `text` means to its host. */
   readonly pattern: string;
@@ -66,10 +58,10 @@ export interface PatternDetails {
 }
 
 export type DefinitionReport = (RuleDetails | ClassDetails | PatternDetails) &
-  Location & {
+  FileRegion & {
     readonly id: string;
-    readonly standing: Standing;
-    readonly change: Verdict;
+    readonly standing: DefinitionState;
+    readonly change: Firing;
     readonly problems: readonly ProblemReport[];
   };
 
@@ -79,7 +71,7 @@ export interface IdExplanation {
   readonly definitions: readonly DefinitionReport[];
 }
 
-export interface Surroundings {
+export interface ExplainContext {
   readonly tree: PathIndex;
   /** The paths of the current change, or why they are not known. */
   readonly changed: PathIndex | string;
@@ -88,7 +80,7 @@ export interface Surroundings {
   readonly locate: Locate;
 }
 
-export function explainDefinition(definition: Definition, around: Surroundings): DefinitionReport {
+export function explainDefinition(definition: Definition, around: ExplainContext): DefinitionReport {
   const { entry, standing } = definition;
   return {
     id: entry.id,
@@ -116,7 +108,7 @@ function concerns({ file, span, severity, code }: FileProblem, definition: Defin
 
 function detailsOf(
   definition: Definition,
-  { tree, locate }: Surroundings,
+  { tree, locate }: ExplainContext,
 ): RuleDetails | ClassDetails | PatternDetails {
   const reportGlob = (glob: Glob): GlobReport => ({
     text: glob.text,
@@ -124,7 +116,7 @@ function detailsOf(
     ...locate(glob),
     ...(definition.standing === 'not_loaded'
       ? { reading: 'not tried', match_count: null }
-      : { reading: readingOf(glob), match_count: tree.matching(glob).length }),
+      : { reading: describeGlob(glob), match_count: tree.matching(glob).length }),
   });
   const globsOf = ({ triggers, excludes }: PathSet): Globs => ({
     globs: triggers.map(reportGlob),

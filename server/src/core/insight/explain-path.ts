@@ -1,6 +1,7 @@
-import { type Locate, type Location, locatorFor } from '../criteria/locator';
-import type { Criteria, Glob, Rule, RuleKind } from '../criteria/model';
-import { type Match, PathIndex } from '../selection/path-index';
+import { type FileRegion, type Locate, locatorFor } from '../criteria/locator';
+import { type Match, PathIndex } from '../globs/path-index';
+import type { Criteria } from '../model/criteria';
+import type { Glob, Rule, RuleKind } from '../model/rule';
 import { type PathRiskReport, type PreviewReport, reportPreview } from '../selection/preview-report';
 import type { RuleFilter, RuleSelection } from '../selection/rules';
 import { select } from '../selection/select';
@@ -13,7 +14,7 @@ export interface RuleOnPath {
   readonly name: string;
   readonly reason: string;
   /** The glob that decides, or else the rule. */
-  readonly source: Location;
+  readonly source: FileRegion;
 }
 
 export interface NearMiss extends RuleOnPath {
@@ -28,7 +29,7 @@ export interface PathExplanation extends LoadingReport {
   readonly risk: Omit<PathRiskReport, 'file'>;
   readonly rules: readonly RuleOnPath[];
   readonly near_misses: readonly NearMiss[];
-  readonly classes: readonly { readonly id: string; readonly reason: string; readonly source: Location }[];
+  readonly classes: readonly { readonly id: string; readonly reason: string; readonly source: FileRegion }[];
   readonly tests: Pick<PreviewReport['tests'], 'selected' | 'dropped_min_required'>;
   /** The ids of the rules that this file defines. */
   readonly defines: readonly string[];
@@ -75,7 +76,7 @@ export function explainPath(
   };
 }
 
-function ruleOnPath({ key, id, kind, name }: Rule, reason: string, source: Location): RuleOnPath {
+function ruleOnPath({ key, id, kind, name }: Rule, reason: string, source: FileRegion): RuleOnPath {
   return { key, id, kind, name, reason, source };
 }
 

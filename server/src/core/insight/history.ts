@@ -10,7 +10,7 @@ export interface PastCommit {
   readonly folders?: readonly string[];
 }
 
-export interface History {
+export interface CommitHistory {
   /** Newest first. */
   readonly commits: readonly PastCommit[];
   /** What ends the list: the count that was asked for, the first commit, or the edge of a shallow clone. */

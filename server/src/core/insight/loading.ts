@@ -1,7 +1,7 @@
+import { count } from '../base/wording';
 import type { Locate } from '../criteria/locator';
-import type { Criteria } from '../criteria/model';
-import { type ProblemReport, reportProblem } from '../problems/report';
-import { count } from '../wording';
+import { type ProblemReport, reportProblem } from '../criteria/problem-report';
+import type { Criteria } from '../model/criteria';
 
 /** What keeps criteria out of an answer. While there is any, the answer is incomplete. */
 export interface LoadingReport {

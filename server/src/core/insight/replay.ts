@@ -1,10 +1,12 @@
-import { remember } from '../collections';
-import { type ChangeClass, type Criteria, type RiskLevel, type Rule, rankOf } from '../criteria/model';
-import { PathIndex } from '../selection/path-index';
+import { remember } from '../base/collections';
+import { type RiskLevel, rankOf } from '../base/levels';
+import { PathIndex } from '../globs/path-index';
+import type { ChangeClass, Criteria } from '../model/criteria';
+import type { Rule } from '../model/rule';
 import type { RuleSelection } from '../selection/rules';
 import { select } from '../selection/select';
 import { type TestSelection, selectTests } from '../selection/tests';
-import { isCatchAll } from './glob-reading';
+import { isCatchAll } from './describe-glob';
 import type { PastCommit } from './history';
 
 export interface DroppedTest {

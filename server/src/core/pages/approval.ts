@@ -1,12 +1,13 @@
-import type { RiskLevel } from '../criteria/model';
+import type { RiskLevel } from '../base/levels';
+import { count } from '../base/wording';
 import { type FindingReport, describePlace } from '../findings/finding-report';
-import type { Purpose } from '../runs/approval-file';
-import type { ConfigIdentity } from '../runs/config-identity';
 import type { Reason } from '../gate/reasons';
+import type { Purpose } from '../model/approval';
+import type { ChangedFile, Scope } from '../model/change';
+import type { ConfigIdentity } from '../model/event';
 import { shortId } from '../runs/history';
-import { type ChangedFile, type Scope, describeScope } from '../selection/change';
-import { count } from '../wording';
-import { type Content, type Html, html } from './html';
+import { describeScope } from '../selection/change';
+import { type Html, type HtmlContent, html } from './html';
 import { type Page, page } from './page';
 
 /** What the page shows of an approval's summary. */
@@ -74,12 +75,12 @@ export function approvalPage(summary: Summary, diffLink: (file: ChangedFile) => 
   ]);
 }
 
-const list = (items: readonly Content[]): Html =>
+const list = (items: readonly HtmlContent[]): Html =>
   html`<ul>
     ${items.map(item => html`<li>${item}</li>`)}
   </ul>`;
 
-function section(title: string, items: readonly Content[], none: string): Content {
+function section(title: string, items: readonly HtmlContent[], none: string): HtmlContent {
   const rest = items.slice(itemsUnfolded);
   return [
     html`<h2>${title} <small>${items.length > 0 ? items.length : none}</small></h2>`,
@@ -99,7 +100,7 @@ function findingItem(finding: FindingReport): Html {
     ${triage_reason !== null && html`<div>Marked ${triage.replace('_', ' ')}: <q>${triage_reason}</q></div>`}`;
 }
 
-function binding(summary: Summary): Content {
+function binding(summary: Summary): HtmlContent {
   const { criteria_digest, knowledge_packs } = summary.config_identity;
   const facts = {
     Run: summary.run_id,

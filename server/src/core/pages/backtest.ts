@@ -1,4 +1,5 @@
-import { riskLevels } from '../criteria/model';
+import { riskLevels } from '../base/levels';
+import { count } from '../base/wording';
 import type { BacktestReport, RuleFrequency } from '../insight/backtest-report';
 import {
   differenceNotes,
@@ -12,16 +13,15 @@ import {
   shift,
 } from '../insight/backtest-wording';
 import { loadingHeading } from '../insight/loading';
-import { count } from '../wording';
 import { type Tone, bar, riskTones, stackedBar } from './charts';
-import { type Content, type Html, html } from './html';
+import { type Html, type HtmlContent, html } from './html';
 import { type Page, page } from './page';
 import { type Column, table } from './table';
 
 const errorsListed = 5;
 
 /** `controls` go under the headline. They are the front end's, since only it knows what a link can do. */
-export function backtestPage(repository: string, report: BacktestReport, controls?: Content): Page {
+export function backtestPage(repository: string, report: BacktestReport, controls?: HtmlContent): Page {
   const sections = report.commits.length > 0 ? [difference, risk, rules, uncovered, droppedTests] : [];
   return page(`Backtest: ${repository}`, [
     html`<p>${headline(report)}${report.commits.length > 0 && ', judged by the working criteria'}.</p>`,
@@ -44,7 +44,7 @@ function gauge({ commits }: BacktestReport, tone?: Tone): Column<{ readonly comm
   ];
 }
 
-function errors({ unloaded, problems }: BacktestReport): Content {
+function errors({ unloaded, problems }: BacktestReport): HtmlContent {
   if (problems.length === 0) return false;
   const rest = problems.length - errorsListed;
   const items = problems
@@ -58,7 +58,7 @@ function errors({ unloaded, problems }: BacktestReport): Content {
   </div>`;
 }
 
-function difference(report: BacktestReport): Content {
+function difference(report: BacktestReport): HtmlContent {
   if (!report.difference)
     return note('The working criteria are the committed ones. Edit a rule and replay to compare.');
   const rows = [
@@ -91,7 +91,7 @@ function difference(report: BacktestReport): Content {
   ];
 }
 
-function risk({ totals, commits }: BacktestReport): Content {
+function risk({ totals, commits }: BacktestReport): HtmlContent {
   const segments = riskLevels.toReversed().map(level => {
     const amount = totals.risk[level];
     const label = `${level}: ${count(amount, 'commit')} (${percent(amount, commits.length)})`;
@@ -100,7 +100,7 @@ function risk({ totals, commits }: BacktestReport): Content {
   return [heading('Risk'), stackedBar(segments)];
 }
 
-function rules(report: BacktestReport): Content {
+function rules(report: BacktestReport): HtmlContent {
   const fired = report.rules.filter(({ frequency }) => frequency !== 'never');
   const silent = report.rules.filter(({ frequency }) => frequency === 'never');
   const rule: Column<RuleFrequency> = {
@@ -123,7 +123,7 @@ function rules(report: BacktestReport): Content {
   ];
 }
 
-function uncovered(report: BacktestReport): Content {
+function uncovered(report: BacktestReport): HtmlContent {
   return [
     heading('No specific rule', count(report.totals.uncovered_paths, 'changed file')),
     note('Files that no rule matches, or only a catch-all such as **.'),
@@ -141,7 +141,7 @@ function uncovered(report: BacktestReport): Content {
   ];
 }
 
-function droppedTests(report: BacktestReport): Content {
+function droppedTests(report: BacktestReport): HtmlContent {
   return [
     heading('Required tests dropped', `in ${count(report.totals.commits_dropping_tests, 'commit')}`),
     note('A required test is dropped when a change requires more than the "max" of its pack.'),

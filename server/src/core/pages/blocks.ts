@@ -9,7 +9,7 @@ export type Phrase = string | { readonly style: 'strong' | 'quiet' | 'code' | 't
 /** Phrases are joined with spaces. */
 export type Line = Phrase | readonly (Phrase | false | undefined)[];
 
-export interface Entry {
+export interface ListEntry {
   readonly title: Line;
   readonly details: readonly Line[];
   /** Details that a page folds away under their summary. */
@@ -37,7 +37,7 @@ export interface TableBlock {
 export type Block =
   | { readonly kind: 'heading'; readonly title: string; readonly summary: string | undefined }
   | { readonly kind: 'paragraph' | 'alert'; readonly line: Line }
-  | { readonly kind: 'list'; readonly entries: readonly Entry[] }
+  | { readonly kind: 'list'; readonly entries: readonly ListEntry[] }
   | { readonly kind: 'figures'; readonly figures: readonly Figure[] }
   /** Only a page draws it, and folds away `numbers`, which other formats show in its place. */
   | { readonly kind: 'chart'; readonly chart: Html; readonly numbers?: Blocks }
@@ -59,7 +59,8 @@ export const heading = (title: string, summary?: string): Block => ({ kind: 'hea
 export const paragraph = (line: Line): Block => ({ kind: 'paragraph', line });
 export const note = (text: string): Block => paragraph(quiet(text));
 export const alert = (line: Line): Block => ({ kind: 'alert', line });
-export const list = (entries: readonly Entry[]): Blocks => entries.length > 0 && { kind: 'list', entries };
+export const list = (entries: readonly ListEntry[]): Blocks =>
+  entries.length > 0 && { kind: 'list', entries };
 export const bullets = (lines: readonly Line[]): Blocks => list(lines.map(title => ({ title, details: [] })));
 
 /** A row's chart follows its first cell. With no rows there is no table. */
@@ -83,7 +84,7 @@ export function flatten(blocks: Blocks): Block[] {
 }
 
 /** For a format that cannot fold. */
-export function unfoldedDetails({ details, folded = [] }: Entry): Line[] {
+export function unfoldedDetails({ details, folded = [] }: ListEntry): Line[] {
   return [...details, ...folded.map(({ summary, phrases }) => [quiet(`${summary}:`), ...phrases])];
 }
 

@@ -2,7 +2,7 @@ import { type Html, html } from './html';
 
 export type Tone = 'neutral' | 'danger' | 'caution' | 'calm';
 
-export interface Segment {
+export interface ChartSegment {
   /** With its amount, since the legend is all that a screen reader gets. */
   readonly label: string;
   readonly amount: number;
@@ -27,7 +27,7 @@ export function bar(amount: number, whole: number, tone: Tone = 'neutral'): Html
 }
 
 /** Parts of a whole, with a legend. Each tone has its own texture, so that colour is never the only cue. */
-export function stackedBar(segments: readonly Segment[]): Html {
+export function stackedBar(segments: readonly ChartSegment[]): Html {
   const amounts = segments.map(({ amount }) => amount);
   const whole = sum(amounts);
   const blocks = segments.map(({ amount, tone }, index) =>

@@ -9,14 +9,14 @@ export class Html {
 }
 
 /** `false` and `undefined` give nothing, so that a piece can be conditional. */
-export type Content = Html | string | number | false | undefined | readonly Content[];
+export type HtmlContent = Html | string | number | false | undefined | readonly HtmlContent[];
 
 /** Values are escaped for text and for quoted attributes alike. A URL's scheme is the caller's to vouch for. */
-export function html(parts: TemplateStringsArray, ...values: readonly Content[]): Html {
+export function html(parts: TemplateStringsArray, ...values: readonly HtmlContent[]): Html {
   return new Html(parts.map((part, index) => part + markupOf(values[index])).join(''));
 }
 
-function markupOf(content: Content): string {
+function markupOf(content: HtmlContent): string {
   if (content instanceof Html) return content.markup;
   if (content === false || content === undefined) return '';
   if (typeof content === 'object') return content.map(markupOf).join('');

@@ -1,4 +1,4 @@
-import { code } from '../authoring/markdown';
+import { code } from '../base/markdown';
 
 // Code hosts look for these in the rendered text, where a backslash is gone. Only a code span stops them.
 const actedOn = /@|[#!]\d|\bGH-\d|:\/\/|www\.|(?:mailto|xmpp):|:[a-z+-][\w+-]*:/i;

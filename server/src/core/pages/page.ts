@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Content, Html, html } from './html';
+import { Html, type HtmlContent, html } from './html';
 import { styles } from './styles';
 
 export interface Page {
@@ -8,7 +8,7 @@ export interface Page {
   readonly html: string;
 }
 
-export function page(title: string, body: Content): Page {
+export function page(title: string, body: HtmlContent): Page {
   // The hash admits this one style sheet, and no style attribute.
   const hash = createHash('sha256').update(styles).digest('base64');
   const policy = `default-src 'none'; style-src 'sha256-${hash}'; base-uri 'none'; form-action 'none'`;

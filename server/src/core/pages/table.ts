@@ -1,14 +1,14 @@
-import { type Content, type Html, html } from './html';
+import { type Html, type HtmlContent, html } from './html';
 
 export interface Column<T> {
   readonly heading: string;
   /** A `number` is narrow and aligned right, and `short` fits a date. A `chart` gives way in a narrow window. */
   readonly kind?: 'number' | 'short' | 'chart' | undefined;
-  readonly cell: (row: T) => Content;
+  readonly cell: (row: T) => HtmlContent;
 }
 
 /** Rows past `shown` fold away. With no rows there is no table. */
-export function table<T>(columns: readonly Column<T>[], rows: readonly T[], shown = 25): Content {
+export function table<T>(columns: readonly Column<T>[], rows: readonly T[], shown = 25): HtmlContent {
   const headings = columns.map(({ heading, kind }) => html`<th scope="col" class="${kind}">${heading}</th>`);
   const cells = (row: T): Html[] =>
     columns.map(({ cell, kind }) => html`<td class="${kind}">${cell(row)}</td>`);

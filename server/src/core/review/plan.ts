@@ -1,14 +1,14 @@
 import { type Plan, validate } from '../../generated/plan';
-import { type RiskLevel, rankOf } from '../criteria/model';
-import { type Digest, digestOf } from '../digest';
+import { type Digest, digestOf } from '../base/digest';
+import { type RiskLevel, rankOf } from '../base/levels';
+import { canonicalJson } from '../base/stored-json';
+import { syntaxRefusal, tryParseObject } from '../documents/strict-json';
 import type { Verification } from '../evidence/verifications';
-import { conform } from '../findings/report-format';
-import { syntaxRefusal, tryParseObject } from '../findings/report-json';
-import type { RunStarted } from '../runs/events';
-import type { ValidApproval } from '../runs/approval-file';
+import { conform } from '../formats/report-format';
+import type { ValidApproval } from '../model/approval';
+import type { RunStarted } from '../model/event';
 import { type History, isSameBranch } from '../runs/history';
 import { type EventOf, inOrder } from '../runs/run';
-import { canonicalJson } from '../runs/stored-json';
 import type { Selection } from '../selection/select';
 
 export type { Plan };
@@ -61,7 +61,7 @@ export function lastRuleAddedAt(plans: readonly EventOf<'plan_submitted'>[], now
   return (added.length === 0 ? undefined : plans[lastWithout + 1]?.order) ?? -Infinity;
 }
 
-export interface PlanStanding {
+export interface PlanState {
   /** The latest submitted plan. Without one, the plan is derived. */
   readonly submitted: EventOf<'plan_submitted'> | undefined;
   /** The highest of the criteria's and of every submitted plan's, so that a second plan cannot take it back. */
@@ -71,7 +71,7 @@ export interface PlanStanding {
   readonly openQuestions: readonly string[];
 }
 
-export function planStanding(
+export function planState(
   plans: readonly EventOf<'plan_submitted'>[],
   facts: {
     selection: Selection;
@@ -79,14 +79,14 @@ export function planStanding(
     history: History;
     approvals: readonly ValidApproval[];
   },
-): PlanStanding {
+): PlanState {
   const submitted = plans.at(-1);
   const levels = [facts.selection.risk.level, ...plans.map(({ plan }) => plan.riskLevel)];
   const riskLevel = levels.reduce((highest, level) => (rankOf(level) > rankOf(highest) ? level : highest));
   const isApproved = ({ digest }: EventOf<'plan_submitted'>): boolean =>
     facts.history.related.some(run =>
       run
-        .standing('approved')
+        .unrevoked('approved')
         .some(({ approval }) => approval.purpose === 'plan' && approval.subject_digest === digest),
     ) ||
     // Approving the change implies its plan, but not a plan that the approver never saw.
@@ -133,7 +133,7 @@ function droppedChecks(
 export function planInForce(
   selection: Selection,
   verifications: readonly Verification[],
-  { submitted, riskLevel }: PlanStanding,
+  { submitted, riskLevel }: PlanState,
 ): Required<Omit<Plan, 'schema_version'>> {
   const { files = [], proposedActions = [], questions = [] } = submitted?.plan ?? {};
   const changed = selection.risk.paths.map(({ path, level, reason }) => ({

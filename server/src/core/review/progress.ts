@@ -1,17 +1,17 @@
 import { type Checked, type TestedBytes, checkedBy } from '../evidence/freshness';
 import { verificationsFor } from '../evidence/verifications';
 import { coverageOf } from '../findings/coverage';
-import type { EvalStanding } from '../learning/evals';
-import type { CoveredFile, RunStarted } from '../runs/events';
-import type { ValidApproval } from '../runs/approval-file';
+import type { PathIndex } from '../globs/path-index';
+import type { ValidApproval } from '../model/approval';
+import type { Change } from '../model/change';
+import type { CoveredFile, RunStarted } from '../model/event';
+import type { EvalOutcome } from '../model/learning';
 import type { History } from '../runs/history';
 import { type EventOf, type StartedRun, inOrder } from '../runs/run';
-import type { Change } from '../selection/change';
-import type { PathIndex } from '../selection/path-index';
 import type { Selection } from '../selection/select';
-import { type MachineGate, machineGatesFor } from './machine-gates';
-import { type PlanStanding, lastRuleAddedAt, planStanding, submittedPlans, withPlannedRules } from './plan';
+import { type PlanState, lastRuleAddedAt, planState, submittedPlans, withPlannedRules } from './plan';
 import { type ReviewFacts, type Reviews, reviewsOf } from './reviews';
+import { type Scanner, scannersFor } from './scanners';
 
 /** How far the review of a change has come, read from every run of its bytes. */
 export interface Progress {
@@ -19,11 +19,11 @@ export interface Progress {
   readonly selection: Selection;
   readonly bytes: TestedBytes;
   readonly runs: readonly StartedRun[];
-  readonly plan: PlanStanding;
-  readonly gates: readonly (MachineGate & { readonly finished: EventOf<'step_finished'> | undefined })[];
+  readonly plan: PlanState;
+  readonly scanners: readonly (Scanner & { readonly finished: EventOf<'step_finished'> | undefined })[];
   readonly verified: readonly Checked[];
   /** Absent when the change needs no evals. */
-  readonly evals: EvalStanding | undefined;
+  readonly evals: EvalOutcome | undefined;
   readonly writerModel: string | undefined;
   /** What a review of the whole change would cover, under these criteria and the plan's rules. */
   readonly coverage: ReadonlyMap<string, CoveredFile>;
@@ -39,7 +39,7 @@ export interface ProgressFacts {
   readonly history: History;
   readonly baseTree: string | null;
   readonly approvals: readonly ValidApproval[];
-  readonly evals?: EvalStanding | undefined;
+  readonly evals?: EvalOutcome | undefined;
 }
 
 export function progressFrom({
@@ -79,10 +79,10 @@ export function progressFrom({
     coverage,
     reviews,
     evals: facts.evals,
-    plan: planStanding(plans, { selection, verifications, history, approvals }),
-    gates: machineGatesFor(config, start.files, baseTree).map(gate => ({
-      ...gate,
-      finished: finishedStep(runs, gate.step, gate.input),
+    plan: planState(plans, { selection, verifications, history, approvals }),
+    scanners: scannersFor(config, start.files, baseTree).map(scanner => ({
+      ...scanner,
+      finished: finishedStep(runs, scanner.step, scanner.input),
     })),
     verified: verifications.map(verification => checkedBy(runs, verification, bytes)),
   };

@@ -1,7 +1,7 @@
-import { groupBy } from '../collections';
+import { groupBy } from '../base/collections';
 import { coverageKey, coversOf, wholeFiles } from '../findings/coverage';
-import type { FindingSource } from '../findings/finding';
-import type { CoveredFile, RunStarted } from '../runs/events';
+import type { CoveredFile, RunStarted } from '../model/event';
+import type { FindingSource } from '../model/finding';
 import { type EventOf, type StartedRun, inOrder } from '../runs/run';
 
 export const reviewerStep = 'reviewer';

@@ -1,8 +1,8 @@
-import { type Digest, digestOf } from '../digest';
-import { Refusal } from '../refusal';
+import { type Digest, digestOf } from '../base/digest';
+import { Refusal } from '../base/refusal';
+import { isCanonicalizable, isObject, parseObject } from '../base/stored-json';
 import { type Head, type Sealed, linesOf, verifyChain } from './chain';
 import { isRunId } from './run-id';
-import { isCanonicalizable, isObject, parseObject } from './stored-json';
 
 const format = 'sluice-run';
 const version = 1;

@@ -1,6 +1,6 @@
-import { type Digest, digestOf } from '../digest';
-import { count } from '../wording';
-import { canonicalJson, isObject, parseObject } from './stored-json';
+import { type Digest, digestOf } from '../base/digest';
+import { canonicalJson, isObject, parseObject } from '../base/stored-json';
+import { count } from '../base/wording';
 
 const chainVersion = 1;
 

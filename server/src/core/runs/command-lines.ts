@@ -1,6 +1,6 @@
 import { quote } from 'shlex';
-import type { Scope } from '../selection/change';
-import type { RunStarted } from './events';
+import type { Scope } from '../model/change';
+import type { RunStarted } from '../model/event';
 
 /** Completes a command, such as "review", for a next step. */
 export type CommandLine = (words: string) => string;

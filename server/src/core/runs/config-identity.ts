@@ -1,17 +1,9 @@
-import { byCodeUnit } from '../collections';
-import type { FileKind } from '../criteria/model';
-import { type Digest, digestOf, digestOfText } from '../digest';
+import { byCodeUnit } from '../base/collections';
+import { digestOf, digestOfText } from '../base/digest';
+import type { FileKind } from '../model/criteria';
+import type { ConfigIdentity } from '../model/event';
 import { ruleIdentity, ruleSubstance } from '../selection/criteria-changes';
 import type { Selection } from '../selection/select';
-
-export interface ConfigIdentity {
-  readonly criteria_digest: Digest;
-  readonly knowledge_packs: readonly {
-    readonly pack_id: string;
-    readonly version: string;
-    readonly digest: Digest;
-  }[];
-}
 
 const appliesToEveryChange: readonly FileKind[] = [
   'config',

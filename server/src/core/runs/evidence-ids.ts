@@ -1,4 +1,4 @@
-import { digestOf } from '../digest';
+import { digestOf } from '../base/digest';
 import type { EventOf, Run } from './run';
 
 /** A run's evidence, each piece with an id that is the same in every clone and never changes. */

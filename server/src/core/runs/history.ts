@@ -1,7 +1,7 @@
-import { isSevere } from '../findings/effect';
-import { Refusal } from '../refusal';
+import { isSevere } from '../base/levels';
+import { Refusal } from '../base/refusal';
+import type { RunStarted } from '../model/event';
 import { touchedPaths } from '../selection/change';
-import type { RunStarted } from './events';
 import { type Run, type StartedRun, isStarted } from './run';
 
 /** The runs that bear on one change. Every list is oldest first. */

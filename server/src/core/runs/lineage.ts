@@ -1,6 +1,6 @@
-import { remember } from '../collections';
+import { remember } from '../base/collections';
+import type { GitState, RunStarted } from '../model/event';
 import { touchedPaths } from '../selection/change';
-import type { GitState, RunStarted } from './events';
 import { type History, isSameBranch } from './history';
 import type { StartedRun } from './run';
 

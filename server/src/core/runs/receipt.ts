@@ -1,16 +1,8 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import { canonicalJson, isCanonicalizable, isObject, parseObject } from './stored-json';
+import { canonicalJson, isCanonicalizable, isObject, parseObject } from '../base/stored-json';
+import type { Receipt } from '../model/approval';
 
 const version = 1;
-
-export interface Receipt<Claims extends object = Record<string, unknown>> {
-  readonly version: number;
-  /** Tells keys apart without revealing them. */
-  readonly key_id: string;
-  readonly claims: Claims;
-  /** HMAC-SHA256, in hex, of the canonical JSON of every other field. */
-  readonly mac: string;
-}
 
 export type ReceiptCheck =
   | { readonly kind: 'valid'; readonly claims: Record<string, unknown> }

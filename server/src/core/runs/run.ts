@@ -1,5 +1,5 @@
+import type { RunEvent, RunStarted } from '../model/event';
 import { type Damage, type Sealed, orderOf } from './chain';
-import type { RunEvent, RunStarted } from './events';
 
 interface Recorded {
   /** For people to read. No decision rests on it. */
@@ -46,7 +46,7 @@ export class Run {
   }
 
   /** The approvals or rejections that no revocation follows. */
-  standing<T extends 'approved' | 'rejected'>(type: T): EventOf<T>[] {
+  unrevoked<T extends 'approved' | 'rejected'>(type: T): EventOf<T>[] {
     const since = this.events.findLastIndex(event => event.type === 'revoked') + 1;
     return this.events.slice(since).filter(event => event.type === type) as EventOf<T>[];
   }

@@ -1,6 +1,6 @@
+import { count } from '../base/wording';
+import type { RunEvent } from '../model/event';
 import { describeScope } from '../selection/change';
-import { count } from '../wording';
-import type { RunEvent } from './events';
 
 /** One event as a sentence. */
 export function describeEvent(event: RunEvent): string {

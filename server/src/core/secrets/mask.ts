@@ -1,5 +1,5 @@
-import { remember } from '../collections';
-import { type TextEdit, applyEdits } from '../documents/span';
+import { remember } from '../base/collections';
+import { type TextEdit, applyEdits } from '../base/span';
 import { scanSecrets } from './scan';
 import type { Secret } from './secret';
 
@@ -70,9 +70,9 @@ export async function maskerFor(
   wholeText: string,
   files: ReadonlyMap<string, string> = new Map(),
 ): Promise<Masker> {
-  const readings = [...new Set([wholeText, withoutJsonEscapes(wholeText)])].map(text => ['', text] as const);
+  const parsed = [...new Set([wholeText, withoutJsonEscapes(wholeText)])].map(text => ['', text] as const);
   const values = await Promise.all(
-    [...readings, ...files].map(async ([path, text]) => valuesOf(text, await scanSecrets(path, text))),
+    [...parsed, ...files].map(async ([path, text]) => valuesOf(text, await scanSecrets(path, text))),
   );
   return maskerOf(values.flat());
 }

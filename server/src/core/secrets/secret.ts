@@ -1,4 +1,4 @@
-import type { Span } from '../documents/span';
+import type { Span } from '../base/span';
 
 export interface Secret {
   readonly ruleId: string;

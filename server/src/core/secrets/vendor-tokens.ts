@@ -1,7 +1,7 @@
 import { type Secret, secret } from './secret';
 
 /** The part of secretlint's rule interface that its scanners use. */
-interface Scanner {
+interface SecretRule {
   readonly meta: { readonly id: string };
   create(
     context: ScanContext,
@@ -46,7 +46,7 @@ function isStandIn(vendor: string, token: string): boolean {
 export async function findVendorTokens(path: string, text: string): Promise<Secret[]> {
   const { rules } = await import('@secretlint/secretlint-rule-preset-recommend');
   const secrets: Secret[] = [];
-  for (const scanner of rules as unknown as Scanner[]) {
+  for (const scanner of rules as unknown as SecretRule[]) {
     const vendor = scanner.meta.id.replace('@secretlint/secretlint-rule-', '');
     if (leftOut.includes(vendor)) continue;
     const what = `a credential for ${vendorNames[vendor] ?? vendor.replace(/[a-z]/, letter => letter.toUpperCase())}`;

@@ -1,59 +1,7 @@
-import { byCodeUnit } from '../collections';
-import { type Digest, digestOf } from '../digest';
-import type { ApprovalFile } from '../runs/approval-file';
-
-export type Scope =
-  | { readonly kind: 'working' }
-  | { readonly kind: 'staged' }
-  | { readonly kind: 'base'; readonly ref: string };
-
-/** One path's difference, as git would store it. The side that does not exist is all zeros. */
-export interface ChangeEntry {
-  readonly path: string;
-  /** One character for each byte of the name, because two names that are not UTF-8 can decode alike. */
-  readonly pathBytes: string;
-  readonly oldMode: string;
-  readonly oldBlob: string;
-  readonly newMode: string;
-  readonly newBlob: string;
-}
-
-export interface ChangedFile {
-  readonly path: string;
-  readonly status: 'added' | 'modified' | 'deleted' | 'renamed';
-  readonly old_path?: string;
-  /** It is or was a submodule or a symbolic link, and so may stand for a whole folder. */
-  readonly kind?: 'submodule' | 'link';
-  /** Changed only in an editor's buffer so far, and so not in the digest. */
-  readonly unsaved?: true;
-}
-
-/** A path whose edits git does not report. */
-export interface HiddenPath {
-  readonly path: string;
-  readonly reason: string;
-}
-
-export interface ChangeBase {
-  /** What the change is measured from. Absent before the first commit. */
-  readonly commit: string | undefined;
-  /** Whose criteria judge the change. Under `--base` it is the tip, so that an old fork cannot pick old rules. */
-  readonly criteriaCommit: string | undefined;
-}
-
-export interface Change {
-  readonly scope: Scope;
-  readonly base: ChangeBase;
-  /** A rename is a deletion and an addition here. */
-  readonly entries: readonly ChangeEntry[];
-  readonly files: readonly ChangedFile[];
-  readonly digest: Digest;
-  /** A clean filter applies and was not run, so the digest may not be that of the commit. */
-  readonly provisional: boolean;
-  readonly hidden: readonly HiddenPath[];
-  /** Signed approvals that the change adds. They are about the change, and so no part of it. */
-  readonly approvals: readonly ApprovalFile[];
-}
+import { byCodeUnit } from '../base/collections';
+import { type Digest, digestOf } from '../base/digest';
+import { PathIndex } from '../globs/path-index';
+import type { ChangeEntry, ChangedFile, Scope } from '../model/change';
 
 export const absentMode = '000000';
 export const linkMode = '120000';
@@ -116,4 +64,10 @@ export function touchedPaths(files: readonly ChangedFile[]): string[] {
 export function describeScope(scope: Scope): string {
   if (scope.kind === 'base') return `changes since ${scope.ref}`;
   return scope.kind === 'staged' ? 'staged changes' : 'working changes';
+}
+
+/** The paths that a change touches, with any `others`. */
+export function indexOfChange(files: readonly ChangedFile[], others: readonly string[] = []): PathIndex {
+  const folders = touchedPaths(files.filter(({ kind }) => kind !== undefined));
+  return new PathIndex([...touchedPaths(files), ...others], { folders });
 }

@@ -1,5 +1,5 @@
-import type { Rule } from '../criteria/model';
-import { digestOfText } from '../digest';
+import { digestOfText } from '../base/digest';
+import type { Rule } from '../model/rule';
 import type { RuleSelection } from './rules';
 import type { Selection } from './select';
 

@@ -1,6 +1,7 @@
 import { judgmentsPath } from '../formats/kit/judgments';
-import { type ChangedFile, touchedPaths } from './change';
-import { PathIndex } from './path-index';
+import { PathIndex } from '../globs/path-index';
+import type { ChangedFile } from '../model/change';
+import { touchedPaths } from './change';
 
 const defaultExclusions: readonly string[] = [
   '**/*-lock.{json,yaml}',

@@ -1,8 +1,10 @@
-import { type Locate, type Location, locatorFor } from '../criteria/locator';
-import type { EvidenceLevel, RiskLevel, RuleKind } from '../criteria/model';
-import type { Digest } from '../digest';
-import { type ProblemReport, adjustProblems, reportProblem } from '../problems/report';
-import type { ChangedFile, HiddenPath, Scope } from './change';
+import type { Digest } from '../base/digest';
+import type { RiskLevel } from '../base/levels';
+import { type FileRegion, type Locate, locatorFor } from '../criteria/locator';
+import { type ProblemReport, adjustProblems, reportProblem } from '../criteria/problem-report';
+import type { ChangedFile, HiddenPath, Scope } from '../model/change';
+import type { EvidenceLevel } from '../model/criteria';
+import type { RuleKind } from '../model/rule';
 import type { CriteriaChange } from './criteria-changes';
 import type { RuleSelection } from './rules';
 import type { Selection } from './select';
@@ -20,7 +22,7 @@ export interface ChangeReport {
   readonly hidden: readonly HiddenPath[];
 }
 
-export interface RuleReport extends Location {
+export interface RuleReport extends FileRegion {
   readonly key: string;
   readonly id: string;
   readonly kind: RuleKind;
@@ -37,7 +39,7 @@ export interface RuleReport extends Location {
   readonly focus: readonly string[];
 }
 
-export interface TestReport extends Location {
+export interface TestReport extends FileRegion {
   readonly id: string;
   readonly name: string;
   readonly pack_id: string;
@@ -49,7 +51,7 @@ export interface TestReport extends Location {
   readonly does_not_prove: string | null;
 }
 
-export interface PackReport extends Location {
+export interface PackReport extends FileRegion {
   readonly kind: 'perspectives' | 'tests';
   readonly pack_id: string;
   readonly version: string;
@@ -61,7 +63,7 @@ export interface PathRiskReport {
   readonly file: string;
   readonly level: RiskLevel;
   readonly reason: string;
-  readonly source: Location | null;
+  readonly source: FileRegion | null;
 }
 
 export interface PreviewReport {

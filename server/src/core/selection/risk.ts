@@ -1,6 +1,8 @@
-import { type Criteria, type RiskLevel, type RiskRule, rankOf } from '../criteria/model';
-import type { Place } from '../documents/span';
-import type { Match, PathIndex } from './path-index';
+import { type RiskLevel, rankOf } from '../base/levels';
+import type { Place } from '../base/span';
+import type { Match, PathIndex } from '../globs/path-index';
+import type { Criteria } from '../model/criteria';
+import type { RiskRule } from '../model/rule';
 import type { RuleSelection } from './rules';
 
 export interface PathRisk {

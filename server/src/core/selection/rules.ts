@@ -1,6 +1,6 @@
-import type { Rule } from '../criteria/model';
-import { count } from '../wording';
-import type { Match, PathIndex } from './path-index';
+import { count } from '../base/wording';
+import type { Match, PathIndex } from '../globs/path-index';
+import type { Rule } from '../model/rule';
 
 /** River's filters. One that is absent filters nothing. */
 export interface RuleFilter {

@@ -1,7 +1,7 @@
 import { discoverCriteria } from '../criteria/discovery';
-import type { Criteria } from '../criteria/model';
-import { approvalsFolder } from '../runs/approval-file';
-import type { PathIndex } from './path-index';
+import { approvalsFolder } from '../formats/approval/approval-file';
+import type { PathIndex } from '../globs/path-index';
+import type { Criteria } from '../model/criteria';
 import { type Risk, assessRisk } from './risk';
 import { type RuleFilter, type RuleSelection, selectRule } from './rules';
 import { type TestSelection, selectTests } from './tests';

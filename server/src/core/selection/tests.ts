@@ -1,5 +1,5 @@
-import type { ChangeClass, TestPack, TestPattern } from '../criteria/model';
-import type { Match, PathIndex } from './path-index';
+import type { Match, PathIndex } from '../globs/path-index';
+import type { ChangeClass, TestPack, TestPattern } from '../model/criteria';
 
 export interface SelectedTest {
   readonly pattern: TestPattern;

@@ -1,4 +1,4 @@
-import { Refusal } from '../refusal';
+import { Refusal } from '../base/refusal';
 
 export const workflowPath = '.github/workflows/sluice.yml';
 

@@ -1,9 +1,12 @@
 import type { ApprovalSummary } from '../../app/gate/approval-summary';
 import type { ApprovalTarget } from '../../app/gate/approve';
-import type { Workspace } from '../../app/workspace';
-import { limits } from '../../core/limits';
-import { Refusal } from '../../core/refusal';
-import type { ChangedFile } from '../../core/selection/change';
+import type { Workspace } from '../../app/workspace/workspace';
+import { limits } from '../../core/base/limits';
+import { Refusal } from '../../core/base/refusal';
+import type { ChangedFile } from '../../core/model/change';
+import { commandLink } from '../command-link';
+import { answering } from '../failures';
+import type { Context, Feature } from '../feature';
 import {
   type DiffParams,
   approvalSummaryRequest,
@@ -14,10 +17,7 @@ import {
   revokeRequest,
   setRunAsideRequest,
   storedTextRequest,
-} from '../../protocol';
-import { commandLink } from '../command-link';
-import { answering } from '../failures';
-import type { Context, Feature } from '../feature';
+} from '../messages/runs';
 import type { Project } from '../project';
 import { recording } from './runs-recording';
 
@@ -109,7 +109,7 @@ async function approvable(
   const summary = await summariseApproval(workspace, target);
   await Promise.all(context.documents.keys().map(uri => context.projects.locate(uri)));
   // The project's own view of the disk may be from before the latest save.
-  const edited = project.workspace.afresh();
+  const edited = project.workspace.reopen();
   for (const [path, text] of project.workspace.buffers) edited.setBuffer(path, text);
   const files = new Set(summary.files.map(({ path }) => path));
   const unsaved = (await edited.unsavedPaths()).filter(path => files.has(path));
@@ -130,8 +130,7 @@ function diffLink(root: string, summary: ApprovalSummary, file: ChangedFile): st
 async function storedText(workspace: Workspace, path: string, from: string): Promise<string> {
   if (!/^(index|[0-9a-f]{40,64})$/.test(from))
     throw new Refusal('usage', '"from" must be "index" or the whole id of a commit.');
-  const snapshot =
-    from === 'index' ? workspace.afresh().observation.index : workspace.repository.commit(from);
+  const snapshot = from === 'index' ? workspace.reopen().view.index : workspace.repository.commit(from);
   const content = (await snapshot.read([path], limits.sourceFileBytes)).get(path);
   if (content === undefined) return '';
   if (content.kind === 'text') return content.text.replace(/^\uFEFF/, '');

@@ -1,15 +1,10 @@
-import type { Workspace } from '../../app/workspace';
+import type { Workspace } from '../../app/workspace/workspace';
 import { locatorFor } from '../../core/criteria/locator';
-import {
-  type ChecksState,
-  type Scope,
-  checkProgress,
-  didChangeChecks,
-  runChecksRequest,
-} from '../../protocol';
 import { executing } from '../executing';
 import { answering, outcomeOf } from '../failures';
 import type { Feature } from '../feature';
+import { type ChecksState, checkProgress, didChangeChecks, runChecksRequest } from '../messages/checks';
+import type { Scope } from '../messages/review';
 import type { Project } from '../project';
 
 /** The verify commands and cases of each repository, for a client's list of tests. Listing them runs nothing. */
@@ -23,7 +18,7 @@ export const checks: Feature = context => {
     // If the config cannot be read, nor can the change, and its outcome then gives the reason.
     const scope = await project.scope().catch(() => undefined);
     // The commands depend on saved files alone, so they hold until the disk changes.
-    const change = await workspace.derived(`checks ${JSON.stringify(scope)}`, workspace.observation, () =>
+    const change = await workspace.derived(`checks ${JSON.stringify(scope)}`, workspace.view, () =>
       outcomeOf(() => commandsOf(workspace, scope)),
     );
     const state: ChecksState = { root, change, ...(await casesOf(workspace)) };
@@ -51,11 +46,11 @@ export const checks: Feature = context => {
 type Commands = Extract<ChecksState['change'], { kind: 'ready' }>['value'];
 
 async function commandsOf(workspace: Workspace, scope: Scope | undefined): Promise<Commands> {
-  const [{ readProgress }, { openSubject }] = await Promise.all([
-    import('../../app/review/progress-of'),
-    import('../../app/runs/subject'),
+  const [{ readProgress }, { openTarget }] = await Promise.all([
+    import('../../app/runs/progress'),
+    import('../../app/workspace/review-target'),
   ]);
-  const { verified, bytes, selection } = await readProgress(await openSubject(workspace, { scope }));
+  const { verified, bytes, selection } = await readProgress(await openTarget(workspace, { scope }));
   const locate = locatorFor(selection.criteria.files);
   const commands = verified
     .filter(({ verification }) => verification.kind !== 'case')

@@ -1,6 +1,6 @@
 import { CodeLensRefreshRequest } from 'vscode-languageserver/node';
 import { lensesOf } from '../../core/authoring/lenses';
-import { type FiringFilesParams, firingFilesRequest, showFiringFilesCommand } from '../../protocol';
+import { type FiringFilesParams, firingFilesRequest, showFiringFilesCommand } from '../messages/authoring';
 import type { AuthoringFeature } from '../open-criteria';
 import { rangeOf } from '../positions';
 
@@ -10,12 +10,12 @@ export const codeLens: AuthoringFeature = ({ connection, client, options, logErr
     open.onDidChange(() => void connection.sendRequest(CodeLensRefreshRequest.type).catch(logError));
 
   connection.onCodeLens(async ({ textDocument: { uri } }) => {
-    const subject = await open.withChange(uri);
-    const change = subject?.change;
-    if (!subject || !change) return null;
+    const edited = await open.withChange(uri);
+    const change = edited?.change;
+    if (!edited || !change) return null;
     const changed = change.kind === 'ready' ? change.value.paths : change.message;
-    return lensesOf(subject.file, subject.criteria, changed).map(({ span, title, matches }) => {
-      const range = rangeOf(subject.lines, span);
+    return lensesOf(edited.file, edited.criteria, changed).map(({ span, title, matches }) => {
+      const range = rangeOf(edited.lines, span);
       const params: FiringFilesParams = { uri, position: range.start };
       const click = options.views &&
         matches.length > 0 && { command: showFiringFilesCommand, arguments: [params] };
@@ -24,10 +24,10 @@ export const codeLens: AuthoringFeature = ({ connection, client, options, logErr
   });
 
   connection.onRequest(firingFilesRequest, async ({ uri, position }) => {
-    const subject = await open.withChange(uri, position);
-    const change = subject?.change;
-    if (!subject || change?.kind !== 'ready') return [];
-    const { file, criteria, project, lines } = subject;
+    const edited = await open.withChange(uri, position);
+    const change = edited?.change;
+    if (!edited || change?.kind !== 'ready') return [];
+    const { file, criteria, project, lines } = edited;
     const lens = lensesOf(file, criteria, change.value.paths).find(({ span }) => {
       const { start } = rangeOf(lines, span);
       return start.line === position.line && start.character === position.character;

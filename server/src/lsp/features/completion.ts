@@ -16,10 +16,10 @@ const suggestAgain = { title: 'Suggest', command: 'editor.action.triggerSuggest'
 export const completion: AuthoringFeature = ({ connection, client, options }, open) => {
   const hasSnippets = client.textDocument?.completion?.completionItem?.snippetSupport;
   connection.onCompletion(async ({ textDocument, position }) => {
-    const subject = await open.at(textDocument.uri, position);
-    if (!subject) return null;
-    const { lines, offset } = subject;
-    return completionsAt(subject, offset).map((item, index): CompletionItem => {
+    const edited = await open.at(textDocument.uri, position);
+    if (!edited) return null;
+    const { lines, offset } = edited;
+    return completionsAt(edited, offset).map((item, index): CompletionItem => {
       const text = hasSnippets ? item.snippet : item.snippet.replace(/\\(.)|\$1/g, '$1');
       return {
         label: item.label,

@@ -1,10 +1,10 @@
-import { diagnose } from '../../app/diagnose';
-import { Lines } from '../../core/documents/lines';
-import { applyEdits } from '../../core/documents/span';
-import { Refusal } from '../../core/refusal';
-import { type CreateStep, createRequest } from '../../protocol';
+import { diagnose } from '../../app/criteria/diagnose';
+import { Lines } from '../../core/base/lines';
+import { Refusal } from '../../core/base/refusal';
+import { applyEdits } from '../../core/base/span';
 import { answering } from '../failures';
 import type { Feature } from '../feature';
+import { type CreateStep, createRequest } from '../messages/authoring';
 import { rangeOf } from '../positions';
 import { workspaceEdit } from '../workspace-edits';
 

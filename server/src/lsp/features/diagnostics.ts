@@ -1,10 +1,10 @@
 import { type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver/node';
-import { diagnose } from '../../app/diagnose';
-import { groupBy } from '../../core/collections';
-import type { CriteriaFile } from '../../core/criteria/model';
-import { Lines } from '../../core/documents/lines';
-import type { Problem } from '../../core/problems/problem';
-import { Refusal } from '../../core/refusal';
+import { diagnose } from '../../app/criteria/diagnose';
+import { groupBy } from '../../core/base/collections';
+import { Lines } from '../../core/base/lines';
+import { Refusal } from '../../core/base/refusal';
+import type { CriteriaFile } from '../../core/model/criteria';
+import type { Problem } from '../../core/model/problem';
 import type { DiagnosticsByUri } from '../diagnostic-board';
 import type { Feature } from '../feature';
 import { rangeOf } from '../positions';

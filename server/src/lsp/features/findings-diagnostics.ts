@@ -1,8 +1,8 @@
 import type { Diagnostic } from 'vscode-languageserver/node';
-import { remember } from '../../core/collections';
+import { remember } from '../../core/base/collections';
 import { annotationOf } from '../../core/findings/finding-report';
-import type { FindingReport } from '../../protocol';
 import type { DiagnosticsByUri } from '../diagnostic-board';
+import type { FindingReport } from '../messages/findings';
 import { rangeOfRegion } from '../positions';
 import type { Project } from '../project';
 import { severities } from './diagnostics';

@@ -1,6 +1,6 @@
 import { locatorFor } from '../../core/criteria/locator';
-import { citedBy, precedentsIn } from '../../core/learning/citations';
-import type { ShownFindings } from '../../protocol';
+import { citedBy, precedentsIn } from '../../core/findings/citations';
+import type { ShownFindings } from '../messages/findings';
 import { rangeOfRegion } from '../positions';
 import type { Project } from '../project';
 

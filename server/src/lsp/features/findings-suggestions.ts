@@ -1,19 +1,19 @@
 import { type CodeAction, CodeActionKind, type WorkspaceEdit } from 'vscode-languageserver/node';
-import { overlay } from '../../app/criteria-source';
+import { overlay } from '../../app/workspace/criteria-source';
+import { Refusal } from '../../core/base/refusal';
 import { type FindingReport, reportFinding } from '../../core/findings/finding-report';
-import type { TrackedFinding } from '../../core/findings/tracking';
-import { Refusal } from '../../core/refusal';
-import { applySuggestionRequest } from '../../protocol';
+import type { Occurrence } from '../../core/findings/occurrences';
 import { answering } from '../failures';
 import type { Context } from '../feature';
+import { applySuggestionRequest } from '../messages/findings';
 import type { Project } from '../project';
 import { workspaceEdit } from '../workspace-edits';
 import { diagnosticOfFinding } from './findings-diagnostics';
 
 const textChanged = 'The text has changed since this was suggested. Edit it by hand, or review again.';
 
-interface Suggestion {
-  readonly standing: TrackedFinding;
+interface FindingFix {
+  readonly tracked: Occurrence;
   /** Absent when the text has changed. */
   readonly edit: WorkspaceEdit | undefined;
 }
@@ -30,15 +30,15 @@ export function serveSuggestions(
     // An editor asks at every move of the cursor, and most files have no suggestion.
     if (!file || !shown(file.project).some(found => found.has_suggestion && found.file === file.path))
       return [];
-    const isHere = ({ file: path, region, finding }: TrackedFinding): boolean => {
+    const isHere = ({ file: path, region, finding }: Occurrence): boolean => {
       const { line = 0, end_line = 0 } = region ?? finding.anchor ?? {};
       return path === file.path && line <= range.end.line + 1 && range.start.line < end_line;
     };
-    return (await suggestions(context, file.project, isHere)).flatMap(({ standing, edit }): CodeAction[] => {
-      const finding = reportFinding(standing);
+    return (await suggestions(context, file.project, isHere)).flatMap(({ tracked, edit }): CodeAction[] => {
+      const finding = reportFinding(tracked);
       if (finding.dismissed || (!edit && !client.textDocument?.codeAction?.disabledSupport)) return [];
       const diagnostic = diagnosticOfFinding(finding);
-      const what = standing.finding.suggestion?.description ?? finding.rule_id ?? finding.priority;
+      const what = tracked.finding.suggestion?.description ?? finding.rule_id ?? finding.priority;
       return [
         {
           title: `Apply the suggestion from ${finding.source}: ${what}`,
@@ -72,8 +72,8 @@ export function serveSuggestions(
 async function suggestions(
   context: Context,
   project: Project,
-  isWanted: (standing: TrackedFinding) => boolean,
-): Promise<Suggestion[]> {
+  isWanted: (tracked: Occurrence) => boolean,
+): Promise<FindingFix[]> {
   const { workspace } = project;
   const versions = (): string =>
     context.documents
@@ -83,18 +83,18 @@ async function suggestions(
   const [before, { source }] = [versions(), workspace];
   const { listFindings } = await import('../../app/findings/list-findings');
   const { located } = await listFindings(workspace, { scope: await project.scope() });
-  const wanted = located.findings.filter(standing => standing.finding.suggestion && isWanted(standing));
+  const wanted = located.findings.filter(tracked => tracked.finding.suggestion && isWanted(tracked));
   const saved = await source.saved(wanted.flatMap(({ file }) => file ?? []));
   // Offsets that were found in older text would be stamped with the newer version.
   if (versions() !== before || workspace.source !== source) return suggestions(context, project, isWanted);
 
-  return wanted.map(standing => {
-    const { file: path = '', finding, placement } = standing;
+  return wanted.map(tracked => {
+    const { file: path = '', finding, placement } = tracked;
     const content = overlay(saved.get(path), workspace.buffers.get(path));
-    const edits = finding.suggestion && located.placerOf(standing)?.editsOf(finding.suggestion);
-    if (!edits || placement !== 'placed' || content?.kind !== 'text') return { standing, edit: undefined };
+    const edits = finding.suggestion && located.placerOf(tracked)?.editsOf(finding.suggestion);
+    if (!edits || placement !== 'placed' || content?.kind !== 'text') return { tracked, edit: undefined };
     return {
-      standing,
+      tracked,
       edit: workspaceEdit(context, project, [{ source: { path, text: content.text }, edits }]),
     };
   });

@@ -1,15 +1,15 @@
 import type { FindingsReport } from '../../app/findings/list-findings';
-import { limits } from '../../core/limits';
-import { Refusal } from '../../core/refusal';
+import { limits } from '../../core/base/limits';
+import { Refusal } from '../../core/base/refusal';
+import { answering, outcomeOf } from '../failures';
+import type { Context } from '../feature';
 import {
   type FindingsState,
   type ShownFindings,
   didChangeFindings,
   importReportRequest,
   triageRequest,
-} from '../../protocol';
-import { answering, outcomeOf } from '../failures';
-import type { Context } from '../feature';
+} from '../messages/findings';
 import type { Project } from '../project';
 import { pathOf } from '../projects';
 import type { Refresh } from '../refresher';
@@ -48,7 +48,7 @@ export function serveFindings(context: Context): Refresh {
       recording(context, root, async (workspace, project) => {
         const [{ triage }, { triageStates }] = await Promise.all([
           import('../../app/findings/triage'),
-          import('../../core/runs/events'),
+          import('../../core/base/levels'),
         ]);
         if (!triageStates.includes(state))
           throw new Refusal('usage', `"state" must be one of: ${triageStates.join(', ')}.`);

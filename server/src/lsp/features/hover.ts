@@ -4,13 +4,13 @@ import { rangeOf } from '../positions';
 
 export const hover: AuthoringFeature = ({ connection }, open) => {
   connection.onHover(async ({ textDocument, position }) => {
-    const subject = await open.withChange(textDocument.uri, position);
-    if (!subject) return null;
-    const { change } = subject;
-    const found = hoverAt(subject, subject.offset, change?.kind === 'ready' ? change.value.paths : undefined);
+    const edited = await open.withChange(textDocument.uri, position);
+    if (!edited) return null;
+    const { change } = edited;
+    const found = hoverAt(edited, edited.offset, change?.kind === 'ready' ? change.value.paths : undefined);
     if (!found) return null;
     return {
-      range: rangeOf(subject.lines, found.span),
+      range: rangeOf(edited.lines, found.span),
       contents: { kind: 'markdown', value: found.markdown },
     };
   });

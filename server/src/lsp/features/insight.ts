@@ -1,13 +1,13 @@
-import { backtest } from '../../app/backtest';
-import { explainFile } from '../../app/explain';
+import { backtest } from '../../app/criteria/backtest';
+import { explainFile } from '../../app/criteria/explain';
+import { Refusal } from '../../core/base/refusal';
 import { defaultCommitCount } from '../../core/insight/history';
 import { backtestPage } from '../../core/pages/backtest';
 import { type Html, html } from '../../core/pages/html';
-import { Refusal } from '../../core/refusal';
-import { backtestCommand, backtestRequest, explainRequest } from '../../protocol';
 import { commandLink } from '../command-link';
 import { answering } from '../failures';
 import type { Feature } from '../feature';
+import { backtestCommand, backtestRequest, explainRequest } from '../messages/insight';
 
 /** What the rules make of one file, and of past commits. */
 export const insight: Feature = ({ connection, documents, projects }) => {

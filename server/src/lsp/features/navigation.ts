@@ -1,7 +1,7 @@
 import type { Location } from 'vscode-languageserver/node';
 import { type Mention, definitionsAt, isBuiltin, referencesAt } from '../../core/authoring/ids';
-import { remember } from '../../core/collections';
-import { Lines } from '../../core/documents/lines';
+import { remember } from '../../core/base/collections';
+import { Lines } from '../../core/base/lines';
 import type { AuthoringFeature, OpenFile } from '../open-criteria';
 import { rangeOf } from '../positions';
 
@@ -23,15 +23,15 @@ export const navigation: AuthoringFeature = ({ connection, options }, open) => {
   }
 
   connection.onDefinition(async ({ textDocument, position }) => {
-    const subject = await open.at(textDocument.uri, position);
-    return subject ? locationsOf(subject, definitionsAt(subject, subject.offset)) : null;
+    const edited = await open.at(textDocument.uri, position);
+    return edited ? locationsOf(edited, definitionsAt(edited, edited.offset)) : null;
   });
   connection.onReferences(async ({ textDocument, position, context }) => {
-    const subject = await open.at(textDocument.uri, position);
-    if (!subject) return null;
-    const mentions = referencesAt(subject, subject.offset);
+    const edited = await open.at(textDocument.uri, position);
+    if (!edited) return null;
+    const mentions = referencesAt(edited, edited.offset);
     return locationsOf(
-      subject,
+      edited,
       mentions.filter(({ defines }) => context.includeDeclaration || !defines),
     );
   });

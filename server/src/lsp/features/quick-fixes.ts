@@ -1,7 +1,7 @@
 import { type CodeAction, CodeActionKind } from 'vscode-languageserver/node';
-import { diagnose } from '../../app/diagnose';
+import { diagnose } from '../../app/criteria/diagnose';
+import type { TextEdit } from '../../core/base/span';
 import { fixFile } from '../../core/criteria/fix-file';
-import type { TextEdit } from '../../core/documents/span';
 import type { AuthoringFeature } from '../open-criteria';
 import { offsetOf } from '../positions';
 import { workspaceEdit } from '../workspace-edits';
@@ -12,9 +12,9 @@ const fixAllKind = `${CodeActionKind.SourceFixAll}.sluice`;
 export const quickFixes: AuthoringFeature = (context, open) => {
   context.codeActions.add(async ({ textDocument: { uri }, range, context: { only } }) => {
     const version = context.documents.get(uri)?.version;
-    const subject = await open.at(uri, range.start);
-    if (!subject) return [];
-    const { project, file, criteria, lines, offset } = subject;
+    const edited = await open.at(uri, range.start);
+    if (!edited) return [];
+    const { project, file, criteria, lines, offset } = edited;
     const problems = await diagnose(project.workspace, criteria, [file]);
 
     const action = (base: CodeAction, all: readonly TextEdit[]): CodeAction[] => {

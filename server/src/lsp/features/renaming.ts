@@ -5,10 +5,10 @@ import {
   type RenameParams,
   RenameRequest,
 } from 'vscode-languageserver/node';
-import { overlay } from '../../app/criteria-source';
+import { overlay } from '../../app/workspace/criteria-source';
 import { rename, renameTarget, riverRegistryPath } from '../../core/authoring/rename';
-import type { Source } from '../../core/criteria/model';
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/base/refusal';
+import type { Source } from '../../core/model/criteria';
 import { answering } from '../failures';
 import type { AuthoringFeature, OpenFile } from '../open-criteria';
 import { rangeOf } from '../positions';
@@ -20,20 +20,20 @@ export const renaming: AuthoringFeature = (context, open) => {
   connection.onRequest(
     PrepareRenameRequest.method,
     answering(async ({ textDocument, position }: PrepareRenameParams) => {
-      const subject = await open.at(textDocument.uri, position);
-      const target = subject && renameTarget(subject, subject.offset);
-      return target ? { range: rangeOf(subject.lines, target.span), placeholder: target.id } : null;
+      const edited = await open.at(textDocument.uri, position);
+      const target = edited && renameTarget(edited, edited.offset);
+      return target ? { range: rangeOf(edited.lines, target.span), placeholder: target.id } : null;
     }),
   );
   connection.onRequest(
     RenameRequest.method,
     answering(async ({ textDocument: { uri }, position, newName }: RenameParams) => {
       const version = documents.get(uri)?.version;
-      const subject = await open.at(uri, position);
-      const result = subject && rename(subject, subject.offset, newName.trim(), await riverRegistry(subject));
+      const edited = await open.at(uri, position);
+      const result = edited && rename(edited, edited.offset, newName.trim(), await riverRegistry(edited));
       if (!result) return null;
       open.requireVersion(uri, version);
-      const { project } = subject;
+      const { project } = edited;
       const { files, folder } = result;
       if (folder && !client.workspace?.workspaceEdit?.resourceOperations?.includes('rename')) {
         const message = `A skill is named after its folder, which this editor cannot move. Rename ${folder.from} first.`;

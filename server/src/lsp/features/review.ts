@@ -1,4 +1,6 @@
-import { preview } from '../../app/preview';
+import { preview } from '../../app/criteria/preview';
+import { answering, outcomeOf } from '../failures';
+import type { Feature } from '../feature';
 import {
   type RepositoryState,
   type Scope,
@@ -7,9 +9,7 @@ import {
   refreshRequest,
   scopeChoicesRequest,
   setScopeRequest,
-} from '../../protocol';
-import { answering, outcomeOf } from '../failures';
-import type { Feature } from '../feature';
+} from '../messages/review';
 import type { Project } from '../project';
 
 /** The preview of each repository, pushed to a client that has views, and on request to any other. */

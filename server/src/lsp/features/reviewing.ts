@@ -1,9 +1,9 @@
 import type { ReviewRequest } from '../../app/review/review';
-import { Refusal } from '../../core/refusal';
-import { briefRequest, reviewProgress, reviewRequest } from '../../protocol';
+import { Refusal } from '../../core/base/refusal';
 import { executing } from '../executing';
 import { answering } from '../failures';
 import type { Feature } from '../feature';
+import { briefRequest, reviewProgress, reviewRequest } from '../messages/reviewing';
 import { recording } from './runs-recording';
 
 /** A whole review on request, and the brief for a reviewer that Sluice cannot reach. */
@@ -40,12 +40,12 @@ export const reviewing: Feature = context => {
     briefRequest,
     answering(({ root, maxInputTokens }) =>
       recording(context, root, async (workspace, project) => {
-        const [{ briefOf, reportBrief }, { openSubject }] = await Promise.all([
-          import('../../app/review/brief-of'),
-          import('../../app/runs/subject'),
+        const [{ briefOf, reportBrief }, { openTarget }] = await Promise.all([
+          import('../../app/findings/brief'),
+          import('../../app/workspace/review-target'),
         ]);
-        const subject = await openSubject(workspace, { scope: await project.scope() });
-        return reportBrief(subject, await briefOf(subject, maxInputTokens));
+        const target = await openTarget(workspace, { scope: await project.scope() });
+        return reportBrief(target, await briefOf(target, maxInputTokens));
       }),
     ),
   );
@@ -67,8 +67,8 @@ function narration(
     onStart: ({ key, contract }) => update(key, `Verifying ${contract.id}.`),
     onFinish: ({ key }) => update(key),
     onStep({ step, status }) {
-      if (step === 'validate' && status === 'passed') tell('Running the machine gates.');
-      if (step.startsWith('gate:')) tell(`Machine gate ${step.slice('gate:'.length)}: ${status}.`);
+      if (step === 'validate' && status === 'passed') tell('Running the scanners.');
+      if (step.startsWith('gate:')) tell(`Scanner ${step.slice('gate:'.length)}: ${status}.`);
       update(step);
     },
   };

@@ -1,4 +1,4 @@
-import type { Workspace } from '../../app/workspace';
+import type { Workspace } from '../../app/workspace/workspace';
 import type { Context } from '../feature';
 import type { Project } from '../project';
 
@@ -10,7 +10,7 @@ export async function recording<T>(
 ): Promise<T> {
   const project = await projects.at(root);
   try {
-    return await work(project.workspace.afresh({ runFilters: options.trusted === true }), project);
+    return await work(project.workspace.reopen({ runFilters: options.trusted === true }), project);
   } finally {
     refresher.schedule(project, 'disk');
   }

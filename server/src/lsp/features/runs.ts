@@ -1,8 +1,9 @@
-import type { Workspace } from '../../app/workspace';
-import { Refusal } from '../../core/refusal';
-import { type RunsState, type Scope, didChangeRuns, presentRunRequest, showRunRequest } from '../../protocol';
+import type { Workspace } from '../../app/workspace/workspace';
+import { Refusal } from '../../core/base/refusal';
 import { answering, outcomeOf } from '../failures';
 import type { Context } from '../feature';
+import type { Scope } from '../messages/review';
+import { type RunsState, didChangeRuns, presentRunRequest, showRunRequest } from '../messages/runs';
 import type { Project } from '../project';
 import type { Refresh } from '../refresher';
 import { recording } from './runs-recording';
@@ -18,7 +19,7 @@ export function serveRuns(context: Context): Refresh {
     showRunRequest,
     answering(async ({ root, run }) => {
       const [{ chooseRun, showRun }, project] = await Promise.all([
-        import('../../app/runs/show-runs'),
+        import('../../app/gate/show-runs'),
         projects.at(root),
       ]);
       return showRun(project.workspace, await chooseRun(project.workspace, run), await project.scope());
@@ -48,7 +49,7 @@ export function serveRuns(context: Context): Refresh {
     // If the config cannot be read, nor can the change, and the gate then gives the reason.
     const scope = await project.scope().catch(() => undefined);
     // The gate judges saved files, so its answer holds until the disk changes.
-    const state = await workspace.derived(`runs view ${JSON.stringify(scope)}`, workspace.observation, () =>
+    const state = await workspace.derived(`runs view ${JSON.stringify(scope)}`, workspace.view, () =>
       readState(workspace, scope),
     );
     signal.throwIfAborted();
@@ -62,7 +63,7 @@ export function serveRuns(context: Context): Refresh {
 async function readState(workspace: Workspace, scope: Scope | undefined): Promise<Omit<RunsState, 'root'>> {
   const [{ gateStatus }, { listRuns }, { readRuns }] = await Promise.all([
     import('../../app/gate/gate'),
-    import('../../app/runs/show-runs'),
+    import('../../app/gate/show-runs'),
     import('../../app/runs/ledger'),
   ]);
   return {

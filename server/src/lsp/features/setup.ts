@@ -1,15 +1,16 @@
 import { URI } from 'vscode-uri';
-import { Refusal } from '../../core/refusal';
-import { demoRequest, doctorRequest, initRequest, installHookRequest } from '../../protocol';
+import { Refusal } from '../../core/base/refusal';
 import { answering } from '../failures';
 import type { Feature } from '../feature';
+import { demoRequest, initRequest } from '../messages/review';
+import { doctorRequest, installHookRequest } from '../messages/setup';
 
 /** `sluice init`, `demo`, `hook install` and `doctor`, for the editor. */
 export const setup: Feature = ({ connection, host, options, projects, refresher }) => {
   connection.onRequest(
     initRequest,
     answering(async ({ root }) => {
-      const [{ init }, project] = await Promise.all([import('../../app/init'), projects.at(root)]);
+      const [{ init }, project] = await Promise.all([import('../../app/setup/init'), projects.at(root)]);
       const report = await init(project.workspace, {});
       refresher.schedule(project, 'disk');
       return report;
@@ -18,7 +19,7 @@ export const setup: Feature = ({ connection, host, options, projects, refresher 
   connection.onRequest(
     demoRequest,
     answering(async () => {
-      const { demo } = await import('../../app/demo');
+      const { demo } = await import('../../app/setup/demo');
       return { root: URI.file(await demo(host, undefined)).toString() };
     }),
   );

@@ -1,7 +1,7 @@
 import { type SymbolInformation, SymbolKind } from 'vscode-languageserver/node';
 import { matchesQuery, outlineOf } from '../../core/authoring/outline';
-import type { CriteriaFile } from '../../core/criteria/model';
-import { Lines } from '../../core/documents/lines';
+import { Lines } from '../../core/base/lines';
+import type { CriteriaFile } from '../../core/model/criteria';
 import type { AuthoringFeature } from '../open-criteria';
 import { rangeOf } from '../positions';
 import type { Project } from '../project';
@@ -17,9 +17,9 @@ const kinds = {
 /** The outline, and the search for rules across the window. */
 export const symbols: AuthoringFeature = ({ connection, client, projects }, open) => {
   connection.onDocumentSymbol(async ({ textDocument }) => {
-    const subject = await open.at(textDocument.uri);
-    if (!subject) return null;
-    const { project, file, lines } = subject;
+    const edited = await open.at(textDocument.uri);
+    if (!edited) return null;
+    const { project, file, lines } = edited;
     if (!client.textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport)
       return flatSymbols(project, file, '');
     return outlineOf(file).map(({ kind, name, detail, span, extent }) => ({

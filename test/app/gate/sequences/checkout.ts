@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
-import { Workspace } from '../../../../server/src/app/workspace';
+import { Workspace } from '../../../../server/src/app/workspace/workspace';
 import { Project } from '../../../support/approvals';
 import { testHost } from '../../../support/repository';
 

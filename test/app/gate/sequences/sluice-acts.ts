@@ -1,9 +1,9 @@
 import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { briefOf, reportBrief } from '../../../../server/src/app/review/brief-of';
+import { briefOf, reportBrief } from '../../../../server/src/app/findings/brief';
 import { review } from '../../../../server/src/app/review/review';
-import { openSubject } from '../../../../server/src/app/runs/subject';
-import { Refusal } from '../../../../server/src/core/refusal';
+import { openTarget } from '../../../../server/src/app/workspace/review-target';
+import { Refusal } from '../../../../server/src/core/base/refusal';
 import { blockers, outcome } from '../../../support/approvals';
 import { sarifLog, sarifResult } from '../../../support/findings';
 import { temporaryFolder } from '../../../support/repository';
@@ -157,7 +157,7 @@ const acts = {
 
   /** Takes a brief away, to answer its first part later. */
   async brief(world, change) {
-    const subject = await openSubject(await world.here.exact(), { scope: world.scopeOf(change.scope) });
+    const subject = await openTarget(await world.here.exact(), { scope: world.scopeOf(change.scope) });
     const brief = await unlessRefused(briefOf(subject, smallBrief), 'brief_too_large');
     const [first, ...others] = brief ? reportBrief(subject, brief).parts : [];
     const files = first?.files.filter(path => !others.some(part => part.files.includes(path))).map(nameOf);
@@ -257,7 +257,7 @@ export const sluiceActs = Object.fromEntries(
 );
 
 /** Mends every fault, has each source look again, and expects the way to be open with no triage. */
-sluiceActs.mend = async (world, step) => {
+sluiceActs.honestFix = async (world, step) => {
   const { here, log } = world;
   gitActs.unshallow(world);
   rmSync(here.path(brokenReport), { force: true });

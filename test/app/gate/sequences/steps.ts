@@ -27,7 +27,7 @@ const episodes = {
   [`note import|review commit note import|- gate`]: 2,
   [`note|lengthen review:cut|review:cut|review:failure|importCut -|note|${history} gate -|review|import`]: 4,
   [`lengthen brief -|-|note answer gate`]: 2,
-  [`note dropCut gate mend`]: 1,
+  [`note dropCut gate honestFix`]: 1,
   [`note import reject -|commit|branch gate revoke|note gate`]: 1,
   [`note import approve ${history} -|note gate`]: 1,
   [`commit note:cliff import approve:main land proposeAgain -|clone|clone import:main gate:main`]: 1,
@@ -98,7 +98,7 @@ const sequence = fc.record({
     .tuple(
       episode,
       episode,
-      theme.map(last => [{ act: 'mend', ...last }]),
+      theme.map(last => [{ act: 'honestFix', ...last }]),
     )
     .map(parts => parts.flat()),
 });

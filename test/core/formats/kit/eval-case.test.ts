@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readEvalCase } from '../../../../server/src/core/formats/kit/eval-case';
-import { grade } from '../../../../server/src/core/learning/grade';
+import { grade } from '../../../../server/src/extras/learning/core/grade';
 
 const v1 = readFileSync(new URL('../../../fixtures/learning/eval-case-v1.diff', import.meta.url), 'utf8');
 const read = (text, folder = 'fail') => readEvalCase({ path: `evals/cases/${folder}/a.diff`, text });

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { precedentsSection } from '../../../../server/src/core/brief/sections';
-import { applyEdits } from '../../../../server/src/core/documents/span';
+import { applyEdits } from '../../../../server/src/core/base/span';
 import { rewriteOf } from '../../../../server/src/core/formats/kit/judgments';
 import { readLog } from '../../../../server/src/core/formats/kit/log';
 import { readPrecedents } from '../../../../server/src/core/formats/kit/precedents';
-import { appendJudgment, upsertPrecedent } from '../../../../server/src/core/formats/kit/write';
+import { precedentsSection } from '../../../../server/src/core/review/brief/sections';
+import { appendJudgment, upsertPrecedent } from '../../../../server/src/extras/learning/core/write-logs';
 
 const read = text => readPrecedents({ path: 'logs/active_rules.md', text });
 const decisions = text => read(text).precedents.map(({ id, decision }) => `${id} ${decision}`);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { hasErrors } from '../../../../server/src/core/documents/problems';
 import { skillFormat } from '../../../../server/src/core/formats/skills/skill';
-import { hasErrors } from '../../../../server/src/core/problems/problem';
 import { firedBy, frontmatter, readerOf, severities } from '../../../support/hosts';
 import { expectFix, expectProblems, unmark } from '../../../support/marked';
 
@@ -90,7 +90,7 @@ describe('phases', () => {
 });
 
 describe('globs', () => {
-  test('braces with one item are mended', () => {
+  test('braces with one item are fixed', () => {
     expectFix(
       read,
       withGlobs("applyTo: ['«glob-single-brace:**/*.{sql}»'] # db"),

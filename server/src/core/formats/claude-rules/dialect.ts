@@ -1,4 +1,4 @@
-import { type Dialect, literalStart } from '../../criteria/host-globs';
+import { type Dialect, literalStart } from '../../globs/host-globs';
 
 /** `paths`, in Claude Code's rules and skills alike. */
 export const claudeDialect: Dialect = {

@@ -1,9 +1,9 @@
 import { schema, validate } from '../../../generated/claude-rule';
-import type { CriteriaFormat } from '../../criteria/format';
-import { readGlobs } from '../../criteria/host-globs';
 import { parseFrontmatter } from '../../documents/frontmatter';
 import { type HostFields, checkFields } from '../../documents/host-fields';
 import { fieldOf } from '../../documents/tree';
+import { readGlobs } from '../../globs/host-globs';
+import type { CriteriaFormat } from '../criteria-format';
 import { filledFields, markdownRule } from '../markdown-rule';
 import { claudeDialect, pathsSynonyms } from './dialect';
 

@@ -1,8 +1,5 @@
 import { braceExpand } from 'minimatch';
 import { schema, validate } from '../../../generated/coderabbit';
-import type { CriteriaFormat } from '../../criteria/format';
-import { type Dialect, type GlobList, readGlobs } from '../../criteria/host-globs';
-import { type Glob, type Reading, type Rule, type Source, ruleKey } from '../../criteria/model';
 import {
   type HostFields,
   checkFields,
@@ -14,10 +11,16 @@ import {
   tooLong,
   withSeverity,
 } from '../../documents/host-fields';
-import { type Node, contentSpan, fieldOf, itemsOf, stringOf } from '../../documents/tree';
+import { problem } from '../../documents/problems';
+import { contentSpan, fieldOf, itemsOf, stringOf } from '../../documents/tree';
 import { parseYaml } from '../../documents/yaml';
 import { cutByComment } from '../../documents/yaml-quoting';
-import { type Problem, problem } from '../../problems/problem';
+import { type Dialect, type GlobList, readGlobs } from '../../globs/host-globs';
+import type { ParsedFile, Source } from '../../model/criteria';
+import type { Problem } from '../../model/problem';
+import type { Glob, Rule } from '../../model/rule';
+import type { Node } from '../../model/syntax';
+import { type CriteriaFormat, ruleKey } from '../criteria-format';
 
 const host: HostFields = {
   schema,
@@ -46,7 +49,7 @@ export const coderabbitFormat: CriteriaFormat = {
   read: readConfig,
 };
 
-function readConfig(source: Source): Reading {
+function readConfig(source: Source): ParsedFile {
   const { path, text } = source;
   const { root, problems } = parseYaml(text);
   const reviews = fieldOf(root, 'reviews');

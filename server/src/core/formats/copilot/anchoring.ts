@@ -1,7 +1,8 @@
-import { type GlobList, keepingYamlValid } from '../../criteria/host-globs';
-import { touches } from '../../documents/span';
-import type { Node } from '../../documents/tree';
-import { type Problem, problem, replacement } from '../../problems/problem';
+import { touches } from '../../base/span';
+import { problem, replacement } from '../../documents/problems';
+import { type GlobList, keepingYamlValid } from '../../globs/host-globs';
+import type { Problem } from '../../model/problem';
+import type { Node } from '../../model/syntax';
 
 /**
  * GitHub matches `applyTo` from the repository root, and VS Code at any depth. With a wildcard name such

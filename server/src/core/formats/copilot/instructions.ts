@@ -1,12 +1,14 @@
 import { schema, validate } from '../../../generated/copilot-instructions';
-import type { CriteriaFormat } from '../../criteria/format';
-import { type Dialect, literalStart, readGlobs } from '../../criteria/host-globs';
-import type { Activation } from '../../criteria/model';
 import { parseFrontmatter } from '../../documents/frontmatter';
 import { type HostFields, checkFields, mapFields } from '../../documents/host-fields';
-import { type Node, type Property, fieldOf, isString, propertyOf } from '../../documents/tree';
+import { problem } from '../../documents/problems';
+import { fieldOf, isString, propertyOf } from '../../documents/tree';
 import { cutByComment, joinList } from '../../documents/yaml-quoting';
-import { type Problem, problem } from '../../problems/problem';
+import { type Dialect, literalStart, readGlobs } from '../../globs/host-globs';
+import type { Problem } from '../../model/problem';
+import type { Activation } from '../../model/rule';
+import type { Node, Property } from '../../model/syntax';
+import type { CriteriaFormat } from '../criteria-format';
 import { filledFields, markdownRule } from '../markdown-rule';
 import { anchoringProblems } from './anchoring';
 

@@ -1,11 +1,13 @@
 import { schema, validate } from '../../../generated/cursor-rule';
-import type { CriteriaFormat } from '../../criteria/format';
-import { type Dialect, literalStart, readGlobs } from '../../criteria/host-globs';
-import type { Activation } from '../../criteria/model';
 import { parseFrontmatter } from '../../documents/frontmatter';
 import { type HostFields, checkFields } from '../../documents/host-fields';
-import { type ObjectNode, fieldOf, propertyOf } from '../../documents/tree';
-import { type Problem, problem } from '../../problems/problem';
+import { problem } from '../../documents/problems';
+import { fieldOf, propertyOf } from '../../documents/tree';
+import { type Dialect, literalStart, readGlobs } from '../../globs/host-globs';
+import type { Problem } from '../../model/problem';
+import type { Activation } from '../../model/rule';
+import type { ObjectNode } from '../../model/syntax';
+import type { CriteriaFormat } from '../criteria-format';
 import { filledFields, markdownRule } from '../markdown-rule';
 
 const host: HostFields = {

@@ -1,4 +1,4 @@
-import type { Annotation } from '../../findings/annotation';
+import type { Annotation } from '../../model/finding';
 
 const commands = { error: 'error', warning: 'warning', info: 'notice' } as const;
 

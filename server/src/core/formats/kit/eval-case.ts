@@ -1,22 +1,10 @@
-import { type FileDiff, splitDiff } from '../../brief/diffs';
-import type { CriteriaFormat } from '../../criteria/format';
-import type { Reading, Source } from '../../criteria/model';
-import { type Span, startOfFile } from '../../documents/span';
-import { problem } from '../../problems/problem';
-import { Refusal } from '../../refusal';
-
-export interface Expectation {
-  readonly verdict: 'pass' | 'fail';
-  /** In a failing case, the rule that must be cited. In a passing one, a rule that must not be, at any priority. */
-  readonly perspective?: string | undefined;
-  readonly place?: { readonly file: string; readonly line: number } | undefined;
-}
-
-/** A golden diff. What it expects is kept apart from its files, so that no reviewer is told the answer. */
-export interface EvalCase {
-  readonly expected: Expectation;
-  readonly files: readonly FileDiff[];
-}
+import { Refusal } from '../../base/refusal';
+import { type Span, startOfFile } from '../../base/span';
+import { problem } from '../../documents/problems';
+import type { FileDiff } from '../../model/change';
+import type { Expectation, ParsedFile, Source } from '../../model/criteria';
+import type { CriteriaFormat } from '../criteria-format';
+import { splitDiff } from '../diff/unified-diff';
 
 export const evalCasesFolder = 'evals/cases';
 
@@ -29,8 +17,8 @@ export const evalCaseFormat: CriteriaFormat = {
 
 const keys = { pass: ['expect-no-perspective'], fail: ['expect-perspective', 'expect-line'] };
 
-export function readEvalCase({ path, text }: Source): Reading {
-  const invalid = (message: string, span: Span = startOfFile): Reading => ({
+export function readEvalCase({ path, text }: Source): ParsedFile {
+  const invalid = (message: string, span: Span = startOfFile): ParsedFile => ({
     problems: [problem('eval-case-invalid', span, message)],
   });
   const verdict = path.split('/').findLast(name => name === 'pass' || name === 'fail');

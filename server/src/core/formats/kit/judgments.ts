@@ -1,5 +1,6 @@
-import { Lines } from '../../documents/lines';
-import { type Problem, problem } from '../../problems/problem';
+import { Lines } from '../../base/lines';
+import { problem } from '../../documents/problems';
+import type { Problem } from '../../model/problem';
 
 export const judgmentsPath = 'logs/judgments.md';
 

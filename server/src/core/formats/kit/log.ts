@@ -1,6 +1,7 @@
-import { Lines } from '../../documents/lines';
-import type { Span } from '../../documents/span';
-import { type Problem, problem } from '../../problems/problem';
+import { Lines } from '../../base/lines';
+import type { Span } from '../../base/span';
+import { problem } from '../../documents/problems';
+import type { Problem } from '../../model/problem';
 import { type Meaning, meaningOf } from './labels';
 
 /** A labelled line with its continuations, such as "- Decision: ..." or "**判断**: ...". */

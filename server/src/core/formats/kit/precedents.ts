@@ -1,18 +1,10 @@
-import type { CriteriaFormat } from '../../criteria/format';
-import type { Reading, Source } from '../../criteria/model';
-import type { Place, Span } from '../../documents/span';
-import { type Problem, problem } from '../../problems/problem';
+import { problem } from '../../documents/problems';
+import type { ParsedFile, Precedent, Source } from '../../model/criteria';
+import type { Problem } from '../../model/problem';
+import type { CriteriaFormat } from '../criteria-format';
 import { type LogEntry, fieldOf, readLog } from './log';
 
 export const precedentsPath = 'logs/active_rules.md';
-
-/** A decision in force. Its place is its heading. */
-export interface Precedent extends Place {
-  readonly id: string;
-  readonly title: string;
-  readonly decision: string | undefined;
-  readonly extent: Span;
-}
 
 export const precedentsFormat: CriteriaFormat = {
   kind: 'precedents',
@@ -30,7 +22,7 @@ export function headingOf({ heading }: LogEntry): { id: string; title: string } 
   return precedentIdPattern.test(id) ? { id, title: title.trim() } : undefined;
 }
 
-export function readPrecedents({ path, text }: Source): Reading {
+export function readPrecedents({ path, text }: Source): ParsedFile {
   const log = readLog(text);
   const problems: Problem[] = [...log.problems];
   const precedents: Precedent[] = [];

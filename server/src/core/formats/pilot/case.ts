@@ -1,13 +1,15 @@
 import { type CaseFile, schema, validate } from '../../../generated/case';
-import type { CriteriaFormat } from '../../criteria/format';
-import { type Dialect, readGlobs } from '../../criteria/host-globs';
-import type { EvidenceLevel, Reading, Source } from '../../criteria/model';
 import { fieldsOf, mapFields, notFields, settleProblems, withSeverity } from '../../documents/host-fields';
+import { hasErrors, problem } from '../../documents/problems';
 import { validateTree } from '../../documents/schema-problems';
-import { type Node, fieldOf, itemsOf, stringOf, stringsOf } from '../../documents/tree';
+import { fieldOf, itemsOf, stringOf, stringsOf } from '../../documents/tree';
 import { parseYaml } from '../../documents/yaml';
-import type { CaseContract, CaseKind, IssueLink } from '../../evidence/contract';
-import { type Problem, hasErrors, problem } from '../../problems/problem';
+import { type Dialect, readGlobs } from '../../globs/host-globs';
+import type { CaseContract, CaseKind, IssueLink } from '../../model/case';
+import type { EvidenceLevel, ParsedFile, Source } from '../../model/criteria';
+import type { Problem } from '../../model/problem';
+import type { Node } from '../../model/syntax';
+import type { CriteriaFormat } from '../criteria-format';
 import { commandProblems, nameOf, readCommand, scalarOf } from './commands';
 import { misspeltKeys, normalise } from './fields';
 import { contractHash } from './hash';
@@ -48,7 +50,7 @@ export const caseFormat: CriteriaFormat = {
   read: readCase,
 };
 
-function readCase(source: Source): Reading {
+function readCase(source: Source): ParsedFile {
   const { text } = source;
   const parsed = parseYaml(text);
   const written = fieldsOf(parsed.root);
@@ -113,7 +115,7 @@ function readCase(source: Source): Reading {
       hint: requires?.hint,
     },
     needsPreparedEnvironment: pilot?.requires_prepared_environment ?? false,
-    unmetGates: unmetGates(root, value),
+    unmetRequirements: unmetRequirements(root, value),
     issues: issueLinks(root),
     commands: itemsOf(root, 'commands').map(command => readCommand(source, command)),
   };
@@ -134,7 +136,7 @@ function overstatedBuild(root: Node): Problem[] {
   return [problem('invalid-value', level.span, message)];
 }
 
-function unmetGates(root: Node, { quality_pilot: pilot, commands }: CaseFile): string[] {
+function unmetRequirements(root: Node, { quality_pilot: pilot, commands }: CaseFile): string[] {
   if (!pilot?.enforce_swqa_gates) return [];
   const covered = [...stringsOf(root, 'swqa_dimensions'), ...stringsOf(root, 'swqa_expansion')].map(
     node => node.value,

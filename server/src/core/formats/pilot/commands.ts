@@ -1,10 +1,12 @@
-import type { Source } from '../../criteria/model';
-import { type Node, type ScalarNode, fieldOf, isString, itemsOf, stringOf } from '../../documents/tree';
-import type { Assertion, CaseCommand } from '../../evidence/contract';
-import { denial, denialNextStep } from '../../evidence/denylist';
-import { regexFault } from '../../evidence/python-regex';
-import { type Problem, problem, replacement } from '../../problems/problem';
-import { oneOf } from '../../wording';
+import { oneOf } from '../../base/wording';
+import { problem, replacement } from '../../documents/problems';
+import { fieldOf, isString, itemsOf, stringOf } from '../../documents/tree';
+import type { Assertion, CaseCommand } from '../../model/case';
+import type { Source } from '../../model/criteria';
+import type { Problem } from '../../model/problem';
+import type { Node, ScalarNode } from '../../model/syntax';
+import { denial, denialNextStep } from './denylist';
+import { regexFault } from './python-regex';
 
 // These read a tree that may break the schema, and keep quiet about whatever the schema reports.
 

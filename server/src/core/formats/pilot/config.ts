@@ -1,9 +1,9 @@
+import { Lines } from '../../base/lines';
+import { Refusal } from '../../base/refusal';
 import { notFields } from '../../documents/host-fields';
-import { Lines } from '../../documents/lines';
 import { fieldOf, stringOf, stringsOf } from '../../documents/tree';
 import { parseYaml } from '../../documents/yaml';
-import type { Runtime } from '../../evidence/contract';
-import { Refusal } from '../../refusal';
+import type { Runtime } from '../../model/case';
 import { scalarOf } from './commands';
 import { asYaml11 } from './yaml11';
 

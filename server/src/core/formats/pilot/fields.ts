@@ -1,8 +1,9 @@
 import { isEmpty, mapFields } from '../../documents/host-fields';
-import type { JsonSchema } from '../../documents/schema';
+import { problem, replacement } from '../../documents/problems';
 import { didYouMean } from '../../documents/suggestion';
-import { type Node, contentSpan, isString, propertyOf, stringOf } from '../../documents/tree';
-import { type Problem, problem, replacement } from '../../problems/problem';
+import { contentSpan, isString, propertyOf, stringOf } from '../../documents/tree';
+import type { Problem } from '../../model/problem';
+import type { JsonSchema, Node } from '../../model/syntax';
 
 /** Forgives what AI Quality Pilot forgives: an empty optional key, `" StdOut"`, and an exit code in quotes. */
 export function normalise(node: Node, schema: JsonSchema | undefined): Node {

@@ -1,5 +1,5 @@
-import { digestOf } from '../../digest';
-import type { Node } from '../../documents/tree';
+import { digestOf } from '../../base/digest';
+import type { Node } from '../../model/syntax';
 import { type PythonScalar, pythonScalar } from './yaml11';
 
 /** SHA-256 of the whole document as Python writes it: compact JSON with sorted keys. `root` is as parsed. */

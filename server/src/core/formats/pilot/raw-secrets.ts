@@ -1,5 +1,7 @@
-import { type Node, isString } from '../../documents/tree';
-import { type Problem, problem } from '../../problems/problem';
+import { problem } from '../../documents/problems';
+import { isString } from '../../documents/tree';
+import type { Problem } from '../../model/problem';
+import type { Node } from '../../model/syntax';
 import { findPrivateKeys } from '../../secrets/private-keys';
 import { isPlaceholder } from '../../secrets/values';
 

@@ -1,4 +1,4 @@
-import type { Node, ScalarNode } from '../../documents/tree';
+import type { Node, ScalarNode } from '../../model/syntax';
 
 // AI Quality Pilot reads YAML 1.1 with PyYAML, in which the same unquoted characters can be another value.
 

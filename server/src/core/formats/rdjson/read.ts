@@ -1,18 +1,12 @@
 import { type RdjsonDiagnostic, type RdjsonRange, validate } from '../../../generated/rdjson-diagnostic';
 import { type RdjsonResult, validate as validateResult } from '../../../generated/rdjson-result';
-import type { FindingSource } from '../../findings/finding';
-import { splitLines } from '../../findings/outline';
-import type {
-  ColumnUnit,
-  LineRange,
-  ReportContent,
-  ReportedFinding,
-  ReportedFix,
-} from '../../findings/report';
-import { type ReportReader, conform } from '../../findings/report-format';
-import { syntaxRefusal, tryParseObject } from '../../findings/report-json';
+import { splitLines } from '../../base/lines';
+import { syntaxRefusal, tryParseObject } from '../../documents/strict-json';
+import type { FindingSource } from '../../model/finding';
+import type { ColumnUnit, LineRange, ReportContent, ReportedFinding, ReportedFix } from '../../model/report';
+import { type ReportReader, conform } from '../report-format';
 
-type Severity = RdjsonResult['severity'];
+type RdjsonSeverity = RdjsonResult['severity'];
 
 /** Protocol buffers may write a severity as its number. */
 const priorities = { ERROR: 'P1', WARNING: 'P2', INFO: 'P3', 1: 'P1', 2: 'P2', 3: 'P3' } as const;
@@ -51,7 +45,7 @@ function toolNamed(name: string | undefined, fallback: string): FindingSource {
 function contentOf(
   diagnostics: readonly RdjsonDiagnostic[],
   tool: FindingSource,
-  severity?: Severity,
+  severity?: RdjsonSeverity,
 ): ReportContent {
   const findings = diagnostics.map(diagnostic => readDiagnostic(diagnostic, tool, severity));
   const sources = new Map(findings.map(({ source }) => [source.name, source]));
@@ -61,7 +55,7 @@ function contentOf(
 function readDiagnostic(
   diagnostic: RdjsonDiagnostic,
   tool: FindingSource,
-  severity: Severity,
+  severity: RdjsonSeverity,
 ): ReportedFinding {
   const { message, location, code, suggestions } = diagnostic;
   const source = toolNamed(diagnostic.source?.name, tool.name);

@@ -1,7 +1,7 @@
 import { type ReviewerFinding, validate } from '../../../generated/reviewer-report';
-import type { FindingSource } from '../../findings/finding';
-import type { ReportedFinding } from '../../findings/report';
-import { type ReportReader, brokenContract, conform } from '../../findings/report-format';
+import type { FindingSource } from '../../model/finding';
+import type { ReportedFinding } from '../../model/report';
+import { type ReportReader, brokenContract, conform } from '../report-format';
 
 const priorities = {
   P0: 'P0',

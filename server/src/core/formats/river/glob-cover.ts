@@ -1,5 +1,5 @@
 import { Minimatch, braceExpand } from 'minimatch';
-import { remember } from '../../collections';
+import { remember } from '../../base/collections';
 
 /** A glob with more alternatives than this is not compared, since every pair of them would be. */
 const mostAlternatives = 32;

@@ -1,6 +1,8 @@
-import type { Source } from '../../criteria/model';
-import { type Node, type ObjectNode, contentSpan, fieldOf, isString } from '../../documents/tree';
-import { type Problem, problem, replacement } from '../../problems/problem';
+import { problem, replacement } from '../../documents/problems';
+import { contentSpan, fieldOf, isString } from '../../documents/tree';
+import type { Source } from '../../model/criteria';
+import type { Problem } from '../../model/problem';
+import type { Node, ObjectNode } from '../../model/syntax';
 
 const allPhases: readonly string[] = ['upstream', 'midstream', 'downstream'];
 export const categories: readonly string[] = ['core', ...allPhases];

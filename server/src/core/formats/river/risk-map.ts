@@ -1,7 +1,5 @@
 import { schema, validate } from '../../../generated/risk-map';
-import type { CriteriaFormat } from '../../criteria/format';
-import { type Dialect, readGlobs } from '../../criteria/host-globs';
-import type { Reading, RiskLevel, RiskRule, Source } from '../../criteria/model';
+import type { RiskLevel } from '../../base/levels';
 import {
   type HostFields,
   checkFields,
@@ -9,10 +7,16 @@ import {
   notFields,
   settleProblems,
 } from '../../documents/host-fields';
-import { type Node, fieldOf, itemsOf, stringOf } from '../../documents/tree';
+import { problem } from '../../documents/problems';
+import { fieldOf, itemsOf, stringOf } from '../../documents/tree';
 import { parseYaml } from '../../documents/yaml';
 import { cutByComment } from '../../documents/yaml-quoting';
-import { type Problem, problem } from '../../problems/problem';
+import { type Dialect, readGlobs } from '../../globs/host-globs';
+import type { ParsedFile, Source } from '../../model/criteria';
+import type { Problem } from '../../model/problem';
+import type { RiskRule } from '../../model/rule';
+import type { Node } from '../../model/syntax';
+import type { CriteriaFormat } from '../criteria-format';
 import { coverTest } from './glob-cover';
 
 const host: HostFields = {
@@ -44,7 +48,7 @@ export const riskMapFormat: CriteriaFormat = {
   read: readRiskMap,
 };
 
-function readRiskMap(source: Source): Reading {
+function readRiskMap(source: Source): ParsedFile {
   const { path, text } = source;
   const { root, problems } = parseYaml(text);
   const syntax = { language: 'yaml', root, schema } as const;

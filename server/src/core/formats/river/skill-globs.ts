@@ -1,17 +1,12 @@
-import { type Dialect, type GlobList, readGlobs } from '../../criteria/host-globs';
-import type { Source } from '../../criteria/model';
-import { lineEndOf } from '../../documents/span';
-import {
-  type Node,
-  type ObjectNode,
-  type Property,
-  fieldOf,
-  isString,
-  propertyOf,
-} from '../../documents/tree';
+import { lineEndOf } from '../../base/span';
+import { problem } from '../../documents/problems';
+import { fieldOf, isString, propertyOf } from '../../documents/tree';
 import { startOfLine } from '../../documents/yaml';
 import { quoted } from '../../documents/yaml-quoting';
-import { type Fix, type Problem, problem } from '../../problems/problem';
+import { type Dialect, type GlobList, readGlobs } from '../../globs/host-globs';
+import type { Source } from '../../model/criteria';
+import type { Fix, Problem } from '../../model/problem';
+import type { Node, ObjectNode, Property } from '../../model/syntax';
 
 /** In River's order of preference. */
 export const triggerKeys: readonly string[] = ['applyTo', 'files', 'path_patterns'];

@@ -1,18 +1,12 @@
 import { schema as riverSchema, validate } from '../../../generated/river-skill';
-import type { Activation, Source, VerifyCommand } from '../../criteria/model';
 import { type HostFields, checkFields, mapFields, withSeverity } from '../../documents/host-fields';
+import { problem } from '../../documents/problems';
 import { missingKey } from '../../documents/schema-problems';
-import {
-  type Node,
-  type ObjectNode,
-  contentSpan,
-  fieldOf,
-  isString,
-  propertyOf,
-  stringOf,
-  stringsOf,
-} from '../../documents/tree';
-import { type Problem, problem } from '../../problems/problem';
+import { contentSpan, fieldOf, isString, propertyOf, stringOf, stringsOf } from '../../documents/tree';
+import type { Source } from '../../model/criteria';
+import type { Problem } from '../../model/problem';
+import type { Activation, VerifyCommand } from '../../model/rule';
+import type { Node, ObjectNode } from '../../model/syntax';
 import type { HostSkill, Profile } from '../skills/profile';
 import { notPortable, withRiskFields } from '../skills/risk-fields';
 import { inSkippedFolder } from './discovery';

@@ -1,16 +1,16 @@
 import type { SarifArtifactLocation, SarifResult, SarifRun } from '../../../generated/sarif-log';
 import { type SarifRegion, validate } from '../../../generated/sarif-region';
-import { remember } from '../../collections';
-import { isAbsolute, tidy } from '../../findings/path-spellings';
+import { remember } from '../../base/collections';
+import { limits } from '../../base/limits';
 import type {
   ColumnUnit,
   ReportedFinding,
   ReportedFix,
   ReportedPath,
   ReportedRange,
-} from '../../findings/report';
-import { conform } from '../../findings/report-format';
-import { limits } from '../../limits';
+} from '../../model/report';
+import { isAbsolute, tidy } from '../path-spellings';
+import { conform } from '../report-format';
 
 const positive = (value: number | undefined): number | undefined =>
   value !== undefined && value > 0 ? value : undefined;

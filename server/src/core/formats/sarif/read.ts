@@ -1,7 +1,7 @@
 import { type SarifResult, type SarifRun, validate } from '../../../generated/sarif-log';
-import type { ReportContent, ReportedFinding } from '../../findings/report';
-import { type ReportReader, conform, nothingReviewed } from '../../findings/report-format';
-import { Refusal } from '../../refusal';
+import { Refusal } from '../../base/refusal';
+import type { ReportContent, ReportedFinding } from '../../model/report';
+import { type ReportReader, conform, nothingReviewed } from '../report-format';
 import { SarifLocations } from './locations';
 import { SarifRules } from './rules';
 

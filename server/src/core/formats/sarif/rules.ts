@@ -1,12 +1,12 @@
 import { type SarifComponent, type SarifRule, validate } from '../../../generated/sarif-component';
 import type { SarifResult, SarifRun } from '../../../generated/sarif-log';
-import type { ReportedFinding } from '../../findings/report';
-import { brokenContract, conform } from '../../findings/report-format';
+import type { ReportedFinding } from '../../model/report';
+import { brokenContract, conform } from '../report-format';
 
 type Level = NonNullable<SarifResult['level']>;
 type Described = Pick<ReportedFinding, 'ruleId' | 'message' | 'helpUrl'> & { readonly level: Level };
 
-interface Definition {
+interface RuleDescriptor {
   readonly component: SarifComponent;
   readonly rule: SarifRule | undefined;
 }
@@ -15,7 +15,7 @@ interface Definition {
 export class SarifRules {
   readonly #driver: SarifComponent;
   readonly #extensions: readonly SarifComponent[];
-  readonly #byId: ReadonlyMap<string, Definition>;
+  readonly #byId: ReadonlyMap<string, RuleDescriptor>;
   readonly #overrides: ReadonlyMap<string | undefined, Level | undefined>;
 
   constructor({ tool, invocations = [] }: SarifRun, at: string) {
@@ -60,7 +60,7 @@ export class SarifRules {
     };
   }
 
-  #definitionOf({ ruleId, ruleIndex, rule: reference }: SarifResult): Definition {
+  #definitionOf({ ruleId, ruleIndex, rule: reference }: SarifResult): RuleDescriptor {
     const { index = -1, name } = reference?.toolComponent ?? {};
     const component =
       this.#extensions[index] ?? this.#extensions.find(other => other.name === name) ?? this.#driver;

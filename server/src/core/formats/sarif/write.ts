@@ -1,6 +1,6 @@
 import type { Location, Log, Result, Run } from 'sarif';
-import { groupBy } from '../../collections';
-import type { Annotation } from '../../findings/annotation';
+import { groupBy } from '../../base/collections';
+import type { Annotation } from '../../model/finding';
 
 const levels = { error: 'error', warning: 'warning', info: 'note' } as const;
 

@@ -1,10 +1,12 @@
 import { schema as claudeSchema, validate } from '../../../generated/claude-code-skill';
-import { readGlobs } from '../../criteria/host-globs';
-import type { Activation } from '../../criteria/model';
 import { type HostFields, checkFields, isEmpty, mapFields, tooLong } from '../../documents/host-fields';
-import { type Node, fieldOf, stringOf } from '../../documents/tree';
+import { problem } from '../../documents/problems';
+import { fieldOf, stringOf } from '../../documents/tree';
 import { addQuotes } from '../../documents/yaml-quoting';
-import { type Problem, problem } from '../../problems/problem';
+import { readGlobs } from '../../globs/host-globs';
+import type { Problem } from '../../model/problem';
+import type { Activation } from '../../model/rule';
+import type { Node } from '../../model/syntax';
 import { claudeDialect, pathsSynonyms } from '../claude-rules/dialect';
 import { type Profile, noGlobs } from './profile';
 import { withRiskFields } from './risk-fields';

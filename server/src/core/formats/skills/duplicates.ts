@@ -1,6 +1,8 @@
-import { groupBy } from '../../collections';
-import type { CriteriaFile, Rule } from '../../criteria/model';
-import { type FileProblem, problem } from '../../problems/problem';
+import { groupBy } from '../../base/collections';
+import { problem } from '../../documents/problems';
+import type { CriteriaFile } from '../../model/criteria';
+import type { FileProblem } from '../../model/problem';
+import type { Rule } from '../../model/rule';
 import { byRiverOrder, inSkippedFolder, yamlSkillOwners } from '../river/discovery';
 import { droppedAsAgent } from '../river/skill';
 

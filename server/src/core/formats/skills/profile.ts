@@ -1,8 +1,8 @@
-import type { GlobList } from '../../criteria/host-globs';
-import type { Activation, Rule, Source, VerifyCommand } from '../../criteria/model';
-import type { JsonSchema } from '../../documents/schema';
-import type { ObjectNode } from '../../documents/tree';
-import type { Problem } from '../../problems/problem';
+import type { GlobList } from '../../globs/host-globs';
+import type { Source } from '../../model/criteria';
+import type { Problem } from '../../model/problem';
+import type { Activation, Rule, VerifyCommand } from '../../model/rule';
+import type { JsonSchema, ObjectNode } from '../../model/syntax';
 
 /** What one host makes of a skill's fields. */
 export interface HostSkill {

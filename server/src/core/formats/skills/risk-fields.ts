@@ -1,25 +1,13 @@
 import { schema as riskSchema, validate } from '../../../generated/skill-risk';
-import {
-  type Guidance,
-  type RiskLevel,
-  type Source,
-  type VerifyCommand,
-  riskLevels,
-} from '../../criteria/model';
+import { type RiskLevel, riskLevels } from '../../base/levels';
 import { type HostFields, checkFields, mapFields } from '../../documents/host-fields';
-import type { JsonSchema } from '../../documents/schema';
+import { problem } from '../../documents/problems';
 import { didYouMean } from '../../documents/suggestion';
-import {
-  type Node,
-  type ObjectNode,
-  contentSpan,
-  fieldOf,
-  isString,
-  propertyOf,
-  stringOf,
-  stringsOf,
-} from '../../documents/tree';
-import { type Problem, problem } from '../../problems/problem';
+import { contentSpan, fieldOf, isString, propertyOf, stringOf, stringsOf } from '../../documents/tree';
+import type { Source } from '../../model/criteria';
+import type { Problem } from '../../model/problem';
+import type { Guidance, VerifyCommand } from '../../model/rule';
+import type { JsonSchema, Node, ObjectNode } from '../../model/syntax';
 import { type Body, readShortForm } from './short-form';
 
 export interface RiskFields {

@@ -1,5 +1,6 @@
-import type { Source, VerifyCommand } from '../../criteria/model';
-import type { Span } from '../../documents/span';
+import type { Span } from '../../base/span';
+import type { Source } from '../../model/criteria';
+import type { VerifyCommand } from '../../model/rule';
 
 /** A skill's instructions. In a YAML skill `text` is the value, which can differ from the characters at `span`. */
 export interface Body {

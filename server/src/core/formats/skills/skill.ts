@@ -1,21 +1,17 @@
 import { schema as claudeSchema } from '../../../generated/claude-code-skill';
 import { schema as specSchema } from '../../../generated/spec-skill';
-import type { CriteriaFormat } from '../../criteria/format';
-import {
-  type ReadOptions,
-  type Reading,
-  type Rule,
-  type SkillProfile,
-  type Source,
-  ruleKey,
-} from '../../criteria/model';
+import { startOfFile } from '../../base/span';
 import { fenceProblems, parseFrontmatter } from '../../documents/frontmatter';
 import { fieldsOf, notFields, settleProblems } from '../../documents/host-fields';
-import { startOfFile } from '../../documents/span';
-import { type Node, type ObjectNode, contentSpan, fieldOf, stringOf } from '../../documents/tree';
+import { problem } from '../../documents/problems';
+import { contentSpan, fieldOf, stringOf } from '../../documents/tree';
 import { parseYaml } from '../../documents/yaml';
 import { cutByComment } from '../../documents/yaml-quoting';
-import { type Problem, problem } from '../../problems/problem';
+import type { ParsedFile, ReadOptions, SkillProfile, Source } from '../../model/criteria';
+import type { Problem } from '../../model/problem';
+import type { Rule } from '../../model/rule';
+import type { Node, ObjectNode } from '../../model/syntax';
+import { type CriteriaFormat, ruleKey } from '../criteria-format';
 import { discoverRiverSkills, onlyRiverReads } from '../river/discovery';
 import { looksLikeRiver, riverProfile } from '../river/skill';
 import { claudeCodeProfile } from './claude-code';
@@ -49,7 +45,7 @@ interface SkillDocument {
   readonly problems: readonly Problem[];
 }
 
-function readSkill(source: Source, options: ReadOptions): Reading {
+function readSkill(source: Source, options: ReadOptions): ParsedFile {
   const { path, text } = source;
   const document = /\.ya?ml$/i.test(path) ? yamlSkill(text) : markdownSkill(source, options.profile);
   const { profile, fields, body } = document;

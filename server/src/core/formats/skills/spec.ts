@@ -1,9 +1,11 @@
 import { schema as specSchema, validate } from '../../../generated/spec-skill';
-import type { Source } from '../../criteria/model';
 import { type HostFields, checkFields, tooLong, withSeverity } from '../../documents/host-fields';
-import { type ObjectNode, contentSpan, propertyOf, stringOf } from '../../documents/tree';
+import { problem, replacement } from '../../documents/problems';
+import { contentSpan, propertyOf, stringOf } from '../../documents/tree';
 import { joinList } from '../../documents/yaml-quoting';
-import { type Fix, type Problem, problem, replacement } from '../../problems/problem';
+import type { Source } from '../../model/criteria';
+import type { Fix, Problem } from '../../model/problem';
+import type { ObjectNode } from '../../model/syntax';
 import { type Profile, folderOf, noGlobs } from './profile';
 import { notPortable, withRiskFields } from './risk-fields';
 

@@ -1,6 +1,6 @@
-import { splitLines } from '../../findings/outline';
-import type { ReportReader } from '../../findings/report-format';
-import { Refusal } from '../../refusal';
+import { splitLines } from '../../base/lines';
+import { Refusal } from '../../base/refusal';
+import type { ReportReader } from '../report-format';
 import { doubtAbout } from './doubts';
 
 /** Only Markdown decoration may come first, so that a verdict mentioned within a sentence does not count. */

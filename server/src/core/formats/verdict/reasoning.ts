@@ -1,4 +1,4 @@
-import { Refusal } from '../../refusal';
+import { Refusal } from '../../base/refusal';
 import { hasObjection } from './objections';
 
 const name = String.raw`(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad)`;

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { RiverFinding } from '../../../../generated/river-finding';
 import { type RiverMemoryEntry, validate } from '../../../../generated/river-memory';
-import { conform } from '../../../findings/report-format';
-import { syntaxRefusal, tryParseObject } from '../../../findings/report-json';
-import { Refusal } from '../../../refusal';
+import { Refusal } from '../../../base/refusal';
+import { syntaxRefusal, tryParseObject } from '../../../documents/strict-json';
+import { conform } from '../../report-format';
 
 const severities: readonly unknown[] = ['info', 'minor', 'major', 'critical'];
 
@@ -65,3 +65,5 @@ function fingerprintsOf({ ruleId, file, message, lineStart, line }: RiverFinding
     createHash('sha256').update(text).digest('hex').slice(0, 16),
   );
 }
+
+export const riverMemoryPath = '.river/memory/index.json';

@@ -1,7 +1,7 @@
 import { type RiverFinding, validate as validateFinding } from '../../../../generated/river-finding';
 import { type RiverReview, validate } from '../../../../generated/river-review';
-import type { ReportContent, ReportOptions, ReportedFinding } from '../../../findings/report';
-import { type ReportReader, brokenContract, conform, nothingReviewed } from '../../../findings/report-format';
+import type { ReportContent, ReportOptions, ReportedFinding } from '../../../model/report';
+import { type ReportReader, brokenContract, conform, nothingReviewed } from '../../report-format';
 import { suppressionsIn } from './memory';
 
 const source = { name: 'River Review', kind: 'reviewer' } as const;

@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import type { System } from '../app/ports/system';
+import { lazy } from '../core/base/collections';
+import { disk } from './disk/disk';
+import { createRepository, openRepository } from './git/repository';
+
+export function nodeSystem(packsDirectory: string, env: NodeJS.ProcessEnv): System {
+  const processes = lazy(async () => (await import('./processes')).nodeProcesses(env));
+  return {
+    disk,
+    packsDirectory,
+    env,
+    now: () => new Date(),
+    runStore: async ({ commonDirectory }) =>
+      (await import('./run-store/disk-run-store')).openRunStore(join(commonDirectory, 'sluice')),
+    checkouts: async ({ root }) => (await import('./git/checkouts')).gitCheckouts(root, env),
+    processes,
+    reviewer: async (settings, cwd) =>
+      (await import('./models/open-reviewer')).openReviewer(settings, await processes(), { cwd }),
+    signing: async () => (await import('./ssh-signing')).sshSigning(env),
+    receiptKey: async () => (await import('./receipt-key')).userReceiptKey(env),
+    exclusively: async (folder, work) => (await import('./folder-lock')).exclusively(folder, work),
+    openRepository: directory => openRepository(directory, env),
+    createRepository: (directory, message) => createRepository(directory, message, env),
+  };
+}

@@ -1,0 +1,97 @@
+// These reads are synchronous: over thousands of small files that is several times faster, and opens one at a time.
+import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Digest, digestOf } from '../../core/base/digest';
+import {
+  type Chain,
+  type Damage,
+  type Sealed,
+  eventsFile,
+  followLines,
+  headFile,
+  verifyChain,
+} from '../../core/runs/chain';
+import { systemCode } from '../durable-files';
+
+export const artifactsFolder = 'artifacts';
+
+export function artifactFile(digest: Digest): string {
+  return `${artifactsFolder}/${digest.slice('sha256:'.length)}`;
+}
+
+/** Changes whenever the file does. */
+export function stampOf(path: string): string {
+  try {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
+    return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+  } catch (error) {
+    return String(systemCode(error));
+  }
+}
+
+function unreadable(file: string, error: unknown): Damage {
+  const code = systemCode(error);
+  if (!code) throw error;
+  return { kind: 'unreadable', file, message: `${file} cannot be read (${code}).` };
+}
+
+function readText(folder: string, file: string): string | Damage {
+  try {
+    return readFileSync(join(folder, file), 'utf8');
+  } catch (error) {
+    return systemCode(error) === 'ENOENT' ? '' : unreadable(file, error);
+  }
+}
+
+/** Undefined when there is no such run. */
+export function readChain(folder: string, id: string): Chain | undefined {
+  // The head comes first: whatever it acknowledges is then certain to be in the events.
+  const head = readText(folder, headFile);
+  const events = readText(folder, eventsFile);
+  if (typeof head !== 'string') return { events: [], head: undefined, damage: [head] };
+  if (typeof events !== 'string') return { events: [], head: undefined, damage: [events] };
+
+  const chain = verifyChain(id, head, events);
+  if (chain.damage.length === 0) return chain;
+  if (!existsSync(folder)) return undefined;
+  if (readText(folder, headFile) === head) return chain;
+  // A writer came between the two reads. Lines that it added leave the run intact as it was before.
+  return chain.damage[0]?.kind === 'head-rolled-back' ? { ...chain, damage: [] } : readChain(folder, id);
+}
+
+function readFirstLine(path: string): string {
+  const file = openSync(path, 'r');
+  try {
+    const chunks: Buffer[] = [];
+    for (;;) {
+      const buffer = Buffer.allocUnsafe(4000);
+      const chunk = buffer.subarray(0, readSync(file, buffer));
+      const end = chunk.indexOf('\n');
+      chunks.push(end < 0 ? chunk : chunk.subarray(0, end));
+      if (end >= 0 || chunk.length === 0) return Buffer.concat(chunks).toString();
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function readFirstEvent(folder: string, id: string): Sealed | undefined {
+  try {
+    return followLines(id, [readFirstLine(join(folder, eventsFile))]).events[0];
+  } catch (error) {
+    if (systemCode(error)) return undefined;
+    throw error;
+  }
+}
+
+export function readArtifact(folder: string, digest: Digest): string | Damage {
+  const file = artifactFile(digest);
+  try {
+    const bytes = readFileSync(join(folder, file));
+    if (digestOf(bytes) === digest) return bytes.toString();
+    return { kind: 'artifact-altered', file, message: `${file} was changed after it was recorded.` };
+  } catch (error) {
+    if (systemCode(error) !== 'ENOENT') return unreadable(file, error);
+    return { kind: 'artifact-missing', file, message: `${file} is missing.` };
+  }
+}

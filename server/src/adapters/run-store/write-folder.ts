@@ -1,0 +1,67 @@
+import { mkdir, readFile, rm, truncate } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Digest } from '../../core/base/digest';
+import { type Head, type Sealed, eventsFile, headFile, linesOf } from '../../core/runs/chain';
+import { moveDurably, syncFolder, writeDurably } from '../durable-files';
+import { artifactFile, artifactsFolder } from './read-folder';
+
+/** What a transaction adds to one run. */
+export interface Addition {
+  /** Absent for a new run. */
+  readonly from: Head | undefined;
+  readonly to: Head;
+  readonly events: readonly Sealed[];
+  readonly artifacts: ReadonlyMap<Digest, string>;
+}
+
+async function replaceFile(path: string, text: string, scratch: string): Promise<void> {
+  const draft = join(scratch, 'draft');
+  await writeDurably(draft, text);
+  await moveDurably(draft, path);
+}
+
+function writeHead(folder: string, head: Head, scratch: string): Promise<void> {
+  return replaceFile(join(folder, headFile), `${JSON.stringify(head)}\n`, scratch);
+}
+
+async function writeArtifacts(folder: string, { artifacts }: Addition, scratch: string): Promise<void> {
+  await mkdir(join(folder, artifactsFolder), { recursive: true });
+  for (const [digest, text] of artifacts)
+    await replaceFile(join(folder, artifactFile(digest)), text, scratch);
+}
+
+/** Drops whatever an interrupted writer left after the acknowledged lines. */
+async function keepLines(path: string, lines: number): Promise<void> {
+  const bytes = await readFile(path);
+  let end = 0;
+  for (let line = 0; line < lines; line++) end = bytes.indexOf('\n', end) + 1;
+  if (end < bytes.length) await truncate(path, end);
+}
+
+/** The last step is one rename, and until it happens readers see the run as it was. */
+export async function writeAddition(folder: string, addition: Addition, scratch: string): Promise<void> {
+  const { from, to, events } = addition;
+  if (from) {
+    await writeArtifacts(folder, addition, scratch);
+    await writeHead(folder, { ...from, appending: true }, scratch);
+    await keepLines(join(folder, eventsFile), from.sequence);
+    await writeDurably(join(folder, eventsFile), linesOf(events), 'a');
+    await writeHead(folder, to, scratch);
+    return;
+  }
+  const draft = join(scratch, 'run');
+  await writeArtifacts(draft, addition, scratch);
+  await writeDurably(join(draft, eventsFile), linesOf(events));
+  await writeHead(draft, to, scratch);
+  await moveFolder(draft, folder);
+}
+
+export async function moveFolder(from: string, to: string): Promise<void> {
+  const created = await mkdir(dirname(to), { recursive: true });
+  if (created) await syncFolder(dirname(created));
+  await moveDurably(from, to);
+}
+
+export function removeFolder(path: string): Promise<void> {
+  return rm(path, { recursive: true, force: true, maxRetries: 3 });
+}

@@ -1,0 +1,171 @@
+import { byCodeUnit } from '../../core/base/collections';
+import type { Digest } from '../../core/base/digest';
+import { isSevere } from '../../core/base/levels';
+import { Refusal } from '../../core/base/refusal';
+import { count } from '../../core/base/wording';
+import type { Occurrence } from '../../core/findings/occurrences';
+import { quotePath, unifiedDiff } from '../../core/formats/diff/unified-diff';
+import type { FileDiff } from '../../core/model/change';
+import type { Criteria, FileKind } from '../../core/model/criteria';
+import type { Lessons } from '../../core/model/learning';
+import { type Brief, type BriefInput, type BriefPart, buildBrief } from '../../core/review/brief/brief';
+import { type SettledCheck, maxBlockers } from '../../core/review/brief/sections';
+import type { Progress } from '../../core/review/progress';
+import { touchedPaths } from '../../core/selection/change';
+import { changedTexts } from '../runs/changed-texts';
+import { readArtifact, readHistory } from '../runs/ledger';
+import { readProgress } from '../runs/progress';
+import type { ReviewTarget } from '../workspace/review-target';
+import { locateFindings } from './locate-findings';
+import { scanChange } from './secret-scan';
+
+/** The parts of a brief that come from criteria. */
+function criteriaInput({
+  files,
+  config,
+}: Criteria): Pick<BriefInput, 'constitution' | 'precedents' | 'template' | 'language' | 'exclude'> {
+  const ofKind = (kind: FileKind): Criteria['files'] =>
+    files.filter(file => file.kind === kind && file.loads);
+  const hasAgents = files.some(({ path }) => path === 'AGENTS.md');
+  return {
+    // River reads its main rules before those of its folder, which sort first by name.
+    constitution: ofKind('constitution')
+      .filter(({ path }) => path !== '.clinerules' || !hasAgents)
+      .toSorted((left, right) => left.path.split('/').length - right.path.split('/').length),
+    precedents: ofKind('precedents')
+      .map(({ text }) => text)
+      .join('\n'),
+    template: ofKind('prompt')[0]?.text,
+    language: config.review?.language,
+    exclude: config.review?.exclude,
+  };
+}
+
+/** What a reviewer is sent. The criteria and the prompt are the base's, so a change cannot soften its own review. */
+export async function briefOf(target: ReviewTarget, maxTokens: number | undefined): Promise<Brief> {
+  const [progress, blockers] = await Promise.all([readProgress(target), openBlockers(target)]);
+  const files: FileDiff[] = [];
+  for await (const sides of changedTexts(target)) {
+    files.push(
+      sides.kind === 'text'
+        ? unifiedDiff(sides.file, sides.before, sides.after)
+        : { file: sides.file, reason: sides.reason },
+    );
+  }
+  const { criteria, rules } = progress.selection;
+  const specified = progress.runs.findLast(({ started }) => started.requirement);
+  const digest = specified?.started.requirement?.digest;
+  const requirement = specified && digest && (await readArtifact(target.workspace, specified.id, digest));
+  const { workspace, change, start } = target;
+  const source = start.draft ? target.proposed() : workspace.at(change.base.criteriaCommit).source;
+  const lessons = await (await workspace.host.learning()).lessons(target, source);
+  const settled = await settledChecks(target, progress);
+  return composeBrief(criteria, lessons, {
+    files,
+    rules,
+    settled,
+    requirement,
+    maxTokens,
+    coverage: progress.coverage,
+    blockers: blockers.map(({ finding: { id, source, message }, file, region }) => ({
+      id,
+      message,
+      source: source.name,
+      place:
+        file === undefined
+          ? 'about the whole change'
+          : `in ${quotePath(file)}${region ? `, line ${region.line}` : ''}`,
+    })),
+  });
+}
+
+/** Reviewers' blockers from earlier bytes. Reports on these bytes are left out, so that answering a brief does not alter it. */
+async function openBlockers(target: ReviewTarget): Promise<Occurrence[]> {
+  const history = await readHistory(target);
+  const related = history.related.filter(run => !history.matching.includes(run));
+  const { findings } = await locateFindings(target, { ...history, related, shown: undefined }, 'change');
+  return findings
+    .filter(
+      ({ finding, effect }) =>
+        finding.source.kind === 'reviewer' && isSevere(finding) && effect.kind !== 'elsewhere',
+    )
+    .filter(({ triage }) => triage?.state !== 'false_positive' && triage?.state !== 'waived')
+    .slice(0, maxBlockers);
+}
+
+/** The one way to a prompt, for a review and for an eval. */
+export function composeBrief(
+  criteria: Criteria,
+  lessons: Lessons,
+  input: Pick<
+    BriefInput,
+    'files' | 'rules' | 'settled' | 'requirement' | 'maxTokens' | 'coverage' | 'blockers'
+  >,
+): Promise<Brief> {
+  const fired = new Set(input.rules.flatMap(({ fires, rule }) => (fires ? rule.id : [])));
+  const silent = new Set(criteria.rules.flatMap(({ id }) => (fired.has(id) ? [] : id)));
+  const paths = new Set(touchedPaths(input.files.map(({ file }) => file)));
+  return buildBrief({
+    ...criteriaInput(criteria),
+    ...input,
+    lessons: lessons({ fired, silent, paths }),
+  });
+}
+
+export const secretScanName = 'sluice-secrets';
+
+export function servedBy({ config }: Criteria, tool: string): readonly string[] {
+  return config.tools?.[tool]?.perspectives ?? (tool === secretScanName ? ['P-01'] : []);
+}
+
+export interface BriefReport extends Omit<Brief, 'parts'> {
+  readonly change_digest: Digest;
+  readonly parts: readonly (Omit<BriefPart, 'ruleKeys' | 'covers'> & {
+    readonly rule_keys: readonly string[];
+  })[];
+}
+
+export function reportBrief({ start }: ReviewTarget, brief: Brief): BriefReport {
+  const parts = brief.parts.map(({ id, prompt, digest, files, size, ruleKeys }) => ({
+    id,
+    prompt,
+    digest,
+    files,
+    size,
+    rule_keys: ruleKeys,
+  }));
+  return { change_digest: start.change_digest, ...brief, parts };
+}
+
+/** Parts are counted from 1. */
+export function partOf({ parts }: Brief, number: number): BriefPart {
+  const part = parts[number - 1];
+  if (part) return part;
+  const advice =
+    parts.length > 0
+      ? 'Ask for one of those.'
+      : 'Nothing has changed, or every changed file is excluded. Try another scope.';
+  throw new Refusal('no_such_part', `The brief has ${count(parts.length, 'part')}. ${advice}`);
+}
+
+async function settledChecks(target: ReviewTarget, { runs, selection }: Progress): Promise<SettledCheck[]> {
+  const { gates = [] } = selection.criteria.config;
+  const settled = new Map<string, SettledCheck>();
+  for (const { origin, report } of [
+    ...runs.flatMap(run => run.all('report_recorded')),
+    (await scanChange(target)).event,
+  ]) {
+    for (const { name } of report.sources.filter(({ kind }) => kind === 'tool')) {
+      const scanner = origin.kind === 'gate' ? gates.find(({ id }) => id === origin.name) : undefined;
+      const perspectives = scanner?.perspectives ?? servedBy(selection.criteria, name);
+      settled.set(name, {
+        source: name,
+        perspectives,
+        findings: report.findings.filter(finding => finding.source.name === name && !finding.pre_existing)
+          .length,
+      });
+    }
+  }
+  // Scanners finish in any order, and the prompt must not depend on it.
+  return [...settled.values()].sort((left, right) => byCodeUnit(left.source, right.source));
+}

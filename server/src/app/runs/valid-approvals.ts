@@ -1,0 +1,175 @@
+import { lazy } from '../../core/base/collections';
+import { listed } from '../../core/base/wording';
+import { approvalId, approvalPath } from '../../core/formats/approval/approval-file';
+import { type Signer, parseSigners } from '../../core/formats/approval/signers';
+import type { ValidApproval } from '../../core/model/approval';
+import type { RequiredCheck } from '../../core/model/required-check';
+import { type History, shortId } from '../../core/runs/history';
+import type { Run } from '../../core/runs/run';
+import { touchedPaths } from '../../core/selection/change';
+import type { Approval } from '../../generated/approval';
+import { type ReviewTarget, tipOf } from '../workspace/review-target';
+
+export interface FoundApprovals {
+  readonly valid: readonly ValidApproval[];
+  /** Why each of the others does not count. */
+  readonly void: readonly string[];
+  /** The approvals that could not be checked at all. */
+  readonly unchecked: readonly RequiredCheck[];
+}
+
+export const unshallow = 'Run "git fetch --unshallow", or check out with "fetch-depth: 0".';
+export const hiddenAuthors = 'This clone is shallow, and hides who wrote some of the change.';
+const hiddenMerges = 'This clone is shallow, and hides whether the approval has been spent.';
+
+/** The base's list of signers, when approvals must be signed. */
+export function requiredSigners({ selection, changed }: ReviewTarget): string | undefined {
+  const files = selection.criteria.files.filter(({ kind }) => kind === 'signers');
+  if (files.length === 0) return undefined;
+  const text = files.map(file => file.text.replace(/^\uFEFF/, '')).join('\n');
+  // A list with no usable key could never sign its own repair.
+  const isRepair = changed.paths.every(path => selection.criteriaPaths.has(path));
+  return isRepair && !parseSigners(text).signers.some(canApprove) ? undefined : text;
+}
+
+const canApprove = ({ line }: Signer): boolean => parseSigners(line).problems.length === 0;
+
+/** Whether someone helped to write the change, where the config says that such a person cannot approve it. */
+export function authorTest(target: ReviewTarget): (names: readonly string[]) => Promise<boolean | 'unknown'> {
+  const authors = lazy(async () => {
+    const { repository, view } = target.workspace;
+    const [base, tip] = [target.change.base.criteriaCommit, await tipOf(target)];
+    const committed = base !== undefined && tip !== undefined ? await repository.authors(base, tip) : [];
+    const hasUncommitted =
+      target.start.head_commit === undefined &&
+      (await view.change({ kind: 'working' })).files.some(({ path }) => target.changed.has(path));
+    const user = hasUncommitted ? (await repository.setting('user.email'))?.toLowerCase() : undefined;
+    return {
+      known: [...committed, user],
+      isPartial: tip !== undefined && (await repository.isCutShort(tip, base)),
+    };
+  });
+  return async names => {
+    if (!target.selection.criteria.config.distinct_approver) return false;
+    const { known, isPartial } = await authors();
+    return names.some(name => known.includes(name.toLowerCase())) || (isPartial && 'unknown');
+  };
+}
+
+/** `mergedAs` judges a commit that has landed, whose criteria may have moved on since the approval,
+ * and whose author, after a squash, may be whoever merged it. */
+export async function findApprovals(
+  target: ReviewTarget,
+  history: History,
+  mergedAs?: string,
+): Promise<FoundApprovals> {
+  const { start, change } = target;
+  const signers = requiredSigners(target);
+  const isAuthor = authorTest(target);
+  const found = { valid: [] as ValidApproval[], void: [] as string[], unchecked: [] as RequiredCheck[] };
+  const refuse = (approval: Approval, why: string): void =>
+    void found.void.push(`The approval of run ${shortId(approval.run_id)} does not count: ${why}`);
+  const cannotCheck = (name: string, detail: string, nextStep: string): void =>
+    void found.unchecked.push({ kind: 'signature', name, status: 'could_not_run', detail, nextStep });
+
+  async function weigh(approval: Approval, names: readonly string[], signed: boolean): Promise<void> {
+    const isOtherCriteria =
+      mergedAs === undefined && approval.criteria_digest !== start.config_identity.criteria_digest;
+    const authored = mergedAs === undefined && (await isAuthor(names));
+    const why =
+      (approval.change_digest === start.change_digest
+        ? undefined
+        : await whyOtherBytes(target, approval, history.all)) ??
+      (isOtherCriteria ? "the base's criteria for this change are no longer the same." : undefined) ??
+      whyWithdrawn(approval, history.all, mergedAs !== undefined) ??
+      (authored === true ? `${names.join(', ')} is an author of the change.` : undefined);
+    const check = `The check of the approval of run ${shortId(approval.run_id)}`;
+    if (why !== undefined) refuse(approval, why);
+    else if (authored === 'unknown') cannotCheck(check, hiddenAuthors, unshallow);
+    else if (signed && (await isBaseCutShort(target))) cannotCheck(check, hiddenMerges, unshallow);
+    else found.valid.push({ approval, approver: names[0] ?? approval.approver, signed });
+  }
+
+  const local = history.matching
+    .flatMap(run => run.unrevoked('approved').map(({ approval }) => approval))
+    .filter(isIntegration);
+  if (signers === undefined) {
+    for (const approval of local) await weigh(approval, [approval.approver], false);
+    return found;
+  }
+
+  const files = change.approvals.filter(({ approval }) => isIntegration(approval));
+  for (const { path, approval, message, signature } of files) {
+    const verification = await (await target.workspace.host.signing()).verify(message, signature, signers);
+    if (verification.kind === 'unchecked')
+      cannotCheck('The check of a signature', verification.message, 'Install OpenSSH 8.2 or later.');
+    else if (verification.kind === 'refused') refuse(approval, verification.message);
+    else if (await isSpent(target, path)) refuse(approval, 'it has been in the base, and so is spent.');
+    else await weigh(approval, verification.principals, true);
+  }
+  for (const approval of local.filter(({ run_id }) => !files.some(file => file.approval.run_id === run_id))) {
+    const advice = `If you have the file, run: git add --force ${approvalPath(approval.run_id)}`;
+    refuse(approval, `the base has signers, and this change holds no signed file for it. ${advice}`);
+  }
+  return found;
+}
+
+const isIntegration = ({ purpose }: Approval): boolean => purpose === 'integrate';
+
+/** A rebase or a merge from the base alters the digest of a change that nobody has edited. */
+async function whyOtherBytes(
+  { workspace, change, changed }: ReviewTarget,
+  { run_id }: Approval,
+  runs: readonly Run[],
+): Promise<string> {
+  const then =
+    change.approvals.find(({ approval }) => approval.run_id === run_id)?.baseCommit ??
+    runs.find(({ id }) => id === run_id)?.started?.base_commit;
+  const now = change.base.commit;
+  if (
+    !then ||
+    now === undefined ||
+    (then !== now && (await workspace.repository.resolve(then)) === undefined)
+  )
+    return 'either the base has changed its files since, or the change itself is different.';
+  const sinceThen = await workspace.derived(`base since ${then}`, now, async () =>
+    then === now ? [] : touchedPaths((await workspace.repository.changeBetween(then, now)).files),
+  );
+  const moved = sinceThen.filter(path => changed.has(path));
+  return moved.length > 0
+    ? `the base has changed ${listed(moved)} since.`
+    : 'the change has been edited since.';
+}
+
+async function isBaseCutShort({ workspace, change }: ReviewTarget): Promise<boolean> {
+  const tip = change.base.criteriaCommit;
+  return tip !== undefined && workspace.repository.isCutShort(tip);
+}
+
+/** Spent are the approvals that the base holds, and those that a revert has taken out of it again. */
+async function isSpent({ workspace, change }: ReviewTarget, path: string): Promise<boolean> {
+  const tip = change.base.criteriaCommit;
+  // A fetch can deepen the history and leave its tip alone, so the answer lasts only as long as the change.
+  return (
+    tip !== undefined &&
+    workspace.derived(`spent ${path}`, change, () => workspace.repository.everHeld(tip, path))
+  );
+}
+
+function whyWithdrawn(approval: Approval, runs: readonly Run[], isMerged: boolean): string | undefined {
+  const id = approvalId(approval);
+  const recorded = runs.flatMap(run => run.all('approved')).find(event => approvalId(event.approval) === id);
+  // One that was signed elsewhere is not known to have followed an earlier merge, unless it has been merged too.
+  const given = recorded?.order ?? (isMerged ? Infinity : -Infinity);
+  const isFinished = runs
+    .flatMap(run => run.all('finished'))
+    .some(
+      ({ receipt: { claims }, order }) =>
+        claims.approval_id === id || (claims.change_digest === approval.change_digest && order >= given),
+    );
+  if (isFinished) return 'it was spent on a merge.';
+  const own = runs.find(run => run.id === approval.run_id);
+  const isIn = (events: readonly { approval: Approval }[] = []): boolean =>
+    events.some(event => approvalId(event.approval) === id);
+  return isIn(own?.all('approved')) && !isIn(own?.unrevoked('approved')) ? 'it was revoked.' : undefined;
+}

@@ -1,0 +1,101 @@
+import { basename } from 'node:path';
+import { configPath } from '../../core/formats/config/config';
+import type { FileKind } from '../../core/model/criteria';
+import { agentSkill } from '../../core/setup/agent-skill';
+import { starterConfig, starterPerspectives, starterTestPatterns } from '../../core/setup/starter-packs';
+import { stopHookSnippet } from '../../core/setup/stop-hook';
+import { workflow, workflowPath } from '../../core/setup/workflow';
+import { version } from '../../generated/embedded';
+import { ignoreInbox } from '../findings/inbox';
+import type { Workspace } from '../workspace/workspace';
+import { enrolment } from './enrol';
+
+export interface InitRequest {
+  /** Copy the built-in packs whole, where otherwise small packs extend them. */
+  readonly full?: boolean | undefined;
+  readonly base?: string | undefined;
+  /** A key to enrol, or `true` for git's own signing key. */
+  readonly signer?: string | true | undefined;
+  readonly workflow?: boolean | undefined;
+  readonly sluicePackage?: string | undefined;
+  readonly agent?: boolean | undefined;
+  readonly evals?: boolean | undefined;
+}
+
+export interface InitReport {
+  readonly created: readonly string[];
+  /** Files that gained a line. */
+  readonly extended: readonly string[];
+  /** Files that were there already, and are untouched. */
+  readonly kept: readonly string[];
+  readonly next_steps: readonly string[];
+}
+
+interface Starter {
+  readonly path: string;
+  readonly text: string;
+  /** A file of this kind, wherever it is, takes the starter's place. */
+  readonly kind?: FileKind;
+  readonly nextStep?: string;
+}
+
+const nextSteps = {
+  evals:
+    'A model wrote and labelled the eval cases, so read them. The gate now asks for "sluice eval" when review criteria change.',
+  workflow:
+    'Make "Sluice approval" and "Sluice gate" required checks, and give .github/ and .sluice/ a code owner.',
+  agent: 'To turn the stop hook on, merge .sluice/claude-stop-hook.json into .claude/settings.json.',
+  signer: 'The key can sign approvals once this change is merged. "sluice doctor" checks it.',
+};
+
+async function startersFor(workspace: Workspace, request: InitRequest): Promise<Starter[]> {
+  const packs = { project: basename(workspace.root), full: request.full ?? false };
+  const base = request.base ?? (await workspace.repository.defaultBranch());
+  const spec = request.sluicePackage ?? `sluice-review@${version}`;
+  const starters: readonly (Starter | false | undefined)[] = [
+    { kind: 'config', path: configPath, text: starterConfig(base) },
+    { kind: 'perspective_pack', path: '.sluice/perspectives.json', text: starterPerspectives(packs) },
+    { kind: 'test_pack', path: '.sluice/test-patterns.json', text: starterTestPatterns(packs) },
+    request.workflow && { path: workflowPath, text: workflow(spec), nextStep: nextSteps.workflow },
+    request.agent && { path: '.claude/skills/sluice/SKILL.md', text: agentSkill },
+    request.agent && {
+      path: '.sluice/claude-stop-hook.json',
+      text: stopHookSnippet,
+      nextStep: nextSteps.agent,
+    },
+    ...(request.evals ? await (await workspace.host.learning()).starterEvals() : []).map((each, index) => ({
+      ...each,
+      nextStep: index === 0 ? nextSteps.evals : undefined,
+    })),
+  ];
+  return starters.filter(starter => typeof starter === 'object');
+}
+
+export async function init(workspace: Workspace, request: InitRequest): Promise<InitReport> {
+  const { base, signer } = request;
+  const { disk } = workspace.host;
+  // Bad input is refused before the first file is written.
+  if (base !== undefined) await workspace.view.base({ kind: 'base', ref: base });
+  const starters = await startersFor(workspace, request);
+  const signers =
+    signer === undefined ? undefined : await enrolment(workspace, signer === true ? undefined : signer);
+
+  const { files } = await workspace.criteria();
+  const report: Record<keyof InitReport, string[]> = { created: [], extended: [], kept: [], next_steps: [] };
+  for (const { kind, path, text, nextStep } of starters) {
+    // A second pack beside one that is kept elsewhere would bring the built-in rules back.
+    const existing = files.find(file => file.kind === kind)?.path;
+    const isNew = existing === undefined && (await disk.create(workspace.absolute(path), text));
+    report[isNew ? 'created' : 'kept'].push(existing ?? path);
+    if (isNew && nextStep !== undefined) report.next_steps.push(nextStep);
+  }
+  if (signers && signers.after === signers.before) report.kept.push(signers.path);
+  else if (signers) {
+    await disk.replace(workspace.absolute(signers.path), signers.after);
+    report[signers.before === undefined ? 'created' : 'extended'].push(signers.path);
+    report.next_steps.push(nextSteps.signer);
+  }
+  await ignoreInbox(workspace);
+  workspace.invalidate();
+  return report;
+}

@@ -1,0 +1,270 @@
+import type { Approval } from '../../generated/approval';
+import type { Plan } from '../../generated/plan';
+import type { TestDesign } from '../../generated/test-design';
+import type { Digest } from '../base/digest';
+import type { RiskLevel, TriageState } from '../base/levels';
+import type { Receipt } from './approval';
+import type { ChangedFile, Scope } from './change';
+import type { CaseResult } from './evidence';
+import type { Anchor, FindingSource } from './finding';
+import type { RecordedReport } from './report';
+
+// These shapes are stored for ever. Add optional keys and new events; never rename one or change its meaning.
+
+export interface RunFile extends ChangedFile {
+  /** Git's id of the new contents. All zeros for a deletion. */
+  readonly blob: string;
+}
+
+export interface RunStarted {
+  readonly type: 'run_started';
+  readonly branch: string | null;
+  /** Git's name for a linked worktree. It tells detached ones apart. */
+  readonly worktree?: string;
+  readonly scope: Scope;
+  readonly base_commit: string | null;
+  readonly change_digest: Digest;
+  readonly files: readonly RunFile[];
+  readonly config_identity: ConfigIdentity;
+  readonly risk_level: RiskLevel;
+  readonly fired_rules: readonly string[];
+  readonly dropped_tests: readonly string[];
+  /** Judged by the change's own criteria, and so never approved. */
+  readonly draft?: true;
+  /** The digest names an artifact of the run. */
+  readonly requirement?: { readonly name: string; readonly digest: Digest };
+  readonly writer_model?: string;
+  /** The commit under review, when it was not the user's checkout. */
+  readonly head_commit?: string;
+}
+
+export type ReportOrigin =
+  | { readonly kind: 'import' | 'embedded' | 'gate' | 'reviewer'; readonly name: string }
+  | {
+      readonly kind: 'dropped';
+      readonly name: string;
+      /** Tells one version of the file from the next. */
+      readonly stamp: string;
+      /** HEAD was switched after it was written, so it may be about another branch too. */
+      readonly switched?: true;
+    };
+
+/** A file as a report's source saw it. */
+export interface CoveredFile {
+  readonly path: string;
+  readonly old_blob: string;
+  readonly new_blob: string;
+  readonly mode: string;
+  /** Of the rules that applied to it. */
+  readonly rules: Digest;
+  /** The lines of its diff that were shown, from 0 and with an exclusive end, when those were not all. */
+  readonly lines?: readonly [start: number, end: number, total: number];
+  /** Kept beside a reviewer's blocker, to check a later claim that the blocker is fixed. */
+  readonly outline?: Digest;
+}
+
+/** Where git stood when a report came. The work that it is about is followed from there. */
+export interface GitState {
+  readonly worktree?: string;
+  readonly head: string | null;
+  /** Marks the newest entry of HEAD's reflog. */
+  readonly reflog?: string;
+  /** The changed files that differed from HEAD. */
+  readonly uncommitted: readonly string[];
+}
+
+/** A reviewer's word that an earlier finding is fixed, at lines that have changed since. */
+export interface CitedFix {
+  readonly fingerprint: Digest;
+  readonly file: string;
+  /** Absent when the fix is to delete the file. */
+  readonly anchor?: Anchor;
+}
+
+export interface ReportRecorded {
+  readonly type: 'report_recorded';
+  /** Of the report's text, so that importing it twice adds nothing. */
+  readonly digest: Digest;
+  readonly origin: ReportOrigin;
+  readonly report: RecordedReport;
+  /** Empty when it cannot be tied to bytes. An older report lacks it, and covers its own change digest. */
+  readonly covers?: readonly CoveredFile[];
+  /** In an older report: the only files that its source was shown, when that was not all of the change. */
+  readonly files?: readonly string[];
+  readonly names_other_commit?: true;
+  readonly git?: GitState;
+  /** Earlier findings whose flagged text the covered files no longer held. */
+  readonly outdated?: readonly Digest[];
+  readonly fixed?: readonly CitedFix[];
+}
+
+/** A reply or report arrived and could not be read. It may hold a blocker. */
+export interface ReportUnread {
+  readonly type: 'report_unread';
+  readonly source_kind: FindingSource['kind'];
+  readonly detail: string;
+  /** What it was about, when that was not all of the change. */
+  readonly files?: readonly string[];
+  readonly git: GitState;
+}
+
+/** A person goes on without the run's unread reports. */
+export interface SetAside {
+  readonly type: 'set_aside';
+  readonly by: string;
+}
+
+/** A person's act. */
+export interface Signed {
+  readonly by: string;
+  readonly reason: string;
+}
+
+export interface Triaged extends Signed {
+  readonly type: 'triaged';
+  readonly fingerprint: Digest;
+  readonly state: TriageState;
+}
+
+export interface Approved {
+  readonly type: 'approved';
+  readonly approval: Approval;
+}
+
+export interface Rejected extends Signed {
+  readonly type: 'rejected';
+}
+
+/** Withdraws every earlier approval and rejection of its run. */
+export interface Revoked extends Signed {
+  readonly type: 'revoked';
+}
+
+export interface ReceiptClaims {
+  readonly run_id: string;
+  readonly commit: string;
+  readonly change_digest: string;
+  readonly criteria_digest: string;
+  readonly approval_id: Digest;
+  readonly approver: string;
+  readonly signed: boolean;
+  readonly finished_at: string;
+}
+
+export interface Finished {
+  readonly type: 'finished';
+  readonly receipt: Receipt<ReceiptClaims>;
+}
+
+export interface PlanSubmitted {
+  readonly type: 'plan_submitted';
+  readonly plan: Plan;
+  readonly digest: Digest;
+}
+
+export interface StepFinished {
+  readonly type: 'step_finished';
+  readonly step: string;
+  /** Of all that the step was given. A result is reused only for the same. */
+  readonly input: Digest;
+  /** Whether it ran to its end. What it found is in the report beside it. */
+  readonly status: 'completed' | 'unchecked';
+  readonly detail: string;
+  readonly model?: string | undefined;
+  readonly prompt_digest?: Digest;
+  readonly tokens?: { readonly input?: number | undefined; readonly output?: number | undefined };
+  /** Artifacts that hold a model's replies. */
+  readonly replies?: readonly Digest[];
+  /** The grade of an eval case. */
+  readonly passed?: boolean | undefined;
+  /** What the step could not look at. */
+  readonly unproven_scope?: readonly string[];
+  /** Files that did not fit in the reviewer's brief. */
+  readonly unshown?: readonly string[];
+}
+
+export interface EvidenceRecorded {
+  readonly type: 'evidence_recorded';
+  /** Which command or case it is about, such as `pattern:TP-11`. */
+  readonly key: string;
+  readonly change_digest: Digest;
+  readonly base_tree: string | null;
+  readonly result: CaseResult;
+  readonly in_worktree: boolean;
+  /** Ignored files and submodules that the checkout had, and the worktree did not. */
+  readonly lacked?: readonly string[];
+  /** The files that changed while the command ran. With any, it is evidence of nothing. */
+  readonly edited_meanwhile?: readonly string[];
+  /** Only a person's rerun takes the place of a failure. */
+  readonly rerun_by?: string;
+}
+
+export interface Lesson {
+  readonly date: string;
+  readonly run: string;
+  readonly rule: string;
+  readonly observed: string;
+  readonly action: string;
+  readonly promoteToStatic: boolean;
+}
+
+export interface LessonRecorded {
+  readonly type: 'lesson_recorded';
+  readonly lesson: Lesson;
+}
+
+export interface TestDesignSubmitted {
+  readonly type: 'test_design_submitted';
+  readonly design: TestDesign;
+}
+
+export interface PublicationPrepared {
+  readonly type: 'publication_prepared';
+  /** Names the artifact that holds the payload. */
+  readonly digest: Digest;
+  readonly wanted: Wanted;
+  /** These two are for people to read. */
+  readonly destination: string;
+  readonly writes: readonly string[];
+}
+
+export type RunEvent =
+  | RunStarted
+  | ReportRecorded
+  | ReportUnread
+  | SetAside
+  | Triaged
+  | Approved
+  | Rejected
+  | Revoked
+  | Finished
+  | PlanSubmitted
+  | StepFinished
+  | EvidenceRecorded
+  | LessonRecorded
+  | PublicationPrepared
+  | TestDesignSubmitted;
+
+export interface ConfigIdentity {
+  readonly criteria_digest: Digest;
+  readonly knowledge_packs: readonly {
+    readonly pack_id: string;
+    readonly version: string;
+    readonly digest: Digest;
+  }[];
+}
+
+/** What a person asked to publish. */
+export interface Wanted {
+  readonly pull_request?: number | undefined;
+  /** All three when there is a pull request and none is named. Only the status can do without one. */
+  readonly parts?: readonly PullRequestPart[] | undefined;
+  /** The issues that get the evidence of their cases. */
+  readonly issues?: readonly number[] | undefined;
+  /** The title of the status page, or true for the usual one. */
+  readonly wiki?: string | true | undefined;
+  /** The issue to open a pull request for, from the present branch. */
+  readonly fix?: number | undefined;
+}
+
+export type PullRequestPart = 'review' | 'summary' | 'status';

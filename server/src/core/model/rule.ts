@@ -1,0 +1,67 @@
+import type { RiskLevel } from '../base/levels';
+import type { Place } from '../base/span';
+
+/** "perspective", or the kind of file that holds the rule, such as "skill" or "cursor". */
+export type RuleKind = string;
+
+/** One glob. Its reader translates the host's dialect, so that a single matcher serves every host. */
+export interface Glob extends Place {
+  /** As the author wrote it. */
+  readonly text: string;
+  /** The minimatch pattern, with `dot: true`, that means to Sluice what `text` means to its host. */
+  readonly pattern: string;
+  readonly ignoreCase?: boolean;
+}
+
+/** The paths that match a trigger and no exclusion. */
+export interface PathSet {
+  readonly triggers: readonly Glob[];
+  readonly excludes: readonly Glob[];
+}
+
+export type Activation =
+  | { readonly kind: 'paths' }
+  | { readonly kind: 'always'; readonly reason: string }
+  | { readonly kind: 'never'; readonly reason: string };
+
+export interface VerifyCommand extends Place {
+  readonly type: 'shell' | 'unit-test' | 'e2e';
+  readonly command: string;
+  /** Present when the host gives the arguments as a list, so that `command` is only the program. */
+  readonly args?: readonly string[];
+  readonly blocking: boolean;
+}
+
+/** What a rule tells a reviewer. */
+export interface Guidance {
+  readonly description?: string;
+  readonly body?: string;
+  readonly focus?: readonly string[];
+  readonly standards?: readonly string[];
+  readonly settledByTools?: readonly string[];
+  readonly priorities?: readonly string[];
+  readonly prohibited?: readonly string[];
+  readonly stopConditions?: readonly string[];
+  readonly exceptions?: readonly string[];
+}
+
+/** A perspective, a skill or another host's rule. Its place is its id, or where an id would be. */
+export interface Rule extends Place, PathSet {
+  /** Unique, where ids can collide across hosts. */
+  readonly key: string;
+  readonly id: string;
+  readonly kind: RuleKind;
+  readonly name: string;
+  readonly activation: Activation;
+  readonly guidance: Guidance;
+  readonly riskLevel?: RiskLevel;
+  readonly verify?: readonly VerifyCommand[];
+  /** What River asks of a run before it selects this skill. */
+  readonly river?: { readonly phases: readonly string[]; readonly contexts: readonly string[] };
+}
+
+export interface RiskRule extends Place, PathSet {
+  /** Absent for a risk map's `comment_only`, which claims paths and says nothing about them. */
+  readonly level: RiskLevel | undefined;
+  readonly reason: string | undefined;
+}

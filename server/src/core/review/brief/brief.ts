@@ -1,0 +1,191 @@
+import { builtinPromptText } from '../../../generated/embedded';
+import { byCodeUnit } from '../../base/collections';
+import { type Digest, digestOf } from '../../base/digest';
+import { Refusal } from '../../base/refusal';
+import type { FileDiff } from '../../model/change';
+import type { Source } from '../../model/criteria';
+import type { CoveredFile } from '../../model/event';
+import { maskSecrets, maskerFor } from '../../secrets/mask';
+import { touchedPaths } from '../../selection/change';
+import type { RuleSelection } from '../../selection/rules';
+import { listDiff } from './listing';
+import { sortOut } from './omissions';
+import { type ListedFile, type Room, pack, roomForLines } from './packing';
+import {
+  type OmittedFile,
+  type OpenBlocker,
+  type SettledCheck,
+  blockersSection,
+  bullets,
+  constitutionSection,
+  diffNotes,
+  omittedSection,
+  precedentsSection,
+  ruleSection,
+  settledSection,
+} from './sections';
+import { estimateTokens, weightOf, weightPerToken } from './size';
+import { type Values, fenceGuard, fillTemplate } from './template';
+
+export interface BriefInput {
+  readonly files: readonly FileDiff[];
+  /** Those that do not fire are ignored. */
+  readonly rules: readonly RuleSelection[];
+  readonly settled?: readonly SettledCheck[];
+  readonly constitution?: readonly Source[];
+  readonly precedents?: string;
+  readonly lessons?: readonly string[];
+  readonly blockers?: readonly OpenBlocker[];
+  /** What a reply would cover. An eval's covers nothing. */
+  readonly coverage?: ReadonlyMap<string, CoveredFile>;
+  readonly requirement?: string;
+  readonly template?: string;
+  readonly language?: string;
+  /** Globs that replace `defaultExclusions`. */
+  readonly exclude?: readonly string[];
+  /** For each part, in estimated tokens. */
+  readonly maxTokens?: number;
+}
+
+export interface BriefPart {
+  /** A report gives it back, to say which bytes it is about. */
+  readonly id: string;
+  readonly covers: readonly CoveredFile[];
+  readonly prompt: string;
+  readonly digest: Digest;
+  readonly files: readonly string[];
+  readonly ruleKeys: readonly string[];
+  readonly size: { readonly characters: number; readonly tokens: number };
+}
+
+export interface Brief {
+  /** Empty when no file is left to show, which is not a passed review. */
+  readonly parts: readonly BriefPart[];
+  readonly excluded: readonly OmittedFile[];
+  readonly unreadable: readonly OmittedFile[];
+}
+
+const defaultMaxTokens = 60_000;
+/** With less room than this for its lines, a part shows too little to judge. */
+const leastDiffTokens = 200;
+
+export async function buildBrief(input: BriefInput): Promise<Brief> {
+  const ordered = input.files.toSorted((left, right) => byCodeUnit(left.file.path, right.file.path));
+  const { shown, excluded, unreadable } = sortOut(ordered, input.exclude);
+  const fired = input.rules.filter(({ fires }) => fires);
+  const texts = {
+    rules: constitutionSection(input.constitution ?? []),
+    active_rules: precedentsSection(input.precedents ?? ''),
+    lessons: bullets(input.lessons ?? []),
+    settled_by_tools: settledSection(input.settled ?? []),
+    open_blockers: blockersSection(input.blockers ?? []),
+    requirement: input.requirement ?? '',
+    language: input.language ?? '',
+  };
+
+  // A secret that is recognised in one place is masked wherever else it appears.
+  const maskRepeats = await maskerFor([...Object.values(texts), ...shown.map(({ diff }) => diff)].join('\n'));
+  const mask = async (text: string): Promise<string> =>
+    maskRepeats(await maskSecrets(text.trim().replaceAll('\r\n', '\n')));
+  const template = await mask(input.template?.trim() ? input.template : builtinPromptText);
+  const guard = fenceGuard(template);
+  for (const name of Object.keys(texts) as (keyof typeof texts)[])
+    texts[name] = guard(await mask(texts[name]));
+
+  const rules = await Promise.all(
+    fired.map(async ({ rule, matches }) => ({
+      key: rule.key,
+      id: guard(await mask(rule.id)),
+      text: `\n\n${guard(await mask(ruleSection(rule)))}`,
+      paths: new Set(matches.map(({ path }) => path)),
+    })),
+  );
+  const listed: ListedFile[] = [];
+  for (const { file, diff } of shown) {
+    const { header, hunks } = await listDiff(file.path, diff, text => guard(maskRepeats(text)));
+    const own = rules.filter(({ paths }) => touchedPaths([file]).some(path => paths.has(path)));
+    const ids = own.length > 0 ? `rules: ${own.map(({ id }) => id).join(', ')}\n` : '';
+    listed.push({ file, rules: own, header: header + ids, hunks });
+  }
+
+  const maxTokens = input.maxTokens ?? defaultMaxTokens;
+  const fit = async (files: readonly ListedFile[], unshown: readonly OmittedFile[]): Promise<Brief> => {
+    const fixed = { ...texts, excluded_files: guard(await mask(omittedSection([...unshown, ...excluded]))) };
+    const room = roomIn(template, fixed, maxTokens, idOf([], 999_999_999));
+    requireRoom(files, room, maxTokens);
+    const fitting = new Set(files.filter(file => linesFit(file, room)));
+    if (fitting.size < files.length) {
+      const reason = `One of its lines is too long for a brief of ${maxTokens} tokens.`;
+      const wide = files.filter(file => !fitting.has(file)).map(({ file }) => ({ ...file, reason }));
+      return fit([...fitting], [...unshown, ...wide]);
+    }
+    const parts = pack(files, room).map((load, index, loads): BriefPart => {
+      const carried = rules.filter(rule => load.rules.has(rule));
+      const covers = [...load.files].flatMap(([{ file, hunks }, { start, end }]): CoveredFile[] => {
+        const [covered, total] = [input.coverage?.get(file.path), hunks.flat().length];
+        return covered ? [end - start === total ? covered : { ...covered, lines: [start, end, total] }] : [];
+      });
+      const shownRules = fixed.rules + carried.map(({ text }) => text).join('');
+      const id = idOf([load.diff, shownRules, fixed.active_rules], maxTokens);
+      const prompt = fillTemplate(template, {
+        ...fixed,
+        rules: shownRules,
+        diff: load.diff.slice(0, -1),
+        diff_notes: diffNotes(index + 1, loads.length, id),
+      });
+      return {
+        id,
+        covers,
+        prompt,
+        digest: digestOf(prompt),
+        files: [...load.files.keys()].map(({ file }) => file.path),
+        ruleKeys: carried.map(({ key }) => key),
+        size: { characters: prompt.length, tokens: estimateTokens(prompt) },
+      };
+    });
+    return { parts, excluded, unreadable: unshown };
+  };
+  return fit(listed, unreadable);
+}
+
+/** Stands for the code and rules that a part shows. It holds the parts' size, so that they can be made again. */
+function idOf(shown: readonly string[], maxTokens: number): string {
+  return `${maxTokens}-${digestOf(JSON.stringify(shown)).slice(-12)}`;
+}
+
+export function maxTokensOf(id: string): number | undefined {
+  const size = /^([1-9]\d{0,8})-[0-9a-f]{12}$/.exec(id)?.[1];
+  return size === undefined ? undefined : Number(size);
+}
+
+function roomIn(
+  template: string,
+  fixed: Omit<Values, 'diff' | 'diff_notes'>,
+  maxTokens: number,
+  id: string,
+): Room {
+  const least = { ...fixed, diff: '-', diff_notes: diffNotes(999_999, 999_999, id) };
+  const weigh = (more: Partial<Values>): number => weightOf(fillTemplate(template, { ...least, ...more }));
+  const taken = weigh({});
+  return {
+    free: maxTokens * weightPerToken - taken,
+    ruleUses: weigh({ rules: `${fixed.rules}-` }) - taken,
+    diffUses: weigh({ diff: '--' }) - taken,
+  };
+}
+
+function requireRoom(files: readonly ListedFile[], room: Room, maxTokens: number): void {
+  const tightest = files.reduce((least, file) => Math.min(least, roomForLines(file, room)), Infinity);
+  const lacking = Math.ceil((leastDiffTokens - tightest / weightPerToken) * room.diffUses);
+  if (lacking <= 0) return;
+  throw new Refusal(
+    'brief_too_large',
+    `The prompt, rules and precedents leave no room for the change in ${maxTokens} tokens. ` +
+      `Set SLUICE_MAX_INPUT_TOKENS to at least ${maxTokens + lacking} with a model that takes that many, or shorten them.`,
+  );
+}
+
+function linesFit(file: ListedFile, room: Room): boolean {
+  const limit = roomForLines(file, room);
+  return file.hunks.every(hunk => hunk.every(({ text }) => weightOf(text) <= limit));
+}

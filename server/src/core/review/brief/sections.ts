@@ -1,0 +1,102 @@
+import { count } from '../../base/wording';
+import { quotePath } from '../../formats/diff/unified-diff';
+import type { ChangedFile } from '../../model/change';
+import type { Source } from '../../model/criteria';
+import type { Guidance, Rule } from '../../model/rule';
+
+export interface SettledCheck {
+  readonly source: string;
+  readonly perspectives: readonly string[];
+  readonly findings: number;
+}
+
+export interface OpenBlocker {
+  readonly id: string;
+  readonly source: string;
+  readonly place: string;
+  readonly message: string;
+}
+
+export interface OmittedFile extends ChangedFile {
+  readonly reason: string;
+}
+
+const guidanceLabels = {
+  focus: 'Look at',
+  priorities: 'Priorities',
+  prohibited: 'Prohibited',
+  stopConditions: 'Stop conditions',
+  exceptions: 'Exceptions',
+  standards: 'Standards',
+  settledByTools: 'Best left to tools, where they ran',
+} satisfies Partial<Record<keyof Guidance, string>>;
+
+/** A vendored folder can hold more names than a prompt has room for. */
+const maxNamedFiles = 100;
+
+export const bullets = (items: readonly string[]): string => items.map(item => `- ${item}`).join('\n');
+
+export function ruleSection({ id, name, riskLevel, guidance }: Rule): string {
+  const lists = Object.entries(guidanceLabels).map(([key, label]) => {
+    const items = guidance[key as keyof typeof guidanceLabels] ?? [];
+    return items.length > 0 ? `${label}:\n${bullets(items)}` : undefined;
+  });
+  const heading = `## Rule ${id}${name === id ? '' : `: ${name}`}`;
+  const risk = riskLevel && `Risk level: ${riskLevel}`;
+  return [heading, risk, guidance.description, ...lists, guidance.body?.trim()].filter(Boolean).join('\n');
+}
+
+export function constitutionSection(files: readonly Source[]): string {
+  const written = files.filter(({ text }) => text.trim() !== '');
+  return (
+    written
+      .map(({ path, text }) => `## For every file, from ${quotePath(path)}\n${text.trim()}`)
+      .join('\n\n') || 'The project has written no rules for every file, so go by general good practice.'
+  );
+}
+
+/** A comment in the precedents holds a sample or a withdrawn entry. */
+export function precedentsSection(text: string): string {
+  return text.replace(/`[^`\n]*`|<!--[^]*?-->/g, found => (found.startsWith('`') ? found : '')).trim();
+}
+
+export function settledSection(checks: readonly SettledCheck[]): string {
+  return bullets(
+    checks.map(({ source, perspectives, findings }) => {
+      const served = perspectives.length > 0 ? ` (for ${perspectives.join(', ')})` : '';
+      return `${source}${served}: ${count(findings, 'finding')}`;
+    }),
+  );
+}
+
+export function omittedSection(files: readonly OmittedFile[]): string {
+  const named = files.slice(0, maxNamedFiles);
+  const rest = files.length - named.length;
+  return bullets([
+    ...named.map(({ path, status, reason }) => `${quotePath(path)} (${status}): ${reason}`),
+    ...(rest > 0 ? [`and ${count(rest, 'more file')}`] : []),
+  ]);
+}
+
+/** More would crowd out the diff. The others are listed once these have ended. */
+export const maxBlockers = 50;
+
+export function blockersSection(blockers: readonly OpenBlocker[]): string {
+  return bullets(
+    blockers.map(({ id, source, place, message }) => {
+      const summary = message.replace(/\s+/g, ' ').trim().slice(0, 400);
+      return `${id}, from ${source}, ${place}: ${summary}`;
+    }),
+  );
+}
+
+export function diffNotes(part: number, parts: number, id: string): string {
+  const notes =
+    "The number in the diff's left margin is the line's number after the change. Removed lines have none. " +
+    'Above its hunks, a file names the rules that apply to it. [REDACTED] hides a likely secret, ' +
+    'and "&lt;" at the start of a closing tag stands for "<".' +
+    ` In a JSON reply, add the top-level key "brief": "${id}".`;
+  return parts === 1
+    ? notes
+    : `${notes} This is part ${part} of ${parts}. The other parts are reviewed separately, so what you miss here may be there.`;
+}

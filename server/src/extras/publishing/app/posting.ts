@@ -1,0 +1,57 @@
+import type { Tracker } from '../../../app/ports/tracker';
+import type { Write } from '../core/publication';
+import { type PostState, amongPosts, amongPullRequests, amongStatuses, onPage } from '../core/write-state';
+
+/** One write's place in a tracker. */
+export interface PostTarget {
+  look(): Promise<PostState>;
+  /** Gives the address of the post, if it has one. */
+  write(existing: PostState): Promise<string | null>;
+}
+
+/** Nothing for a write that has no place there, which the write gate refuses. */
+export function placeOf(write: Write, tracker: Tracker, me: () => Promise<string>): PostTarget | undefined {
+  const { forge, wiki } = tracker;
+  const commentOn = (number: number, body: string): PostTarget => ({
+    look: async () => amongPosts(write, await tracker.comments(number), await me()),
+    async write(existing) {
+      const id = existing.kind === 'earlier' ? existing.id : undefined;
+      return (
+        await (id === undefined ? tracker.comment(number, body) : tracker.editComment(number, id, body))
+      ).url;
+    },
+  });
+  if (write.kind === 'evidence') return commentOn(write.issue, write.body);
+  if (write.kind === 'wiki')
+    return (
+      wiki && {
+        look: async () => onPage(write, await wiki.page(write.title)),
+        write: async () => (await wiki.write(write.title, write.body, 'Update the status')).url,
+      }
+    );
+
+  const { commit } = write;
+  if (!forge || commit === null) return undefined;
+  switch (write.kind) {
+    case 'summary':
+      return commentOn(write.pull_request, write.body);
+    case 'review':
+      return {
+        look: async () => amongPosts(write, await forge.reviews(write.pull_request), await me()),
+        write: async () => (await forge.review(write.pull_request, { ...write, commit })).url,
+      };
+    case 'status':
+      return {
+        look: async () => amongStatuses(write, await forge.statuses(commit)),
+        write: () => forge.setStatus(commit, write).then(() => null),
+      };
+    case 'fix': {
+      const { head, base } = write;
+      if (head === null || base === null) return undefined;
+      return {
+        look: async () => amongPullRequests(write, await forge.pullRequestsFrom(head)),
+        write: async () => (await forge.openPullRequest({ ...write, head, base })).url,
+      };
+    }
+  }
+}

@@ -1,0 +1,20 @@
+import { RequestType } from 'vscode-languageserver-protocol';
+import type { Wanted } from '../../../core/model/event';
+import type { Page } from '../../../core/pages/page';
+import type { Failure } from '../../../lsp/messages/review';
+import type { TrackerParams } from '../../../lsp/messages/trackers';
+import type { PublishReport } from '../app/prepare';
+
+export interface Published {
+  readonly report: PublishReport;
+  readonly page: Page;
+}
+
+/** Without `send` it only prepares. With it, it sends if the payload has a `publish` approval. */
+export const publishRequest = new RequestType<
+  TrackerParams & { readonly wanted: Wanted; readonly send: boolean },
+  Published,
+  Failure
+>('sluice/publish');
+
+export type { Wanted };

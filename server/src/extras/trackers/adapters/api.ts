@@ -1,0 +1,186 @@
+import { setTimeout } from 'node:timers/promises';
+import { request } from '@octokit/request';
+import type { ZodType } from 'zod';
+import { UnknownOutcome } from '../../../app/ports/tracker';
+import { Refusal } from '../../../core/base/refusal';
+import type { TrackerSettings } from '../../../core/model/tracker';
+import { version } from '../../../generated/embedded';
+import { type Reply, classify, detailOf, requestedDelay, withoutToken } from './replies';
+
+export interface ApiOptions {
+  readonly signal: AbortSignal;
+  /** For each request. */
+  readonly timeoutMs?: number;
+  readonly wait?: (ms: number, signal: AbortSignal) => Promise<void>;
+}
+
+export interface Endpoint {
+  readonly baseUrl: string;
+  readonly headers: Readonly<Record<string, string | undefined>>;
+  /** Where the project itself is read. */
+  readonly projectPath: string;
+}
+
+export type Query = Readonly<Record<string, string>>;
+
+export interface Paging<T> {
+  readonly first: Query;
+  readonly page: ZodType<T[]>;
+  /** The query of the page after this one, if there is one. `seen` counts the items so far. */
+  next(reply: Reply, query: Query, seen: number): Query | undefined;
+}
+
+/** One retry of a read for each of these, unless the server names its own delay. */
+const delaysMs = [500, 2000, 8000];
+const longestDelayMs = 60_000;
+const mostPages = 1000;
+/** Failures that come before any byte is sent. */
+const unconnected = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|_SIGNATURE$/;
+
+/** A tracker's JSON API. Every request goes to a path under `baseUrl`, so no reply can send the token elsewhere. */
+export class Api {
+  readonly #settings: TrackerSettings;
+  readonly #endpoint: Endpoint;
+  readonly #options: Required<ApiOptions>;
+
+  constructor(settings: TrackerSettings, endpoint: Endpoint, options: ApiOptions) {
+    this.#settings = settings;
+    this.#endpoint = endpoint;
+    this.#options = {
+      timeoutMs: 30_000,
+      wait: (ms, signal) => setTimeout(ms, undefined, { signal }),
+      ...options,
+    };
+  }
+
+  async get<T>(path: string, shape: ZodType<T>, query: Query = {}): Promise<T> {
+    return this.#parse(path, await this.#read(path, query), shape);
+  }
+
+  /** Nothing if it is absent, deleted or moved out of the project. */
+  async find<T>(path: string, shape: ZodType<T>, query: Query = {}): Promise<T | undefined> {
+    const reply = await this.#read(path, query);
+    if (![301, 404, 410].includes(reply.status ?? 0)) return this.#parse(path, reply, shape);
+    // A project that is hidden or renamed gives the same answers.
+    const { projectPath } = this.#endpoint;
+    await this.#accept(projectPath, await this.#read(projectPath, {}));
+    return undefined;
+  }
+
+  async list<T>(path: string, paging: Paging<T>, filter: Query = {}): Promise<T[]> {
+    const items: T[] = [];
+    let query: Query | undefined = { ...filter, ...paging.first };
+    for (let pages = 0; query; pages++) {
+      if (pages === mostPages) {
+        const message = `${this.#who} has more than ${mostPages} pages at ${path}, which is Sluice's limit. Sync from a file with --from.`;
+        throw new Refusal('tracker_too_large', message);
+      }
+      const reply = await this.#read(path, query);
+      const page = await this.#parse(path, reply, paging.page);
+      items.push(...page);
+      query = page.length > 0 ? paging.next(reply, query, items.length) : undefined;
+    }
+    return items;
+  }
+
+  async write<T>(
+    method: 'POST' | 'PATCH' | 'PUT',
+    path: string,
+    data: object,
+    shape: ZodType<T>,
+  ): Promise<T> {
+    const { signal } = this.#options;
+    signal.throwIfAborted();
+    if (this.#settings.token === undefined)
+      throw new Refusal(
+        'tracker_unauthorized',
+        `Writing to ${this.#who} needs a token. Set SLUICE_TRACKER_TOKEN.`,
+      );
+    const reply = await this.#send(method, path, {}, data);
+    const { status, cause = '' } = reply;
+    if (status === undefined ? unconnected.test(cause) : status >= 300 && status < 500)
+      throw await this.#refusal(`${method} ${path}`, reply);
+    const parsed = status !== undefined && status < 300 ? shape.safeParse(reply.data) : undefined;
+    if (parsed?.success) return parsed.data;
+    throw this.unknownOutcome(await this.#describe(`${method} ${path}`, reply));
+  }
+
+  unknownOutcome(what: string): UnknownOutcome {
+    return new UnknownOutcome(
+      `${what} The write may have happened. Look at the tracker before sending it again.`,
+    );
+  }
+
+  get #who(): string {
+    return `${this.#settings.kind} at ${this.#settings.url}`;
+  }
+
+  async #read(path: string, query: Query): Promise<Reply> {
+    const { signal, wait } = this.#options;
+    for (const delays = [...delaysMs]; ;) {
+      const reply = await this.#send('GET', path, query);
+      signal.throwIfAborted();
+      const fallback = classify(reply, this.#settings)?.passing ? delays.shift() : undefined;
+      const delay = fallback === undefined ? Infinity : (requestedDelay(reply) ?? fallback);
+      // Asking again before the server said to can get a token banned.
+      if (delay > longestDelayMs) return reply;
+      await wait(delay, signal).catch(() => signal.throwIfAborted());
+    }
+  }
+
+  async #send(method: string, path: string, query: Query, data?: object): Promise<Reply> {
+    const { signal, timeoutMs } = this.#options;
+    const { baseUrl, headers } = this.#endpoint;
+    const { token } = this.#settings;
+    const search = new URLSearchParams(query).toString();
+    const timeout = AbortSignal.timeout(timeoutMs);
+    try {
+      const reply: Reply = await request(`${method} {+path}`, {
+        baseUrl,
+        path: search ? `${path}?${search}` : path,
+        data,
+        headers: { accept: 'application/json', 'user-agent': `sluice/${version}`, ...headers },
+        request: {
+          redirect: 'manual',
+          signal: AbortSignal.any([signal, timeout]),
+          log: { warn: () => undefined },
+        },
+      });
+      return withoutToken(reply, token);
+    } catch (error) {
+      const { response, cause } = error as { response?: Reply; cause?: { cause?: { code?: string } } };
+      if (response) return withoutToken(response, token);
+      const stopped = timeout.aborted ? `none in ${timeoutMs / 1000} seconds` : signal.aborted && 'cancelled';
+      return { headers: {}, cause: stopped || (cause?.cause?.code ?? 'the connection failed') };
+    }
+  }
+
+  async #accept(path: string, reply: Reply): Promise<void> {
+    if (classify(reply, this.#settings)) throw await this.#refusal(`GET ${path}`, reply);
+  }
+
+  async #parse<T>(path: string, reply: Reply, shape: ZodType<T>): Promise<T> {
+    await this.#accept(path, reply);
+    const parsed = shape.safeParse(reply.data);
+    if (parsed.success) return parsed.data;
+    const place = parsed.error.issues[0]?.path.join('.');
+    throw new Refusal(
+      'tracker_bad_reply',
+      `${this.#who} answered GET ${path} with something that its API does not give${place ? ` (at ${place})` : ''}. Check the tracker's kind and address, and any proxy before it.`,
+    );
+  }
+
+  async #refusal(asked: string, reply: Reply): Promise<Refusal> {
+    const { code = 'tracker_rejected', advice = '' } = classify(reply, this.#settings) ?? {};
+    return new Refusal(code, `${await this.#describe(asked, reply)} ${advice}`);
+  }
+
+  async #describe(asked: string, reply: Reply): Promise<string> {
+    const what =
+      reply.status === undefined
+        ? `gave no answer to ${asked}`
+        : `answered ${asked} with HTTP ${reply.status}`;
+    const detail = await detailOf(reply);
+    return `${this.#who} ${what}${detail && ` (${detail})`}.`;
+  }
+}

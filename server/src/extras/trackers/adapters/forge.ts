@@ -1,0 +1,72 @@
+import * as z from 'zod';
+import type { AdvisoryReview, Forge, Tracker } from '../../../app/ports/tracker';
+import type { Api, Paging, Query } from './api';
+import * as shapes from './forge-shapes';
+
+/** Where Gitea and GitHub differ. */
+export interface ForgeDialect {
+  paging<T>(page: z.ZodType<T[]>): Paging<T>;
+  /** Narrows the list of open pull requests to a head branch, if the server can. */
+  headFilter(branch: string): Query;
+  inlineComment(comment: AdvisoryReview['comments'][number]): object;
+}
+
+type Issues = Pick<Tracker, 'whoAmI' | 'openItems' | 'item' | 'comments' | 'comment' | 'editComment'>;
+
+export function forgeIssues(api: Api, repo: string, dialect: ForgeDialect): Issues {
+  return {
+    whoAmI: async () => (await api.get('/user', shapes.account)).login,
+    openItems: () =>
+      api.list(`${repo}/issues`, dialect.paging(z.array(shapes.listedItem)), { state: 'open' }),
+    async item(number) {
+      const found = await api.find(`${repo}/issues/${number}`, shapes.listedItem);
+      if (found?.kind !== 'pull_request') return found;
+      return shapes.pullRequestOf(await api.get(`${repo}/pulls/${number}`, shapes.pull));
+    },
+    comments: number => api.list(`${repo}/issues/${number}/comments`, dialect.paging(z.array(shapes.post))),
+    comment: (number, body) => api.write('POST', `${repo}/issues/${number}/comments`, { body }, shapes.post),
+    editComment: (_, id, body) => api.write('PATCH', `${repo}/issues/comments/${id}`, { body }, shapes.post),
+  };
+}
+
+export function forgeOf(api: Api, repo: string, dialect: ForgeDialect): Forge {
+  const combinedStatus = z
+    .object({ statuses: z.array(shapes.status).nullish() })
+    .transform(({ statuses }) => statuses ?? []);
+  return {
+    async reviews(number) {
+      const all = await api.list(`${repo}/pulls/${number}/reviews`, dialect.paging(z.array(shapes.review)));
+      // Gitea lists a request for a review among the reviews.
+      return all.filter(({ state }) => !['PENDING', 'REQUEST_REVIEW'].includes(state)).map(shapes.reviewOf);
+    },
+    async review(number, { commit, body, comments }) {
+      const data = {
+        event: 'COMMENT',
+        commit_id: commit,
+        body,
+        comments: comments.map(comment => dialect.inlineComment(comment)),
+      };
+      return shapes.reviewOf(await api.write('POST', `${repo}/pulls/${number}/reviews`, data, shapes.review));
+    },
+    statuses: commit =>
+      api.list(`${repo}/commits/${encodeURIComponent(commit)}/status`, dialect.paging(combinedStatus)),
+    async setStatus(commit, { context, state, description }) {
+      const path = `${repo}/statuses/${encodeURIComponent(commit)}`;
+      await api.write('POST', path, { context, state, description }, shapes.status);
+    },
+    async branchExists(branch) {
+      const path = `${repo}/branches/${encodeURIComponent(branch)}`;
+      return (await api.find(path, z.object({ name: z.string() })))?.name === branch;
+    },
+    async pullRequestsFrom(branch) {
+      const filter = { state: 'open', ...dialect.headFilter(branch) };
+      return (await api.list(`${repo}/pulls`, dialect.paging(z.array(shapes.pull)), filter))
+        .filter(({ head, base }) => head.ref === branch && head.repo?.id === base.repo?.id)
+        .map(shapes.pullRequestOf);
+    },
+    openPullRequest: async ({ head, base, title, body }) =>
+      shapes.pullRequestOf(
+        await api.write('POST', `${repo}/pulls`, { head, base, title, body }, shapes.pull),
+      ),
+  };
+}

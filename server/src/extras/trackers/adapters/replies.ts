@@ -1,0 +1,88 @@
+import { isObject } from '../../../core/base/stored-json';
+import type { TrackerSettings } from '../../../core/model/tracker';
+import { maskSecrets } from '../../../core/secrets/mask';
+import { hideToken } from '../core/settings';
+
+export interface Reply {
+  /** With none there was no answer, and `cause` says why. */
+  readonly status?: number;
+  readonly cause?: string;
+  readonly headers: Readonly<Record<string, string | number | undefined>>;
+  readonly data?: unknown;
+}
+
+export interface ApiFailure {
+  readonly code: string;
+  readonly advice: string;
+  /** Whether the same request may succeed soon. */
+  readonly passing?: true;
+}
+
+/** GitHub asks for at least this much after a secondary limit that names no delay. */
+const secondaryLimitMs = 60_000;
+
+export function classify(reply: Reply, { project, token }: TrackerSettings): ApiFailure | undefined {
+  const { status } = reply;
+  if (status === undefined || status === 408 || status >= 500) {
+    const advice = 'Check the address and that the server is up, then try again.';
+    return { code: 'tracker_unavailable', advice, passing: true };
+  }
+  if (status < 300) return undefined;
+  if (status < 400) {
+    const advice = `Sluice follows no redirect. Check the address, and whether ${project} was renamed.`;
+    return { code: 'tracker_moved', advice };
+  }
+  const delay = requestedDelay(reply);
+  if (status === 429 || (status === 403 && delay !== undefined)) {
+    const advice = `Its rate limit is used up. Try again ${delay ? `in ${Math.ceil(delay / 60_000)} min` : 'later'}.`;
+    return { code: 'tracker_rate_limited', advice, passing: true };
+  }
+  const access = token === undefined ? 'set SLUICE_TRACKER_TOKEN' : 'that the token is valid and may do this';
+  if (status === 401 || status === 403)
+    return {
+      code: 'tracker_unauthorized',
+      advice: `Check that the API is enabled for ${project}, and ${access}.`,
+    };
+  if (status === 404 || status === 410)
+    return {
+      code: 'tracker_not_found',
+      advice: `Check the address, the project (${project}) and any number, and ${access}.`,
+    };
+  return { code: 'tracker_rejected', advice: 'Correct what it names, then try again.' };
+}
+
+/** Retry-After is a number of seconds or a date. GitHub's hourly limit names the second at which it ends. */
+export function requestedDelay({ headers, data }: Reply): number | undefined {
+  const after = String(headers['retry-after'] ?? '');
+  const until =
+    after === '' && headers['x-ratelimit-remaining'] === '0'
+      ? Number(headers['x-ratelimit-reset']) * 1000
+      : Date.parse(after);
+  const ms = /^\d+$/.test(after) ? Number(after) * 1000 : until - Date.now();
+  if (!Number.isNaN(ms)) return Math.max(ms, 0);
+  return /secondary rate limit/i.test(complaintOf(data)) ? secondaryLimitMs : undefined;
+}
+
+/** A server may quote the token, and so may an issue. The secret scan does not know every tracker's tokens. */
+export function withoutToken(reply: Reply, token: string | undefined): Reply {
+  const hide = (value: unknown): unknown => {
+    if (typeof value === 'string') return hideToken(value, token);
+    if (Array.isArray(value)) return value.map(hide);
+    if (!isObject(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, hide(field)]));
+  };
+  return { ...reply, data: hide(reply.data) };
+}
+
+/** The server's own words. */
+export async function detailOf({ cause, data }: Reply): Promise<string> {
+  return (await maskSecrets(cause ?? complaintOf(data))).slice(0, 300);
+}
+
+function complaintOf(data: unknown): string {
+  if (!isObject(data)) return '';
+  const errors: unknown[] = Array.isArray(data.errors) ? data.errors : [];
+  return [data.message, ...errors.map(error => (isObject(error) ? (error.message ?? error.field) : error))]
+    .filter(part => typeof part === 'string' && part !== '')
+    .join('; ');
+}

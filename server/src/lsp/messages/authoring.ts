@@ -1,0 +1,39 @@
+import { type Location, type Position, RequestType } from 'vscode-languageserver-protocol';
+import type { Answers, Question } from '../../core/authoring/interview';
+import type { Failure, RepositoryParams } from './review';
+
+export type { Answers, Question } from '../../core/authoring/interview';
+
+/** The command of a code lens that fires. A client with views provides it, and it takes `FiringFilesParams`. */
+export const showFiringFilesCommand = 'sluice.showFiringFiles';
+
+export interface FiringFilesParams {
+  readonly uri: string;
+  /** Where the lens starts. */
+  readonly position: Position;
+}
+
+export interface FiringFile {
+  readonly path: string;
+  /** The glob that matches it. */
+  readonly pattern: string;
+  /** Null for a file that the change deletes or moves away. */
+  readonly uri: string | null;
+}
+
+export const firingFilesRequest = new RequestType<FiringFilesParams, FiringFile[], Failure>(
+  'sluice/firingFiles',
+);
+
+export interface CreateParams extends RepositoryParams {
+  readonly what: 'skill' | 'perspective';
+  /** Every answer so far. */
+  readonly answers: Answers;
+}
+
+export type CreateStep =
+  | { readonly kind: 'question'; readonly question: Question }
+  | { readonly kind: 'created'; readonly location: Location };
+
+/** Repeat it with one more answer until it creates. A new file is written, and an existing one is edited through the client. */
+export const createRequest = new RequestType<CreateParams, CreateStep, Failure>('sluice/create');

@@ -1,0 +1,40 @@
+import { NotificationType, RequestType } from 'vscode-languageserver-protocol';
+import type { ImportReport } from '../../app/findings/import-findings';
+import type { FindingsReport } from '../../app/findings/list-findings';
+import type { TriageState } from '../../core/base/levels';
+import type { Failure, Outcome, RepositoryParams } from './review';
+
+export type { TriageState } from '../../core/base/levels';
+
+export type { FindingReport } from '../../core/findings/finding-report';
+
+export interface ShownFindings extends FindingsReport {
+  /** How many findings of a huge list are left out. Those that block are the last to go. */
+  readonly omitted: number;
+}
+
+export interface FindingsState extends RepositoryParams {
+  readonly findings: Outcome<ShownFindings>;
+}
+
+/** Sent for one repository at a time, to a client that has views. */
+export const didChangeFindings = new NotificationType<FindingsState>('sluice/didChangeFindings');
+
+export const importReportRequest = new RequestType<
+  RepositoryParams & { readonly uri: string },
+  ImportReport['imported'],
+  Failure
+>('sluice/importReport');
+
+export interface FindingParams extends RepositoryParams {
+  readonly id: string;
+}
+
+export const triageRequest = new RequestType<
+  FindingParams & { readonly state: TriageState; readonly reason: string },
+  null,
+  Failure
+>('sluice/triage');
+
+/** The server answers by sending the client a `workspace/applyEdit` for the document's present version. */
+export const applySuggestionRequest = new RequestType<FindingParams, null, Failure>('sluice/applySuggestion');

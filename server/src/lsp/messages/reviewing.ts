@@ -1,0 +1,48 @@
+import { ProgressType, RequestType } from 'vscode-languageserver-protocol';
+import type { BriefReport } from '../../app/findings/brief';
+import type { ModelReply } from '../../app/ports/reviewer';
+import type { ReviewReport } from '../../app/review/review';
+import type { Failure, RepositoryParams } from './review';
+
+export type { ModelReply } from '../../app/ports/reviewer';
+export type { ReviewReport } from '../../app/review/review';
+
+interface Sized {
+  /** The most that one part of the brief may hold. */
+  readonly maxInputTokens?: number;
+}
+
+/** It comes from the user's own settings, never from a file in the repository. */
+export type ReviewerChoice = Sized &
+  (
+    | { readonly kind: 'none' }
+    /** One of the client's own models, which the server reaches with `completeRequest`. */
+    | { readonly kind: 'editor'; readonly model: string }
+    | { readonly kind: 'command'; readonly command: string }
+    | { readonly kind: 'http'; readonly model: string; readonly baseUrl?: string; readonly key?: string }
+  );
+
+export interface ProgressParams extends RepositoryParams {
+  /** Names the `$/progress` notifications of this request. */
+  readonly progressToken?: string;
+}
+
+/** Needs a trusted workspace, and can be cancelled. */
+export const reviewRequest = new RequestType<
+  ProgressParams & { readonly reviewer: ReviewerChoice },
+  ReviewReport,
+  Failure
+>('sluice/review');
+
+/** What the review is doing now. */
+export const reviewProgress = new ProgressType<{ readonly message: string }>();
+
+export interface CompleteParams {
+  readonly model: string;
+  readonly prompt: string;
+}
+
+/** From the server to the client, during a review by a reviewer of the kind `editor`. */
+export const completeRequest = new RequestType<CompleteParams, ModelReply, Failure>('sluice/complete');
+
+export const briefRequest = new RequestType<RepositoryParams & Sized, BriefReport, Failure>('sluice/brief');

@@ -1,0 +1,101 @@
+import { NotificationType, RequestType } from 'vscode-languageserver-protocol';
+import type { ApprovalSummary } from '../../app/gate/approval-summary';
+import type { ApproveReport } from '../../app/gate/approve';
+import type { GateReport } from '../../app/gate/gate';
+import type { RunReport, RunSummary } from '../../app/gate/show-runs';
+import type { WithdrawReport } from '../../app/gate/withdraw';
+import type { Purpose } from '../../core/model/approval';
+import type { ChangedFile } from '../../core/model/change';
+import type { Page } from '../../core/pages/page';
+import type { Failure, Outcome, RepositoryParams } from './review';
+
+export type { GateReport } from '../../app/gate/gate';
+export type { RunReport, RunSummary } from '../../app/gate/show-runs';
+export type { Decision, Reason } from '../../core/gate/reasons';
+
+export interface ShownRuns {
+  /** The latest, newest first. */
+  readonly runs: readonly RunSummary[];
+  readonly total: number;
+  /** Of all runs together. When it changes, details that were asked for earlier are out of date. */
+  readonly event_count: number;
+}
+
+export interface RunsState extends RepositoryParams {
+  /** The decision on the saved files. */
+  readonly gate: Outcome<GateReport>;
+  readonly runs: Outcome<ShownRuns>;
+}
+
+/** Sent for one repository at a time, to a client that has views. */
+export const didChangeRuns = new NotificationType<RunsState>('sluice/didChangeRuns');
+
+export interface RunParams extends RepositoryParams {
+  /** An id, or its last six characters. */
+  readonly run: string;
+}
+
+export const showRunRequest = new RequestType<RunParams, RunReport, Failure>('sluice/showRun');
+
+/** Gives the run of the present change, and starts one if it has none. */
+export const presentRunRequest = new RequestType<RepositoryParams, RunParams, Failure>('sluice/presentRun');
+
+export interface ApprovalParams extends RunParams {
+  /** The default is `integrate`. */
+  readonly purpose?: Purpose;
+}
+
+export const approvalSummaryRequest = new RequestType<
+  ApprovalParams,
+  { readonly summary: ApprovalSummary; readonly page: Page },
+  Failure
+>('sluice/approvalSummary');
+
+interface ActParams extends RunParams {
+  readonly reason: string;
+}
+
+/** `token` comes from the summary that the person saw. */
+export const approveRequest = new RequestType<
+  ActParams & ApprovalParams & { readonly token: string },
+  ApproveReport,
+  Failure
+>('sluice/approve');
+
+export const rejectRequest = new RequestType<ActParams, WithdrawReport, Failure>('sluice/reject');
+
+/** The code of a failure whose message is a question. If the person agrees, repeat the request with `confirmed`. */
+export const confirmationRequired = 'confirmation_required';
+
+export interface Confirmable {
+  readonly confirmed?: boolean;
+}
+
+export const revokeRequest = new RequestType<ActParams & Confirmable, WithdrawReport, Failure>(
+  'sluice/revoke',
+);
+
+export const setRunAsideRequest = new RequestType<
+  RunParams & Confirmable,
+  { readonly kept_at: string | null },
+  Failure
+>('sluice/setRunAside');
+
+/** The summary's links run this client command, with `DiffParams`. */
+export const openDiffCommand = 'sluice.openDiff';
+
+export interface DiffParams extends RepositoryParams {
+  readonly file: ChangedFile;
+  readonly base_commit: string | null;
+  readonly change_digest: string;
+  readonly staged: boolean;
+}
+
+export interface StoredTextParams extends RepositoryParams {
+  readonly path: string;
+  /** The whole id of a commit, or "index". */
+  readonly from: string;
+}
+
+/** A file that is not there has empty text. */
+export const storedTextRequest = new RequestType<StoredTextParams, string, Failure>('sluice/storedText');
