@@ -12,10 +12,10 @@ import { ruleKey } from './criteria-format';
 /** What one host makes of the frontmatter of a rule. */
 export interface HostRule {
   readonly kind: RuleKind;
-  readonly schema: JsonSchema;
+  readonly schema?: JsonSchema;
   readonly triggers: GlobList;
   readonly activation: Activation;
-  readonly problems: readonly Problem[];
+  readonly problems?: readonly Problem[];
 }
 
 /** The keys that have a value. Editors write the others as placeholders, and hosts take them as unset. */
@@ -26,7 +26,7 @@ export function filledFields({ root }: Frontmatter): ObjectNode {
 /** A Markdown file that is one rule, named after the file. */
 export function markdownRule({ path, text }: Source, frontmatter: Frontmatter, host: HostRule): ParsedFile {
   const { root, problems, bodyStart } = frontmatter;
-  const { kind, schema, triggers, activation } = host;
+  const { kind, schema = {}, triggers, activation } = host;
   const id = path.slice(path.lastIndexOf('/') + 1).replace(/(?<=.)(?:\.instructions)?\.\w+$/, '');
   const description = stringOf(root, 'description')?.value.trim();
   const rule: Rule = {
@@ -47,7 +47,7 @@ export function markdownRule({ path, text }: Source, frontmatter: Frontmatter, h
     syntax: { language: 'yaml', root, schema },
     problems: settleProblems(
       [...fenceProblems(text, frontmatter, false), ...(problems.length > 0 ? problems : notFields(root))],
-      [...host.problems, ...triggers.problems],
+      [...(host.problems ?? []), ...triggers.problems],
     ),
   };
 }
