@@ -68,14 +68,14 @@ export class Checkout extends Project {
     return Buffer.concat([Buffer.from(`${this.root}/`), Buffer.from(path, 'latin1')]);
   }
 
-  #remembered(key, read) {
+  #cached(key, read) {
     const { objects } = this.world;
     if (!objects.has(key)) objects.set(key, read());
     return objects.get(key);
   }
 
   #stored(mode, id) {
-    return mode === '160000' ? id : this.#remembered(id, () => `${this.git('cat-file', 'blob', id)}\n`);
+    return mode === '160000' ? id : this.#cached(id, () => `${this.git('cat-file', 'blob', id)}\n`);
   }
 
   #listing(...args) {
@@ -95,7 +95,7 @@ export class Checkout extends Project {
   }
 
   at(commit) {
-    return this.#remembered(commit, () => this.#tree(this.#listing('ls-tree', '-r', commit)));
+    return this.#cached(commit, () => this.#tree(this.#listing('ls-tree', '-r', commit)));
   }
 
   get index() {

@@ -69,6 +69,15 @@ export const gitActs = {
       if (event.to[file]?.text.includes(text) || event.kind === 'review') here.lost.add(event);
   },
 
+  remember({ here }, { file }) {
+    here.remembered = { file, text: here.read(here.pathOf(file)) };
+  },
+
+  /** Goes back to the very bytes that were remembered. */
+  restore({ here }) {
+    if (here.remembered) here.write({ [here.pathOf(here.remembered.file)]: here.remembered.text });
+  },
+
   move({ here }, { file }) {
     const path = here.pathOf(file);
     here.write({ [path]: null, [path.startsWith('src/') ? `lib/${file}` : `src/${file}`]: here.read(path) });

@@ -59,7 +59,7 @@ export function objections(log, change, must) {
   const isCovered = file =>
     (must && !file.endsWith('.ts')) ||
     byModels().some(review => saw(review, file) && same(review.to, to, file) && hasBase(review, file));
-  const hasPassed = must && has(to, 'total.ts', 'right') && all('run').some(run => run.key === key);
+  const hasRun = all('run').some(run => run.key === key && JSON.stringify(run.from) === JSON.stringify(from));
   const open = all('blocker').filter(holds);
 
   const found = {
@@ -70,7 +70,7 @@ export function objections(log, change, must) {
     'broken inbox': change.hasBrokenInbox,
     'not reviewed': change.requiresReview && !files.every(isCovered),
     secret: files.some(file => has(to, file, 'ghp_') && !has(from, file, 'ghp_')),
-    'sixth pattern': files.includes('total.ts') && !hasPassed,
+    'sixth pattern': files.includes('total.ts') && has(to, 'total.ts', 'wrong') && hasRun,
     rejection: all('rejection').some(event => event.key === key),
     cliff: isCliff(change) && !isApproved(),
   };

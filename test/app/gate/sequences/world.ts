@@ -34,7 +34,7 @@ const decisionsFor = {
   'outdated blocker': ['blocked', 'needs_approval'],
   'not reviewed': ['unchecked', 'needs_approval'],
   secret: ['blocked'],
-  'sixth pattern': ['blocked', 'unchecked'],
+  'sixth pattern': ['blocked'],
   rejection: ['blocked'],
   cliff: ['needs_approval', 'unchecked'],
 };
