@@ -77,9 +77,7 @@ const loads = {
     const { root } = changedRepository(folder, 200, 5);
     const workspace = await Workspace.open(nodeHost('', process.env), root);
     const { start } = await openTarget(workspace, {});
-    await (
-      await workspace.runs()
-    ).transaction(async transaction => {
+    await workspace.runs.store.transaction(async transaction => {
       for (let index = 0; index < 500 * factor; index++) {
         await transaction.create({ ...start, change_digest: `sha256:${String(index).padStart(64, '0')}` });
       }

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { approve, summariseApproval } from '../../server/src/app/gate/approve';
 import { review } from '../../server/src/app/review/review';
 import { submitPlan, submitTestDesign } from '../../server/src/app/review/submit';
-import { readRuns } from '../../server/src/app/runs/ledger';
 import { openTarget } from '../../server/src/app/workspace/review-target';
 import { Project } from './approvals';
 import { repository, temporaryFolder } from './repository';
@@ -120,7 +119,7 @@ class Reviewed extends Project {
   }
 
   async events(type) {
-    return (await readRuns(await this.exact())).flatMap(run => run.all(type));
+    return (await (await this.exact()).runs.all()).flatMap(run => run.all(type));
   }
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { System } from '../app/ports/system';
-import { lazy } from '../core/base/collections';
+import { deferred, lazy } from '../core/base/collections';
 import { disk } from './disk/disk';
 import { createRepository, openRepository } from './git/repository';
 
@@ -11,13 +11,15 @@ export function nodeSystem(packsDirectory: string, env: NodeJS.ProcessEnv): Syst
     packsDirectory,
     env,
     now: () => new Date(),
-    runStore: async ({ commonDirectory }) =>
-      (await import('./run-store/disk-run-store')).openRunStore(join(commonDirectory, 'sluice')),
-    checkouts: async ({ root }) => (await import('./git/checkouts')).gitCheckouts(root, env),
+    runStore: ({ commonDirectory }) =>
+      deferred(async () =>
+        (await import('./run-store/disk-run-store')).openRunStore(join(commonDirectory, 'sluice')),
+      ),
+    checkouts: ({ root }) => deferred(async () => (await import('./git/checkouts')).gitCheckouts(root, env)),
     processes,
     reviewer: async (settings, cwd) =>
       (await import('./models/open-reviewer')).openReviewer(settings, await processes(), { cwd }),
-    signing: async () => (await import('./ssh-signing')).sshSigning(env),
+    signing: deferred(async () => (await import('./ssh-signing')).sshSigning(env)),
     receiptKey: async () => (await import('./receipt-key')).userReceiptKey(env),
     exclusively: async (folder, work) => (await import('./folder-lock')).exclusively(folder, work),
     openRepository: directory => openRepository(directory, env),

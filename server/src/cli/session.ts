@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import type { Host } from '../app/workspace/host';
-import { notARepository } from '../app/workspace/not-a-repository';
-import type { Workspace } from '../app/workspace/workspace';
+import { type Workspace, notARepository } from '../app/workspace/workspace';
 import { Refusal } from '../core/base/refusal';
 import type { Annotation } from '../core/model/finding';
 import { type Style, styleFor } from './text/style';

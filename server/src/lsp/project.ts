@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import { URI } from 'vscode-uri';
-import { type Workspace, relativeWithin } from '../app/workspace/workspace';
+import { relativeWithin } from '../app/workspace/files';
+import type { Workspace } from '../app/workspace/workspace';
 import type { Scope } from '../core/model/change';
 
 /** A workspace as an editor sees it. */

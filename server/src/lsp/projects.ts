@@ -3,9 +3,10 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { TextDocuments } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import type { Repository } from '../app/ports/repository';
+import { relativeWithin } from '../app/workspace/files';
 import type { Host } from '../app/workspace/host';
 import { looseRoot } from '../app/workspace/loose-root';
-import { Workspace, relativeWithin } from '../app/workspace/workspace';
+import { Workspace } from '../app/workspace/workspace';
 import { remember } from '../core/base/collections';
 import { Refusal } from '../core/base/refusal';
 import { failureOf } from './failures';
@@ -136,7 +137,7 @@ export class Projects {
     const project = inRepository ?? (await this.#project(looseRoot(file, 'file'), dirname(absolute), real));
     if (inRepository && this.#folders.some(folder => relativeWithin(folder, absolute) !== undefined))
       project.isListed = true;
-    return { project, path: project.workspace.relative(file) ?? basename(file) };
+    return { project, path: project.workspace.files.relative(file) ?? basename(file) };
   }
 }
 

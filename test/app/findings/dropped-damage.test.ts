@@ -20,7 +20,7 @@ test('a report that a damaged run cannot take is listed as unread, and imported 
   expect(report.findings).toEqual([]);
   expect(report.unread[0]).toContain('set-aside');
 
-  await (await workspace.runs()).setAside(run_id);
+  await workspace.runs.store.setAside(run_id);
   await takeInInbox(workspace, {});
   expect((await listFindings(workspace, {})).report).toMatchObject({ unread: [], findings: [{ line: 1 }] });
 });

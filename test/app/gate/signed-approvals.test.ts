@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { checkReceipt } from '../../../server/src/app/gate/finish';
-import { readRuns } from '../../../server/src/app/runs/ledger';
 import {
   blockers,
   cliffFile,
@@ -156,7 +155,7 @@ describe('the gate refuses', () => {
     const { repo } = team({ files: { [skill]: billingRule } });
     repo.commit({ 'billing/total.ts': 'one\n', [skill]: null, '.sluice/allowed_signers': null });
     expect(await repo.outcome()).toBe('needs_approval cliff');
-    const [run] = await readRuns(await repo.workspace());
+    const [run] = await (await repo.workspace()).runs.all();
     expect(run.started.fired_rules).toContain('billing');
     await expect(repo.approve()).rejects.toMatchObject({ code: 'no_signing_key' });
   });

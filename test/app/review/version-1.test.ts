@@ -1,7 +1,6 @@
 import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { showRun } from '../../../server/src/app/gate/show-runs';
-import { readRuns } from '../../../server/src/app/runs/ledger';
 import { repository } from '../../support/repository';
 
 // Sluice wrote this run, with a loopback model. Every later version must read it, so never make it again.
@@ -11,7 +10,7 @@ test('a version 1 review of a commit opens whole, with its gate, model, rerun an
   const repo = repository({ 'README.md': 'A project.\n' });
   cpSync(store, repo.path('.git/sluice'), { recursive: true });
   const workspace = await repo.workspace();
-  const [run] = await readRuns(workspace);
+  const [run] = await workspace.runs.all();
   const { damage, timeline } = await showRun(workspace, run);
   expect([damage, timeline.filter(({ summary }) => !summary)]).toEqual([[], []]);
 

@@ -1,7 +1,6 @@
 import { cpSync, readFileSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { checkReceipt } from '../../../server/src/app/gate/finish';
-import { readRuns } from '../../../server/src/app/runs/ledger';
 import {
   approvalId,
   approvalsFolder,
@@ -29,7 +28,7 @@ test.each([
     ...['approved', 'evidence_recorded', 'finished', 'lesson_recorded', 'plan_submitted', 'rejected'],
     ...['report_recorded', 'revoked', 'run_started', 'step_finished', 'test_design_submitted', 'triaged'],
   ]);
-  const [run] = await readRuns(await repo.workspace());
+  const [run] = await (await repo.workspace()).runs.all();
   expect(run.events).toHaveLength(JSON.parse(textOf('run-export.json')).events.length);
 
   // The same bytes still have the same digest, and the finding its place and its triage.
@@ -43,9 +42,7 @@ test('a signed approval of version 1 verifies, and is the one that the receipt n
     approvalsFolder + name,
     textOf(`approvals/${name}`),
   );
-  const verification = await (
-    await testHost().signing()
-  ).verify(message, signature, textOf('allowed_signers'));
+  const verification = await testHost().signing.verify(message, signature, textOf('allowed_signers'));
   expect(verification).toMatchObject({ kind: 'verified', principals: ['approver@example.test'] });
   expect(approvalId(approval)).toBe(receipt.claims.approval_id);
 });

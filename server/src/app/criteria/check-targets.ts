@@ -45,7 +45,7 @@ export async function resolveTargets(
     const root = repository?.root ?? looseRoot(absolute, kind);
     const workspace = remember(workspaces, root, () => new Workspace(host, root, repository));
 
-    const path = workspace.relative(absolute) ?? '';
+    const path = workspace.files.relative(absolute) ?? '';
     const named = isFile
       ? await namedFile(workspace, path, given, profile)
       : await namedFolder(workspace, path);

@@ -41,7 +41,7 @@ export async function check(host: Host, request: CheckRequest): Promise<CheckRep
   const reports: CheckReport[] = [];
   for (const [workspace, named] of targets) {
     const show = (path: string): string =>
-      relative(repository?.root ?? directory, workspace.absolute(path)).replaceAll(sep, '/');
+      relative(repository?.root ?? directory, workspace.files.absolute(path)).replaceAll(sep, '/');
     let found = await examine(workspace, named, profile);
     const fixed = request.fix ? await applyFixes(workspace, found) : [];
     if (fixed.length > 0) {
@@ -90,7 +90,7 @@ async function applyFixes(
   for (const file of files) {
     const { text, fixes } = fixFile(file, problems, config);
     if (text === file.text) continue;
-    await workspace.host.disk.replace(workspace.absolute(file.path), text);
+    await workspace.files.replace(file.path, text);
     fixed.push({ file: file.path, fixes });
   }
   return fixed;

@@ -49,7 +49,7 @@ async function pathOf(workspace: Workspace, { subject, absolute }: ExplainReques
   const found = subject === '' ? undefined : await workspace.host.disk.inspect(absolute);
   const looksLikePath = /[./\\]/.test(subject) && !/^[a-z-]+:.+#/.test(subject);
   if (!found && !looksLikePath) throw unknownName(await workspace.criteria(), subject);
-  const path = workspace.relative(absolute);
+  const path = workspace.files.relative(absolute);
   if (path === undefined)
     throw new Refusal(
       'outside_repository',

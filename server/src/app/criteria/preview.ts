@@ -30,7 +30,7 @@ export async function preview(workspace: Workspace, request: PreviewRequest): Pr
     scoped.then(known => view.base(known)),
   ]);
   // Typing in a pack changes one glob at a time, and the index remembers what the others match.
-  const changed = workspace.derived('previewed paths', JSON.stringify(change.files), () =>
+  const changed = workspace.cache.get('previewed paths', JSON.stringify(change.files), () =>
     indexOfChange(change.files),
   );
   const selection = select(criteria, changed, tree.paths, request);

@@ -13,7 +13,7 @@ import { type SettledCheck, maxBlockers } from '../../core/review/brief/sections
 import type { Progress } from '../../core/review/progress';
 import { touchedPaths } from '../../core/selection/change';
 import { changedTexts } from '../runs/changed-texts';
-import { readArtifact, readHistory } from '../runs/ledger';
+import { readHistory } from '../runs/ledger';
 import { readProgress } from '../runs/progress';
 import type { ReviewTarget } from '../workspace/review-target';
 import { locateFindings } from './locate-findings';
@@ -55,10 +55,10 @@ export async function briefOf(target: ReviewTarget, maxTokens: number | undefine
   const { criteria, rules } = progress.selection;
   const specified = progress.runs.findLast(({ started }) => started.requirement);
   const digest = specified?.started.requirement?.digest;
-  const requirement = specified && digest && (await readArtifact(target.workspace, specified.id, digest));
+  const requirement = specified && digest && (await target.runs.artifact(specified.id, digest));
   const { workspace, change, start } = target;
   const source = start.draft ? target.proposed() : workspace.at(change.base.criteriaCommit).source;
-  const lessons = await (await workspace.host.learning()).lessons(target, source);
+  const lessons = await workspace.host.learning.lessons(target, source);
   const settled = await settledChecks(target, progress);
   return composeBrief(criteria, lessons, {
     files,

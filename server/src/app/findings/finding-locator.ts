@@ -12,7 +12,6 @@ import type { ChangedFile } from '../../core/model/change';
 import type { Anchor } from '../../core/model/finding';
 import type { StartedRun } from '../../core/runs/run';
 import { searchable } from '../ports/snapshot';
-import { readArtifact } from '../runs/ledger';
 import { overlay } from '../workspace/criteria-source';
 import type { ReviewTarget } from '../workspace/review-target';
 
@@ -110,7 +109,7 @@ export class FindingLocator {
   outline(run: StartedRun | undefined, digest: Digest): Promise<string | undefined> {
     return remember(this.#outlines, digest, async () => {
       try {
-        return run && (await readArtifact(this.#subject.workspace, run.id, digest));
+        return run && (await this.#subject.runs.artifact(run.id, digest));
       } catch (error) {
         if (!(error instanceof Refusal) || !run) throw error;
         this.damaged.set(run.id, 'One of its artifacts is missing or altered.');
@@ -131,7 +130,7 @@ export class FindingLocator {
     if (!run || run.started.files.some(file => file.path === path)) return undefined;
     const { workspace } = this.#subject;
     const commit = run.started.base_commit;
-    return workspace.derived(`outline at ${commit ?? ''} ${path}`, undefined, async () => {
+    return workspace.cache.get(`outline at ${commit ?? ''} ${path}`, undefined, async () => {
       // The commit may have been pruned since, or never have been fetched.
       if (commit !== null && (await workspace.repository.resolve(commit)) === undefined) return undefined;
       const files = await workspace.at(commit ?? undefined).snapshot.read([path], limits.sourceFileBytes);
@@ -145,7 +144,7 @@ export class FindingLocator {
     if (file === undefined || typeof text !== 'string') return undefined;
     const key = `${anchor.outline} ${file}`;
     const placed = remember(this.#placers, key, () =>
-      this.#subject.workspace.derived(`placer ${this.#version} ${key}`, text, () => placerFor(outline, text)),
+      this.#subject.cache.get(`placer ${this.#version} ${key}`, text, () => placerFor(outline, text)),
     ).place(anchor);
     return placed.kind === 'placed' ? { placement: 'placed', file, region: placed.region } : undefined;
   }
@@ -162,7 +161,7 @@ export class FindingLocator {
     const then = Outline.parse(outline);
     for (const path of others) {
       const text = this.#texts.get(path) ?? '';
-      const now = this.#subject.workspace.derived(`outline ${this.#version} ${path}`, text, () =>
+      const now = this.#subject.cache.get(`outline ${this.#version} ${path}`, text, () =>
         Outline.ofText(text),
       );
       if (!holdsWithNeighbour(then, anchor, now)) continue;

@@ -43,7 +43,7 @@ export async function importFindings(workspace: Workspace, request: ImportReques
   const { text, path, ranIn } = request;
   await takeInInbox(workspace, request);
   const requested = await openTarget(workspace, request);
-  const name = path === undefined ? 'The report' : (workspace.relative(path) ?? basename(path));
+  const name = path === undefined ? 'The report' : (workspace.files.relative(path) ?? basename(path));
   const parsed = await parseOrRecord(requested, name, request);
   const report = { ...parsed, briefIds: parsed.briefIds ?? request.briefIds };
   const { covers, doubt } = await coverageOfReport(requested, report, await fileOf(requested, path));
@@ -91,7 +91,7 @@ async function parseOrRecord(
 
 async function fileOf(target: ReviewTarget, absolute: string | undefined): Promise<ReportFile | undefined> {
   if (absolute === undefined) return undefined;
-  const path = target.workspace.relative(absolute);
+  const path = target.workspace.files.relative(absolute);
   const writtenMs = (await writtenAt(target.workspace, absolute)) ?? Infinity;
   return { path, edited: await editedInChange(target, writtenMs, changed => changed === path) };
 }

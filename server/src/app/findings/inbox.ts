@@ -5,7 +5,6 @@ import { riverRunsFolder } from '../../core/findings/occurrences';
 import type { Report } from '../../core/model/report';
 import { isSameBranch } from '../../core/runs/history';
 import { isStarted } from '../../core/runs/run';
-import { readRuns } from '../runs/ledger';
 import { type ReviewTarget, type TargetRequest, openTarget } from '../workspace/review-target';
 import type { Workspace } from '../workspace/workspace';
 import { parseReport, pathsOfReport, prepareReport, targetForReport } from './prepare-report';
@@ -36,7 +35,7 @@ interface Dropped {
 
 /** Makes the inbox ignore itself, so that a report never becomes part of the change that it is about. */
 export function ignoreInbox(workspace: Workspace): Promise<boolean> {
-  return workspace.host.disk.create(workspace.absolute(`${inboxFolder}/.gitignore`), '*\n');
+  return workspace.files.create(`${inboxFolder}/.gitignore`, '*\n');
 }
 
 /** Imports each version of a dropped report once. One that it cannot import stays in `unreadInInbox`. */
@@ -49,11 +48,11 @@ export async function takeInInbox(workspace: Workspace, request: TargetRequest):
     workspace.invalidate();
 
   const target = await targetOnDisk(workspace, request);
-  const runs = (await readRuns(workspace)).length;
+  const runs = (await workspace.runs.all()).length;
   for (const file of await notImported(target, dropped)) {
     // Each try touches the store, so an editor that watches the store would otherwise try for ever.
     const key = `${file.stamp} ${runs} ${target.start.change_digest}`;
-    await workspace.derived(`take in ${file.name}`, key, () => orRefusal(() => takeIn(target, file)));
+    await workspace.cache.get(`take in ${file.name}`, key, () => orRefusal(() => takeIn(target, file)));
   }
 }
 
@@ -64,7 +63,7 @@ export async function unreadInInbox({ workspace, start, change }: ReviewTarget):
   const target = await targetOnDisk(workspace, change);
   const reasons = [];
   for (const file of await notImported(target, dropped)) {
-    const reason = await workspace.derived(
+    const reason = await workspace.cache.get(
       `unread ${file.name}`,
       `${file.stamp} ${target.start.change_digest}`,
       () =>
@@ -95,11 +94,11 @@ async function droppedFiles(workspace: Workspace): Promise<Dropped[]> {
   const { disk } = workspace.host;
   const files: Dropped[] = [];
   for (const { folder, pick } of places) {
-    const names = pick((await disk.names(workspace.absolute(folder))).toSorted());
+    const names = pick((await workspace.files.names(folder)).toSorted());
     for (const name of names.map(name => `${folder}/${name}`)) {
-      const found = await disk.inspect(workspace.absolute(name));
+      const found = await workspace.files.inspect(name);
       // A link could lead anywhere on the machine.
-      if (found?.kind !== 'file' || workspace.relative(found.realPath) !== name) continue;
+      if (found?.kind !== 'file' || workspace.files.relative(found.realPath) !== name) continue;
       const writtenMs = (await writtenAt(workspace, found.realPath)) ?? 0;
       const head = await disk.inspect(join(workspace.repository.gitDirectory, 'HEAD'));
       const isSwitched = (head?.modifiedMs ?? 0) > writtenMs;
@@ -115,7 +114,7 @@ async function notImported(
   dropped: readonly Dropped[],
 ): Promise<Dropped[]> {
   const imported = new Set(
-    (await readRuns(workspace))
+    (await workspace.runs.all())
       .filter(isStarted)
       .flatMap(run =>
         run
@@ -136,7 +135,7 @@ async function read(
   { name, writtenMs, isSwitched }: Dropped,
 ): Promise<{ target: ReviewTarget; report: Report; text: string; edited: Set<string> } | undefined> {
   const { workspace } = requested;
-  const text = await workspace.host.disk.readText(workspace.absolute(name), limits.reportBytes);
+  const text = await workspace.files.readText(name, limits.reportBytes);
   const report = await parseReport(requested, name, text);
   const target = await targetForReport(requested, report);
   const paths = await pathsOfReport(target, report);

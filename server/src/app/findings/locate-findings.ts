@@ -70,7 +70,7 @@ export async function locateFindings(
     lineage,
     fixesInPlace,
     coverage: hasReports
-      ? workspace.derived('coverage', target, () => coverageOf(change, selection))
+      ? workspace.cache.get('coverage', target, () => coverageOf(change, selection))
       : new Map(),
     reviewable: new Set(reviewable.flatMap(([path, isText]) => (isText ? path : []))),
   };
@@ -87,7 +87,7 @@ export async function locateFindings(
 
 /** The editor asks at every keystroke, and the target lasts until the next save. */
 function ownLocator(target: ReviewTarget): FindingLocator {
-  return target.workspace.derived('locator', target, () => new FindingLocator(target, 'change'));
+  return target.cache.get('locator', target, () => new FindingLocator(target, 'change'));
 }
 
 type Details = Pick<Occurrence, 'isOnChangedLine' | 'isTextGone' | 'sharesLines'>;

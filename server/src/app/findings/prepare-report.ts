@@ -70,7 +70,7 @@ export async function pathsOfReport(
   report: Report,
   ranIn?: string,
 ): Promise<ResolvedPaths> {
-  const folder = ranIn === undefined ? undefined : workspace.relative(ranIn);
+  const folder = ranIn === undefined ? undefined : workspace.files.relative(ranIn);
   return resolvePaths(report, {
     root: folder === undefined ? (ranIn ?? workspace.root) : workspace.root,
     files: [...new Set([...(await after.list()), ...changed.paths])],

@@ -108,7 +108,7 @@ export async function editedSince(
   ms: number,
 ): Promise<Set<string>> {
   const changedAt = async (path: string): Promise<number> =>
-    (await workspace.host.disk.inspect(workspace.absolute(path)))?.changedMs ??
+    (await workspace.files.inspect(path))?.changedMs ??
     // A deletion shows in the folder that held the file.
     (path === '.' ? Infinity : changedAt(dirname(path)));
   const times = await Promise.all(paths.map(changedAt));

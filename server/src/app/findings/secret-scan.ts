@@ -19,8 +19,10 @@ const source = { name: 'sluice-secrets', kind: 'tool' } as const;
 /** The embedded scan of added lines. It reads the change's own bytes, so a staged secret is found in the index. */
 export function scanChange(target: ReviewTarget): Promise<SecretScan> {
   const { workspace, start } = target;
-  return workspace.derived('secrets', `${start.change_digest} ${start.config_identity.criteria_digest}`, () =>
-    scan(target),
+  return workspace.cache.get(
+    'secrets',
+    `${start.change_digest} ${start.config_identity.criteria_digest}`,
+    () => scan(target),
   );
 }
 

@@ -6,7 +6,7 @@ import type { StartedRun } from '../../core/runs/run';
 import type { Approval } from '../../generated/approval';
 import { takeInInbox } from '../findings/inbox';
 import { targetOfRun } from '../runs/freshness';
-import { appendTo, readRuns, refuseDamaged } from '../runs/ledger';
+import { refuseDamaged } from '../runs/ledger';
 import { actOf } from '../runs/person';
 import { authorTest, hiddenAuthors, requiredSigners, unshallow } from '../runs/valid-approvals';
 import { type ReviewTarget, openTarget, requestFor } from '../workspace/review-target';
@@ -78,8 +78,8 @@ export async function approve(earlier: Workspace, request: ApproveRequest): Prom
   const envelope =
     signer && (await sign(workspace, approval, signer, request.terminal, target.change.base.commit));
   // The event comes first, so that there is never a file which a revocation would not know of.
-  await appendTo(workspace, summary.run_id, { type: 'approved', approval });
-  if (file && envelope) await workspace.host.disk.replace(workspace.absolute(file), envelope);
+  await workspace.runs.append(summary.run_id, { type: 'approved', approval });
+  if (file && envelope) await workspace.files.replace(file, envelope);
   return { run_id: summary.run_id, purpose: request.purpose, approver: approval.approver, file };
 }
 
@@ -87,7 +87,7 @@ async function prepare(
   workspace: Workspace,
   { run: name, purpose }: ApprovalTarget,
 ): Promise<{ summary: ApprovalSummary; target: ReviewTarget }> {
-  const found = findRun(await readRuns(workspace), name);
+  const found = findRun(await workspace.runs.all(), name);
   refuseDamaged(found);
   const run = found as StartedRun;
   const refuse = (code: string, why: string): Refusal =>

@@ -36,7 +36,7 @@ export async function assess(
     scanChange(target),
     locateFindings(target, history, 'change'),
     findApprovals(target, history),
-    workspace.derived('criteria errors', target, () => criteriaErrors(target)),
+    workspace.cache.get('criteria errors', target, () => criteriaErrors(target)),
     commandLineOf(target),
     unreadInInbox(target),
   ]);

@@ -6,7 +6,7 @@ import type { ReceiptClaims } from '../../core/model/event';
 import { type History, historyOf, shortId } from '../../core/runs/history';
 import { type ReceiptCheck, issueReceipt, verifyReceipt } from '../../core/runs/receipt';
 import type { Run } from '../../core/runs/run';
-import { readRuns, record } from '../runs/ledger';
+import { record } from '../runs/ledger';
 import { findApprovals } from '../runs/valid-approvals';
 import type { Host } from '../workspace/host';
 import { type ReviewTarget, targetOf } from '../workspace/review-target';
@@ -27,7 +27,7 @@ export async function finish(workspace: Workspace, ref: string): Promise<FinishR
   const commit = await repository.resolve(ref);
   if (commit === undefined)
     throw new Refusal('unknown_ref', `"${ref}" is not a commit here. Fetch it, or check its spelling.`);
-  const runs = await readRuns(workspace);
+  const runs = await workspace.runs.all();
   const refuse = (why: string): Refusal =>
     new Refusal('not_approved', `${commit.slice(0, 12)} cannot be finished. ${why}`);
   const { target, history, valid } = await approvedChange(workspace, commit, runs, refuse);

@@ -3,7 +3,6 @@ import type { Purpose } from '../../core/model/approval';
 import { describePlan } from '../../core/review/plan';
 import { shortId } from '../../core/runs/history';
 import type { Run } from '../../core/runs/run';
-import { readArtifact } from '../runs/ledger';
 import type { Proposal } from './approval-summary';
 import type { Assessment } from './assess';
 
@@ -24,7 +23,7 @@ export async function proposalFor(
   if (purpose === 'plan' && plan) return plan;
   const digest = run.all('publication_prepared').at(-1)?.digest;
   if (purpose === 'publish' && digest) {
-    const payload = await readArtifact(target.workspace, run.id, digest);
+    const payload = await target.runs.artifact(run.id, digest);
     return { digest, lines: (await target.workspace.host.publishing()).describe(payload) };
   }
   const advice =

@@ -11,7 +11,7 @@ import { findRun } from '../../core/runs/history';
 import { type Run, isStarted } from '../../core/runs/run';
 import { describeEvent } from '../../core/runs/timeline';
 import { targetOfRun } from '../runs/freshness';
-import { readHistory, readRuns } from '../runs/ledger';
+import { readHistory } from '../runs/ledger';
 import { type TargetRequest, openTarget } from '../workspace/review-target';
 import type { Workspace } from '../workspace/workspace';
 import { assess } from './assess';
@@ -53,7 +53,7 @@ export async function listRuns(
   workspace: Workspace,
   { limit, scope }: TargetRequest & { readonly limit: number },
 ): Promise<{ runs: RunSummary[]; total: number }> {
-  const all = await readRuns(workspace);
+  const all = await workspace.runs.all();
   const runs: RunSummary[] = [];
   for (const run of all.slice(-limit).reverse()) {
     runs.push(summarise(run, !isStarted(run) || (await targetOfRun(workspace, run, scope)) === undefined));
@@ -67,7 +67,7 @@ export async function chooseRun(
   name: string | undefined,
   request: TargetRequest = {},
 ): Promise<Run> {
-  if (name !== undefined) return findRun(await readRuns(workspace), name);
+  if (name !== undefined) return findRun(await workspace.runs.all(), name);
   const { current, shown } = await readHistory(await openTarget(workspace, request));
   const run = current ?? shown;
   if (!run)

@@ -22,7 +22,7 @@ export async function signingKey(workspace: Workspace, given: string | undefined
       'An SSH key is needed. Pass --key FILE, or run: git config user.signingkey ~/.ssh/id_ed25519.pub',
     );
   }
-  return isAbsolute(key) || /^(~|key::|ssh-)/.test(key) ? key : workspace.absolute(key);
+  return isAbsolute(key) || /^(~|key::|ssh-)/.test(key) ? key : workspace.files.absolute(key);
 }
 
 export async function signerFor(
@@ -31,7 +31,7 @@ export async function signerFor(
   given: string | undefined,
 ): Promise<ListedSigner> {
   const key = await signingKey(workspace, given);
-  const [, material = ''] = (await (await workspace.host.signing()).publicKey(key)).split(' ');
+  const [, material = ''] = (await workspace.host.signing.publicKey(key)).split(' ');
   const listed = parseSigners(signers).signers.find(
     ({ line, hasWildcard }) => !hasWildcard && line.split(/\s+/).includes(material),
   );
@@ -49,7 +49,7 @@ export async function sign(
   terminal: boolean,
   baseCommit: string | undefined,
 ): Promise<string> {
-  const signing = await workspace.host.signing();
+  const signing = workspace.host.signing;
   const statement = statementOf(approval, baseCommit);
   const signature = await signing.sign(messageToSign(statement), key, { terminal });
   const verification = await signing.verify(messageToSign(statement), signature, signers);

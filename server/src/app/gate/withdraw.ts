@@ -3,7 +3,7 @@ import { approvalPath, approvalsFolder } from '../../core/formats/approval/appro
 import { findRun, shortId } from '../../core/runs/history';
 import { type Run, isStarted } from '../../core/runs/run';
 import { targetOfRun } from '../runs/freshness';
-import { appendTo, readRuns, refuseDamaged } from '../runs/ledger';
+import { refuseDamaged } from '../runs/ledger';
 import { actOf } from '../runs/person';
 import type { Workspace } from '../workspace/workspace';
 
@@ -20,7 +20,7 @@ export interface WithdrawReport {
 
 /** Blocks the run's bytes until the rejection is revoked. */
 export async function reject(workspace: Workspace, request: WithdrawRequest): Promise<WithdrawReport> {
-  const run = findRun(await readRuns(workspace), request.run);
+  const run = findRun(await workspace.runs.all(), request.run);
   refuseUnalterable(run);
   if (run.started?.draft)
     throw new Refusal(
@@ -29,7 +29,7 @@ export async function reject(workspace: Workspace, request: WithdrawRequest): Pr
     );
   const act = await actOf(workspace, request.reason);
   const revocation = run.unrevoked('approved').length > 0 ? [{ type: 'revoked' as const, ...act }] : [];
-  await appendTo(workspace, run.id, ...revocation, { type: 'rejected', ...act });
+  await workspace.runs.append(run.id, ...revocation, { type: 'rejected', ...act });
 
   // CI cannot see a local rejection, so no signed approval of these bytes may outlive it, whatever its run.
   const target = isStarted(run) ? await targetOfRun(workspace, run) : undefined;
@@ -51,9 +51,9 @@ export async function revoke(
   request: WithdrawRequest,
   confirm: (runId: string) => Promise<void>,
 ): Promise<WithdrawReport> {
-  const runs = await readRuns(workspace);
+  const runs = await workspace.runs.all();
   // A clone has the signed file but not the run that made it.
-  const names = await workspace.host.disk.names(workspace.absolute(approvalsFolder));
+  const names = await workspace.files.names(approvalsFolder);
   const foreign = names
     .map(name => name.replace(/\.json$/, ''))
     .find(
@@ -73,7 +73,7 @@ export async function revoke(
   }
   const act = await actOf(workspace, request.reason);
   if (isRejected) await confirm(run.id);
-  await appendTo(workspace, run.id, { type: 'revoked', ...act });
+  await workspace.runs.append(run.id, { type: 'revoked', ...act });
   return { run_id: run.id, removed_file: await removeApprovalFile(workspace, run.id) };
 }
 
@@ -89,7 +89,7 @@ function refuseUnalterable(run: Run): void {
 async function removeApprovalFile(workspace: Workspace, runId: string): Promise<string | null> {
   const { disk } = workspace.host;
   const path = approvalPath(runId);
-  if (!(await disk.inspect(workspace.absolute(path)))) return null;
-  await disk.remove(workspace.absolute(path));
+  if (!(await workspace.files.inspect(path))) return null;
+  await workspace.files.remove(path);
   return path;
 }

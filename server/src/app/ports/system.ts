@@ -22,12 +22,12 @@ export interface System {
   now(): Date;
 
   // These are loaded on first use, since `check` and `preview` need none of them.
-  runStore(repository: Repository): Promise<RunStore<RunEvent>>;
-  checkouts(repository: Repository): Promise<Checkouts>;
+  runStore(repository: Repository): RunStore<RunEvent>;
+  checkouts(repository: Repository): Checkouts;
   processes(): Promise<Processes>;
   /** A reviewer that is a command runs in `cwd`. */
   reviewer(settings: ReviewerSettings, cwd: string): Promise<Reviewer>;
-  signing(): Promise<Signing>;
+  readonly signing: Signing;
   receiptKey(): Promise<ReceiptKey>;
   /** Runs `work` while no other caller, in any process, holds `folder`. It refuses after a minute's wait. */
   exclusively<T>(folder: string, work: () => Promise<T>): Promise<T>;

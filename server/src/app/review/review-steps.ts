@@ -83,7 +83,7 @@ export async function reviewSteps(
         {
           name: 'eval',
           needs: scanNames,
-          run: async redo => (await target.workspace.host.learning()).runEvals(target, redo, settings),
+          run: async redo => target.workspace.host.learning.runEvals(target, redo, settings),
         },
       ]
     : [];

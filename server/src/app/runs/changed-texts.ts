@@ -85,7 +85,7 @@ export async function addedLines(
   paths: ReadonlySet<string>,
 ): Promise<Map<string, AddedLines>> {
   // The editor asks at every keystroke, and the target lasts until the next save.
-  const known = target.workspace.derived('added lines', target, () => new Map<string, AddedLines>());
+  const known = target.cache.get('added lines', target, () => new Map<string, AddedLines>());
   const unread = target.change.files.filter(({ path }) => paths.has(path) && !known.has(path));
   for await (const sides of changedTexts(target, unread)) {
     const { before, after } = searchableSides(sides) ?? { before: '', after: '' };

@@ -26,7 +26,7 @@ export async function readLineage(target: ReviewTarget, history: History): Promi
     [...run.all('report_recorded'), ...run.all('report_unread')].flatMap(({ git }) => git ?? []),
   );
   // The editor asks at every keystroke, and the target lasts until the next save.
-  const known = target.workspace.derived('git past', target, () => new Map<number, Promise<GitPast>>());
+  const known = target.cache.get('git past', target, () => new Map<number, Promise<GitPast>>());
   const past = known.get(states.length) ?? readPast(target, states);
   known.set(states.length, past);
   return lineageOf(await past, history, target.start);

@@ -5,7 +5,6 @@ import { findRun, historyOf, mergedSince, shortId } from '../../core/runs/histor
 import { type Run, isStarted } from '../../core/runs/run';
 import { openTarget } from '../workspace/review-target';
 import type { Workspace } from '../workspace/workspace';
-import { appendTo, readRuns } from './ledger';
 import { currentPerson } from './person';
 
 export interface AuditReport {
@@ -18,12 +17,14 @@ export interface AuditReport {
 
 /** Checks the chain and artifacts of one run, or of all. */
 export async function auditRuns(workspace: Workspace, name: string | undefined): Promise<AuditReport> {
-  const all = await readRuns(workspace);
-  const store = await workspace.runs();
+  const all = await workspace.runs.all();
   const runs = [];
   for (const run of name === undefined ? all : [findRun(all, name)]) {
     const damage = [
-      ...new Set([...run.damage, ...(await store.audit(run.id)).map(({ message }) => message)]),
+      ...new Set([
+        ...run.damage,
+        ...(await workspace.runs.store.audit(run.id)).map(({ message }) => message),
+      ]),
     ];
     runs.push({ run_id: run.id, intact: damage.length === 0, damage });
   }
@@ -39,7 +40,7 @@ export async function setRunAside(
   name: string,
   confirm: (runId: string) => Promise<void>,
 ): Promise<{ run_id: string; kept_at: string | null }> {
-  const run = findRun(await readRuns(workspace), name);
+  const run = findRun(await workspace.runs.all(), name);
   const isIntact = (await auditRuns(workspace, run.id)).runs.every(({ intact }) => intact);
   if (isIntact && !(isStarted(run) && unreadIn(run).length > 0))
     throw new Refusal(
@@ -47,8 +48,8 @@ export async function setRunAside(
       `Run ${name} is not damaged, and holds nothing unread. "sluice run prune" removes old runs.`,
     );
   await confirm(run.id);
-  if (!isIntact) return { run_id: run.id, kept_at: await (await workspace.runs()).setAside(run.id) };
-  await appendTo(workspace, run.id, { type: 'set_aside', by: await currentPerson(workspace) });
+  if (!isIntact) return { run_id: run.id, kept_at: await workspace.runs.store.setAside(run.id) };
+  await workspace.runs.append(run.id, { type: 'set_aside', by: await currentPerson(workspace) });
   return { run_id: run.id, kept_at: null };
 }
 
@@ -68,7 +69,7 @@ export async function pruneRuns(
 ): Promise<PruneReport> {
   const cutoff = workspace.host.now().getTime() - olderThanDays * dayMs;
   const branches = new Set(await workspace.repository.branches());
-  const all = await readRuns(workspace);
+  const all = await workspace.runs.all();
   // A branch may have been renamed, so a run also counts while it bears on the present change.
   const { related } = historyOf(all, (await openTarget(workspace, {})).start);
   const merged = mergedSince(all.filter(isStarted));
@@ -91,8 +92,7 @@ export async function pruneRuns(
     else kept.push({ run_id: run.id, reason });
     if (reason !== undefined) held.add(branch);
   }
-  const store = await workspace.runs();
-  if (apply) for (const id of runs) await store.remove(id);
+  if (apply) for (const id of runs) await workspace.runs.store.remove(id);
   return { runs, removed: apply, kept };
 }
 

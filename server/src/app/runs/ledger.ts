@@ -1,24 +1,12 @@
-import type { Digest } from '../../core/base/digest';
 import { Refusal } from '../../core/base/refusal';
 import type { RunEvent, RunStarted } from '../../core/model/event';
 import { type History, historyOf, shortId } from '../../core/runs/history';
-import { Run, type StartedRun } from '../../core/runs/run';
-import type { RunReader, StoredRun } from '../ports/run-store';
+import type { Run, StartedRun } from '../../core/runs/run';
 import type { ReviewTarget } from '../workspace/review-target';
-import type { Workspace } from '../workspace/workspace';
+import { foldOf } from '../workspace/run-log';
 
-export async function readRuns(workspace: Workspace, reader?: RunReader<RunEvent>): Promise<Run[]> {
-  const stored = await (reader ?? (await workspace.runs())).readAll();
-  const folds = workspace.derived('folds', undefined, () => new WeakMap<StoredRun<RunEvent>, Run>());
-  return stored.map(run => {
-    const fold = folds.get(run) ?? new Run(run.id, run.events, run.damage);
-    folds.set(run, fold);
-    return fold;
-  });
-}
-
-export async function readHistory({ workspace, start }: ReviewTarget): Promise<History> {
-  return historyOf(await readRuns(workspace), start);
+export async function readHistory({ runs, start }: ReviewTarget): Promise<History> {
+  return historyOf(await runs.all(), start);
 }
 
 export interface Records {
@@ -38,13 +26,12 @@ export interface RecordOptions {
  * from the run's events still holds when they are written.
  */
 export async function record(
-  target: ReviewTarget,
+  { runs: log, start }: ReviewTarget,
   compose: (run: StartedRun, all: readonly Run[]) => Records,
   options: RecordOptions = {},
 ): Promise<StartedRun> {
-  const { workspace, start } = target;
-  return (await workspace.runs()).transaction(async transaction => {
-    const runs = await readRuns(workspace, transaction);
+  return log.store.transaction(async transaction => {
+    const runs = await log.all(transaction);
     const found =
       options.runId === undefined
         ? historyOf(runs, start).current
@@ -59,21 +46,6 @@ export async function record(
   });
 }
 
-/** Adds to a run whatever has become of its change. */
-export async function appendTo(
-  workspace: Workspace,
-  runId: string,
-  ...events: readonly RunEvent[]
-): Promise<void> {
-  await (await workspace.runs()).transaction(transaction => transaction.append(runId, events));
-}
-
-export async function readArtifact(workspace: Workspace, runId: string, digest: Digest): Promise<string> {
-  return workspace.derived(`artifact ${digest}`, undefined, async () =>
-    (await workspace.runs()).readArtifact(runId, digest),
-  );
-}
-
 export function refuseDamaged({ id, damage: [first] }: Run): void {
   if (first === undefined) return;
   throw new Refusal(
@@ -81,5 +53,3 @@ export function refuseDamaged({ id, damage: [first] }: Run): void {
     `Run ${id} is damaged. ${first} A person runs: sluice run set-aside ${shortId(id)}`,
   );
 }
-
-const foldOf = ({ id, events, damage }: StoredRun<RunEvent>): Run => new Run(id, events, damage);

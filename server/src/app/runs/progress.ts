@@ -13,13 +13,11 @@ export async function progressOf(
 ): Promise<Progress> {
   const { workspace, start, selection, change, changed } = target;
   const commit = start.base_commit;
-  const baseTree = await workspace.derived('base tree', commit, async () =>
-    commit === null ? undefined : (await workspace.host.checkouts(workspace.repository)).treeOf(commit),
+  const baseTree = await workspace.cache.get('base tree', commit, async () =>
+    commit === null ? undefined : workspace.host.checkouts(workspace.repository).treeOf(commit),
   );
   const evals =
-    selection.criteriaPaths.size > 0
-      ? await (await workspace.host.learning()).evals(target, history)
-      : undefined;
+    selection.criteriaPaths.size > 0 ? await workspace.host.learning.evals(target, history) : undefined;
   // Reading every changed file is worth it only when there is a review to weigh, or one is required.
   const isReviewed = history.related.some(run =>
     run.all('report_recorded').some(({ report }) => report.sources.some(({ kind }) => kind === 'reviewer')),

@@ -100,7 +100,7 @@ export async function findApprovals(
 
   const files = change.approvals.filter(({ approval }) => isIntegration(approval));
   for (const { path, approval, message, signature } of files) {
-    const verification = await (await target.workspace.host.signing()).verify(message, signature, signers);
+    const verification = await target.workspace.host.signing.verify(message, signature, signers);
     if (verification.kind === 'unchecked')
       cannotCheck('The check of a signature', verification.message, 'Install OpenSSH 8.2 or later.');
     else if (verification.kind === 'refused') refuse(approval, verification.message);
@@ -132,7 +132,7 @@ async function whyOtherBytes(
     (then !== now && (await workspace.repository.resolve(then)) === undefined)
   )
     return 'either the base has changed its files since, or the change itself is different.';
-  const sinceThen = await workspace.derived(`base since ${then}`, now, async () =>
+  const sinceThen = await workspace.cache.get(`base since ${then}`, now, async () =>
     then === now ? [] : touchedPaths((await workspace.repository.changeBetween(then, now)).files),
   );
   const moved = sinceThen.filter(path => changed.has(path));
@@ -152,7 +152,7 @@ async function isSpent({ workspace, change }: ReviewTarget, path: string): Promi
   // A fetch can deepen the history and leave its tip alone, so the answer lasts only as long as the change.
   return (
     tip !== undefined &&
-    workspace.derived(`spent ${path}`, change, () => workspace.repository.everHeld(tip, path))
+    workspace.cache.get(`spent ${path}`, change, () => workspace.repository.everHeld(tip, path))
   );
 }
 

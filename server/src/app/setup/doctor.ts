@@ -127,7 +127,7 @@ async function diagnoseHook(workspace: Workspace): Promise<Diagnosis> {
 
 async function diagnoseStore(workspace: Workspace): Promise<Diagnosis> {
   // Taking the lock is a real write, and records nothing.
-  await (await workspace.runs()).transaction(() => Promise.resolve());
+  await workspace.runs.store.transaction(() => Promise.resolve());
   const { runs } = await auditRuns(workspace, undefined);
   const damaged = runs.filter(({ intact }) => !intact);
   if (!damaged[0]) return ok(`Writable, with ${count(runs.length, 'run')} and no damage.`);

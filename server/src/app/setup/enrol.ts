@@ -19,14 +19,14 @@ export async function enrolment(workspace: Workspace, given: string | undefined)
       'no_signing_key',
       'Git has no user.signingkey. Name an SSH key, as in: sluice init --signer ~/.ssh/id_ed25519.pub',
     );
-  const publicKey = await (await host.signing()).publicKey(await signingKey(workspace, given));
+  const publicKey = await host.signing.publicKey(await signingKey(workspace, given));
   const line = enrolmentLine(await currentPerson(workspace), publicKey);
 
   const { files } = await workspace.criteria();
   const path = files.find(({ kind }) => kind === 'signers')?.path ?? '.sluice/allowed_signers';
-  const existing = await host.disk.inspect(workspace.absolute(path));
+  const existing = await workspace.files.inspect(path);
   if (!existing) return { path, before: undefined, after: `${line}\n` };
-  if (workspace.relative(existing.realPath) === undefined)
+  if (workspace.files.relative(existing.realPath) === undefined)
     throw new Refusal(
       'unreadable_file',
       `${path} is a link that leaves the repository. Replace it with a file.`,

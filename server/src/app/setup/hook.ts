@@ -12,7 +12,8 @@ import {
   withoutBlock,
 } from '../../core/setup/hook-script';
 import type { HookFile, Hooks } from '../ports/hooks';
-import { type Workspace, relativeWithin } from '../workspace/workspace';
+import { relativeWithin } from '../workspace/files';
+import type { Workspace } from '../workspace/workspace';
 
 /** How the hook starts Sluice when it is not on the PATH: Node and Sluice's script, or sh and the editor's shim. */
 export interface Launcher {
@@ -43,7 +44,7 @@ export async function findPreCommit(workspace: Workspace): Promise<PreCommit> {
   // Husky 9 points git at a folder "_" that it regenerates. The project's own hooks are one level up.
   const isHusky = basename(hooks.folder) === '_';
   const path = join(isHusky ? dirname(hooks.folder) : hooks.folder, 'pre-commit');
-  const file = workspace.relative(path) ?? path;
+  const file = workspace.files.relative(path) ?? path;
   const content = await hooks.read(path);
   const entry = isHusky ? await hooks.read(join(hooks.folder, 'pre-commit')) : content;
   const remedy = isHusky ? 'Run "npx husky" in this worktree.' : `Make ${file} executable with "chmod +x".`;
@@ -71,7 +72,7 @@ export async function installHook(workspace: Workspace, launcher: Launcher): Pro
   if (changed) await hooks.write(path, bytes);
 
   const { dormant } = await findPreCommit(workspace);
-  const isInTree = workspace.relative(path) !== undefined && !isInGitFolder(workspace, path);
+  const isInTree = workspace.files.relative(path) !== undefined && !isInGitFolder(workspace, path);
   const notes = [
     setsAside &&
       `The earlier hook is now ${file}${setAsideSuffix}, and git reaches it after Sluice. If it acts on its own file name, check that it still works.`,
@@ -111,7 +112,7 @@ async function requireOwnFolder(workspace: Workspace, { folder, isInherited }: H
   const remedy = `To give this repository its own hooks, run: git config core.hooksPath "${join(workspace.repository.commonDirectory, 'hooks')}"`;
   if ((await workspace.host.disk.inspect(folder))?.kind === 'file')
     throw new Refusal('hooks_disabled', `Git runs no hooks here, since ${folder} is not a folder. ${remedy}`);
-  if (isInherited && workspace.relative(folder) === undefined && !isInGitFolder(workspace, folder))
+  if (isInherited && workspace.files.relative(folder) === undefined && !isInGitFolder(workspace, folder))
     throw new Refusal(
       'hooks_shared',
       `All your repositories share the hooks in ${folder}. To gate them all, add "sluice gate --hook || exit" to its pre-commit. ${remedy}`,

@@ -63,7 +63,7 @@ async function startersFor(workspace: Workspace, request: InitRequest): Promise<
       text: stopHookSnippet,
       nextStep: nextSteps.agent,
     },
-    ...(request.evals ? await (await workspace.host.learning()).starterEvals() : []).map((each, index) => ({
+    ...(request.evals ? await workspace.host.learning.starterEvals() : []).map((each, index) => ({
       ...each,
       nextStep: index === 0 ? nextSteps.evals : undefined,
     })),
@@ -85,13 +85,13 @@ export async function init(workspace: Workspace, request: InitRequest): Promise<
   for (const { kind, path, text, nextStep } of starters) {
     // A second pack beside one that is kept elsewhere would bring the built-in rules back.
     const existing = files.find(file => file.kind === kind)?.path;
-    const isNew = existing === undefined && (await disk.create(workspace.absolute(path), text));
+    const isNew = existing === undefined && (await workspace.files.create(path, text));
     report[isNew ? 'created' : 'kept'].push(existing ?? path);
     if (isNew && nextStep !== undefined) report.next_steps.push(nextStep);
   }
   if (signers && signers.after === signers.before) report.kept.push(signers.path);
   else if (signers) {
-    await disk.replace(workspace.absolute(signers.path), signers.after);
+    await workspace.files.replace(signers.path, signers.after);
     report[signers.before === undefined ? 'created' : 'extended'].push(signers.path);
     report.next_steps.push(nextSteps.signer);
   }

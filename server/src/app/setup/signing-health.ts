@@ -37,7 +37,7 @@ export async function diagnoseSigners(workspace: Workspace): Promise<Diagnosis> 
 
 export async function diagnoseKeygen(workspace: Workspace): Promise<Diagnosis> {
   // A working ssh-keygen refuses an empty signature.
-  const answer = await (await workspace.host.signing()).verify(probe, '', '');
+  const answer = await workspace.host.signing.verify(probe, '', '');
   if (answer.kind !== 'unchecked') return ok('It can check signatures.');
   return fromRefusal((await signersInForce(workspace)) ? 'failed' : 'not_set_up', answer.message);
 }
@@ -45,7 +45,7 @@ export async function diagnoseKeygen(workspace: Workspace): Promise<Diagnosis> {
 export async function diagnoseKey(workspace: Workspace): Promise<Diagnosis> {
   const file = await signersInForce(workspace);
   if (!file) return notSetUp('No key is needed until the base lists signers.', 'Run "sluice init --signer".');
-  const signing = await workspace.host.signing();
+  const signing = workspace.host.signing;
   try {
     const { key, principals } = await signerFor(workspace, file.text, undefined);
     const listed = `Listed as ${principals.join(', ')}`;

@@ -34,7 +34,7 @@ export async function withWorkDirectory<T>(
   onCommand?: CommandListener,
 ): Promise<T> {
   const { workspace } = target;
-  const checkouts = await workspace.host.checkouts(workspace.repository);
+  const checkouts = workspace.host.checkouts(workspace.repository);
   await checkouts.removeAbandoned();
   let checkout: Promise<Checkout> | undefined;
   const openDirectory = lazy(async (): Promise<WorkDirectory> => {

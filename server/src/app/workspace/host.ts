@@ -22,7 +22,7 @@ import type { Workspace } from './workspace';
 
 /** The machine, and all that anything outside an extra asks of it. Each extra is loaded on first use. */
 export interface Host extends System {
-  learning(): Promise<Learning>;
+  readonly learning: Learning;
   trackers(): Promise<Trackers>;
   publishing(): Promise<Publishing>;
   /** `signal` cancels its requests. */

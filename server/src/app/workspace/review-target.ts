@@ -1,3 +1,5 @@
+import type { Cache } from './cache';
+import type { RunLog } from './run-log';
 import { lazy } from '../../core/base/collections';
 import { Refusal } from '../../core/base/refusal';
 import type { PathIndex } from '../../core/globs/path-index';
@@ -12,8 +14,7 @@ import { CriteriaSource } from './criteria-source';
 import type { Workspace } from './workspace';
 
 /** A change, with what its base's criteria make of it. It is what a run is about. */
-export interface ReviewTarget {
-  readonly workspace: Workspace;
+export interface ReviewedChange {
   readonly change: Change;
   readonly changed: PathIndex;
   readonly selection: Selection;
@@ -23,6 +24,13 @@ export interface ReviewTarget {
   readonly proposed: () => CriteriaSource;
   /** The first event that a run of it has. */
   readonly start: RunStarted;
+  readonly runs: RunLog;
+  readonly cache: Cache;
+}
+
+/** For work that also needs the repository, the working tree or the host. */
+export interface ReviewTarget extends ReviewedChange {
+  readonly workspace: Workspace;
 }
 
 export interface TargetRequest {
@@ -58,7 +66,7 @@ export async function openTarget(workspace: Workspace, request: TargetRequest): 
   if (request.head !== undefined) return pinnedTarget(workspace, scope, request.head, request.draft);
   const [change, branch] = await Promise.all([view.change(scope), view.branch()]);
   const after = scope.kind === 'staged' ? view.index : view.stored;
-  return workspace.derived(`target ${request.draft ? 'draft' : ''}`, change, () =>
+  return workspace.cache.get(`target ${request.draft ? 'draft' : ''}`, change, () =>
     targetOf(workspace, change, after, { ...request, branch }),
   );
 }
@@ -82,7 +90,7 @@ async function pinnedTarget(
       'unknown_ref',
       `"${head}" is not a branch or commit here. Fetch it, or check its spelling.`,
     );
-  const base = await (await workspace.host.checkouts(repository)).baseOf(ref, commit);
+  const base = await workspace.host.checkouts(repository).baseOf(ref, commit);
   const change = {
     ...(await repository.changeBetween(base.commit ?? commit, commit)),
     scope: { kind: 'base', ref } as const,
@@ -119,14 +127,7 @@ export async function targetOf(
     dropped_tests: selection.tests.flatMap(({ dropped }) => dropped.map(({ pattern }) => pattern.id)),
     ...(draft ? { draft: true } : {}),
   };
-  return {
-    workspace,
-    change,
-    changed,
-    selection,
-    before: workspace.at(change.base.commit).snapshot,
-    after,
-    proposed,
-    start,
-  };
+  const { runs, cache } = workspace;
+  const before = workspace.at(change.base.commit).snapshot;
+  return { workspace, runs, cache, change, changed, selection, before, after, proposed, start };
 }

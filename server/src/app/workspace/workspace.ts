@@ -1,23 +1,22 @@
-import { isAbsolute, join, relative, sep } from 'node:path';
 import { lazy } from '../../core/base/collections';
 import { digestOfText } from '../../core/base/digest';
+import { Refusal } from '../../core/base/refusal';
 import { recogniseCriteria } from '../../core/criteria/discovery';
 import { PathIndex } from '../../core/globs/path-index';
 import type { Scope } from '../../core/model/change';
 import type { Criteria, CriteriaFile } from '../../core/model/criteria';
-import type { RunEvent } from '../../core/model/event';
 import type { Repository, RepositoryView } from '../ports/repository';
-import type { RunStore } from '../ports/run-store';
 import type { Snapshot } from '../ports/snapshot';
 import { type AgreedBase, agreedBase } from './agreed-base';
+import { Cache } from './cache';
 import { CriteriaSource, type ParseCache } from './criteria-source';
+import { type Files, filesUnder } from './files';
 import type { Host } from './host';
-import { notARepository } from './not-a-repository';
+import { RunLog } from './run-log';
 
 const nothing: Snapshot = { list: () => Promise.resolve([]), read: () => Promise.resolve(new Map()) };
 // A change has two bases at most: its merge base and the tip of the base branch.
 const commitsKept = 3;
-const derivedKept = 5000;
 
 export interface CommitView {
   readonly snapshot: Snapshot;
@@ -25,17 +24,27 @@ export interface CommitView {
   readonly criteria: () => Promise<Criteria>;
 }
 
+/** A workspace for reading criteria and changes. It writes no file, and has no runs and no host. */
+export type ReadonlyWorkspace = Omit<
+  Workspace,
+  'host' | 'files' | 'runs' | 'reopen' | 'invalidate' | 'setBuffer'
+>;
+
+/** A repository on this machine, without criteria, runs or anything cached. */
+export type Clone = Pick<Workspace, 'host' | 'repository' | 'files'>;
+
 /** One repository, or one folder outside any. It owns every cache, and the editor's unsaved text. */
 export class Workspace {
   readonly host: Host;
   readonly root: string;
+  readonly files: Files;
+  readonly cache = new Cache();
   readonly #repository: Repository | undefined;
   readonly #buffers = new Map<string, string>();
   readonly #parsed: ParseCache = new Map();
   readonly #commits = new Map<string | undefined, CommitView>();
-  readonly #derived = new Map<string, { readonly key: unknown; readonly value: unknown }>();
   #runFilters = false;
-  #runs: Promise<RunStore<RunEvent>> | undefined;
+  #runs: RunLog | undefined;
   #view: RepositoryView | undefined;
   #source: CriteriaSource | undefined;
   #criteria: Promise<Criteria> | undefined;
@@ -44,6 +53,7 @@ export class Workspace {
   constructor(host: Host, root: string, repository?: Repository, view?: RepositoryView) {
     this.host = host;
     this.root = root;
+    this.files = filesUnder(root, host.disk);
     this.#repository = repository;
     this.#view = view;
   }
@@ -62,25 +72,13 @@ export class Workspace {
   reopen({ runFilters }: { readonly runFilters: boolean } = { runFilters: this.#runFilters }): Workspace {
     const fresh = new Workspace(this.host, this.root, this.#repository);
     fresh.#runFilters = runFilters;
-    fresh.#runs = this.runs();
+    fresh.#runs = new RunLog(this.runs.store, fresh.cache);
     for (const [commit, view] of this.#commits) fresh.#commits.set(commit, view);
     return fresh;
   }
 
-  runs(): Promise<RunStore<RunEvent>> {
-    return (this.#runs ??= this.host.runStore(this.repository));
-  }
-
-  /** Keeps the last value computed for `slot`, for as long as `key` stays the same. */
-  derived<T>(slot: string, key: unknown, compute: () => T): T {
-    const last = this.#derived.get(slot);
-    if (last && last.key === key) return last.value as T;
-    if (this.#derived.size >= derivedKept) this.#derived.clear();
-    const value = compute();
-    this.#derived.set(slot, { key, value });
-    // A failure may pass, so it is not kept.
-    if (value instanceof Promise) value.catch(() => this.#derived.delete(slot));
-    return value;
+  get runs(): RunLog {
+    return (this.#runs ??= new RunLog(this.host.runStore(this.repository), this.cache));
   }
 
   get isRepository(): boolean {
@@ -170,18 +168,11 @@ export class Workspace {
       return differs && digestOfText(buffer) !== digestOfText(content.text) ? [path] : [];
     });
   }
-
-  absolute(path: string): string {
-    return join(this.root, path);
-  }
-
-  /** The workspace's own spelling of an absolute path, if it lies inside. The root itself is "". */
-  relative(absolute: string): string | undefined {
-    return relativeWithin(this.root, absolute);
-  }
 }
 
-export function relativeWithin(folder: string, absolute: string): string | undefined {
-  const path = relative(folder, absolute).replaceAll(sep, '/');
-  return path === '..' || path.startsWith('../') || isAbsolute(path) ? undefined : path;
+export function notARepository(directory: string): Refusal {
+  return new Refusal(
+    'not_a_repository',
+    `${directory} is not in a git repository. Run "git init" there, or try "sluice demo".`,
+  );
 }

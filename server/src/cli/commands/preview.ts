@@ -66,7 +66,7 @@ async function hypotheticalPaths(
   const list = filesFrom === undefined ? '' : await session.readInput(filesFrom, limits.reportBytes);
   const listed = list.split(/[\r\n\0]/).map(line => unquoted(line.trim()));
   const inside = (absolute: string, given: string): string => {
-    const path = workspace.relative(absolute);
+    const path = workspace.files.relative(absolute);
     if (path) return path;
     throw new Refusal(
       'outside_repository',

@@ -91,7 +91,7 @@ function addKeeping(run: Command, session: Session): void {
         session.exactWorkspace(),
       ]);
       const chosen = await chooseRun(workspace, name);
-      const bundle = JSON.parse(await (await workspace.runs()).export(chosen.id)) as object;
+      const bundle = JSON.parse(await workspace.runs.store.export(chosen.id)) as object;
       session.printJson({ ...(await showRun(workspace, chosen)), ...bundle });
     });
 
@@ -101,7 +101,7 @@ function addKeeping(run: Command, session: Session): void {
     .argument('<file>', 'the bundle ("-" reads standard input)')
     .addOption(formatOption())
     .action(async (file: string, options: FormatOption) => {
-      const store = await (await session.workspace()).runs();
+      const { store } = (await session.workspace()).runs;
       const { id, outcome } = await store.import(await session.readInput(file, limits.reportBytes));
       session.present(options, { run_id: id, outcome }, () => [`Run ${id}: ${outcome}.`]);
     });

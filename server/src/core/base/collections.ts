@@ -20,3 +20,16 @@ export function lazy<T>(compute: () => T): () => T {
   const cache = new Map<undefined, T>();
   return () => remember(cache, undefined, compute);
 }
+
+type AsyncMethods<T> = Record<keyof T, (...args: never[]) => Promise<unknown>>;
+
+/** Stands in for a service whose methods are all asynchronous, and loads it at the first call. */
+export function deferred<T extends AsyncMethods<T>>(load: () => Promise<T>): T {
+  const service = lazy(load);
+  const method =
+    (name: keyof T) =>
+    async (...args: never[]) =>
+      (await service())[name](...args);
+  // With a `then`, it would be taken for a promise.
+  return new Proxy({} as T, { get: (_, name) => (name === 'then' ? undefined : method(name as keyof T)) });
+}

@@ -18,7 +18,7 @@ export const checks: Feature = context => {
     // If the config cannot be read, nor can the change, and its outcome then gives the reason.
     const scope = await project.scope().catch(() => undefined);
     // The commands depend on saved files alone, so they hold until the disk changes.
-    const change = await workspace.derived(`checks ${JSON.stringify(scope)}`, workspace.view, () =>
+    const change = await workspace.cache.get(`checks ${JSON.stringify(scope)}`, workspace.view, () =>
       outcomeOf(() => commandsOf(workspace, scope)),
     );
     const state: ChecksState = { root, change, ...(await casesOf(workspace)) };

@@ -43,7 +43,7 @@ export const create: Feature = context => {
             `${file.path} could not be edited. Check that it is writable, and try again.`,
           );
       } else {
-        if (!(await host.disk.create(workspace.absolute(file.path), file.text)))
+        if (!(await workspace.files.create(file.path, file.text)))
           throw new Refusal(
             'file_exists',
             `${file.path} exists already, and was left as it is. Edit it, or move it away.`,

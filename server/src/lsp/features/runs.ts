@@ -49,7 +49,7 @@ export function serveRuns(context: Context): Refresh {
     // If the config cannot be read, nor can the change, and the gate then gives the reason.
     const scope = await project.scope().catch(() => undefined);
     // The gate judges saved files, so its answer holds until the disk changes.
-    const state = await workspace.derived(`runs view ${JSON.stringify(scope)}`, workspace.view, () =>
+    const state = await workspace.cache.get(`runs view ${JSON.stringify(scope)}`, workspace.view, () =>
       readState(workspace, scope),
     );
     signal.throwIfAborted();
@@ -61,16 +61,15 @@ export function serveRuns(context: Context): Refresh {
 }
 
 async function readState(workspace: Workspace, scope: Scope | undefined): Promise<Omit<RunsState, 'root'>> {
-  const [{ gateStatus }, { listRuns }, { readRuns }] = await Promise.all([
+  const [{ gateStatus }, { listRuns }] = await Promise.all([
     import('../../app/gate/gate'),
     import('../../app/gate/show-runs'),
-    import('../../app/runs/ledger'),
   ]);
   return {
     gate: await outcomeOf(() => gateStatus(workspace, { scope, allowEmpty: true })),
     runs: await outcomeOf(async () => ({
       ...(await listRuns(workspace, { scope, limit: runsShown })),
-      event_count: (await readRuns(workspace)).reduce((sum, { events }) => sum + events.length, 0),
+      event_count: (await workspace.runs.all()).reduce((sum, { events }) => sum + events.length, 0),
     })),
   };
 }

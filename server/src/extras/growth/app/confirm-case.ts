@@ -38,7 +38,7 @@ export async function confirmCase(
 
   if (!(await ask(contract))) throw new Refusal('not_confirmed', `${id} is still a draft.`);
   const { disk } = workspace.host;
-  const path = workspace.absolute(file);
+  const path = workspace.files.absolute(file);
   if ((await disk.readText(path, limits.criteriaFileBytes)) !== source.text)
     throw new Refusal(
       'case_changed',

@@ -34,9 +34,10 @@ export async function casesFolder(workspace: Workspace): Promise<string> {
       'The config leaves no folder for new cases. Add one such as ".sluice/cases/*.yaml" to "locations.cases", and do not exclude it.',
     );
   }
-  const absolute = workspace.absolute(folder);
+  const absolute = workspace.files.absolute(folder);
   const linked = await nearestExisting(workspace, absolute);
-  if (workspace.relative(absolute) !== undefined && workspace.relative(linked) !== undefined) return folder;
+  if (workspace.files.relative(absolute) !== undefined && workspace.files.relative(linked) !== undefined)
+    return folder;
   throw new Refusal(
     'outside_repository',
     `${folder} leads out of the repository. Make it a real folder inside.`,
@@ -49,5 +50,5 @@ async function nearestExisting(workspace: Workspace, path: string): Promise<stri
 
 /** Says whether it wrote the file. One that is there is never replaced. */
 export function writeDraft(workspace: Workspace, { contract, text }: DraftCase): Promise<boolean> {
-  return workspace.host.disk.create(workspace.absolute(contract.file), text);
+  return workspace.files.create(contract.file, text);
 }

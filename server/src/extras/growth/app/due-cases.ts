@@ -1,4 +1,3 @@
-import { readRuns } from '../../../app/runs/ledger';
 import { readProgress } from '../../../app/runs/progress';
 import { type ReviewTarget, openTarget } from '../../../app/workspace/review-target';
 import type { Workspace } from '../../../app/workspace/workspace';
@@ -30,7 +29,7 @@ export async function dueCases(workspace: Workspace): Promise<DueCases> {
   const [{ cases, files, config }, { bytes }, all] = await Promise.all([
     target.proposed().load(),
     readProgress(target),
-    readRuns(workspace),
+    workspace.runs.all(),
   ]);
   const runs = all.filter(isStarted).filter(({ damage }) => damage.length === 0);
   const attempts = runs

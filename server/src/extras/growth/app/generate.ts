@@ -52,7 +52,7 @@ export async function generateCases(workspace: Workspace, request: GenerateReque
 async function plan(workspace: Workspace, request: GenerateRequest, state: GrowthState): Promise<Choice> {
   const folder = await casesFolder(workspace);
   const { files, cases } = await workspace.criteria();
-  const names = await workspace.host.disk.names(workspace.absolute(folder));
+  const names = await workspace.files.names(folder);
   const inCases = commandsIn(files.filter(({ kind }) => kind === 'cases')).map(commandKey);
   const taken = [...cases.map(({ id }) => id), ...names.map(name => posix.parse(name).name)];
   const from = (found: readonly Found[], known: readonly string[]): Promise<Choice> =>

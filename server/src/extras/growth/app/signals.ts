@@ -1,4 +1,3 @@
-import { readRuns } from '../../../app/runs/ledger';
 import type { Workspace } from '../../../app/workspace/workspace';
 import { Refusal } from '../../../core/base/refusal';
 import { casesOfIssue } from '../../../core/criteria/cases';
@@ -43,7 +42,7 @@ async function commitsSince(workspace: Workspace, since: string | null): Promise
 export async function findGrowth(workspace: Workspace, since: string | null): Promise<Found[]> {
   const [snapshot, runs, commits, { cases }] = await Promise.all([
     (await workspace.host.trackers()).snapshot(workspace),
-    readRuns(workspace),
+    workspace.runs.all(),
     commitsSince(workspace, since),
     workspace.criteria(),
   ]);

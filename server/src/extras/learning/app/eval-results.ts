@@ -15,7 +15,7 @@ import {
 export async function evalResults(target: ReviewTarget, history: History): Promise<EvalResults | undefined> {
   const { workspace, selection, changed, proposed } = target;
   if (selection.criteriaPaths.size === 0) return undefined;
-  const trials = await workspace.derived('required evals', target, async () => {
+  const trials = await workspace.cache.get('required evals', target, async () => {
     const criteria = await proposed().load();
     return requiresEvals(changed, [...selection.criteria.files, ...criteria.files])
       ? trialsOf(criteria)

@@ -1,5 +1,4 @@
 import { readLessons } from '../../../app/criteria/read-lessons';
-import { readRuns } from '../../../app/runs/ledger';
 import type { CriteriaSource } from '../../../app/workspace/criteria-source';
 import type { ReviewTarget } from '../../../app/workspace/review-target';
 import type { Workspace } from '../../../app/workspace/workspace';
@@ -23,7 +22,7 @@ export async function knownLessons(
 ): Promise<KnownLessons> {
   const [shared, runs, saved] = await Promise.all([
     readLessons(workspace, source),
-    readRuns(workspace),
+    workspace.runs.all(),
     source.saved([riverMemoryPath]),
   ]);
   // A lesson that altered the prompt in mid-review would have every answered part paid for again.

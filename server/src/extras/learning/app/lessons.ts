@@ -87,6 +87,6 @@ async function add(
   entries: readonly object[],
 ): Promise<void> {
   const text = withEntries((await editableText(workspace, lessonsPath)) ?? '', list, entries);
-  await workspace.host.disk.replace(workspace.absolute(lessonsPath), text);
+  await workspace.files.replace(lessonsPath, text);
   workspace.invalidate();
 }

@@ -151,14 +151,12 @@ export async function writePrecedent(workspace: Workspace, { files }: PrecedentD
   const written: FileEdit[] = [];
   try {
     for (const file of files) {
-      await disk.replace(workspace.absolute(file.path), textAfter(file));
+      await workspace.files.replace(file.path, textAfter(file));
       written.push(file);
     }
   } catch (error) {
     for (const { path, before } of written)
-      await (before === undefined
-        ? disk.remove(workspace.absolute(path))
-        : disk.replace(workspace.absolute(path), before));
+      await (before === undefined ? workspace.files.remove(path) : workspace.files.replace(path, before));
     throw error;
   } finally {
     workspace.invalidate();

@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import { chooseRun, showRun } from '../../../app/gate/show-runs';
-import { readRuns } from '../../../app/runs/ledger';
 import type { Workspace } from '../../../app/workspace/workspace';
 import { Refusal } from '../../../core/base/refusal';
 import { listed } from '../../../core/base/wording';
@@ -30,7 +29,10 @@ export async function report(workspace: Workspace, topic: Topic, scope?: Scope):
   switch (topic.kind) {
     case 'run': {
       const run = await chooseRun(workspace, topic.run, { scope });
-      const data = { ...(await showRun(workspace, run, scope)), ...recordOf(run, await readRuns(workspace)) };
+      const data = {
+        ...(await showRun(workspace, run, scope)),
+        ...recordOf(run, await workspace.runs.all()),
+      };
       return { data, article: runArticle(name, data) };
     }
     case 'trend': {

@@ -87,5 +87,5 @@ export async function isWholeBranch(
     (await repository.resolve(`refs/remotes/${namesRemote ? change.scope.ref : `origin/${into}`}`)) ??
     (await repository.resolve(`refs/heads/${into}`));
   if (tip === undefined) return false;
-  return (await (await host.checkouts(repository)).baseOf(tip, head)).commit === change.base.commit;
+  return (await host.checkouts(repository).baseOf(tip, head)).commit === change.base.commit;
 }

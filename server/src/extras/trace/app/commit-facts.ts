@@ -90,7 +90,7 @@ async function checkSignature(
   const base = `commit ${shortHash(target.change.base.commit ?? '')}`;
   const signers = requiredSigners(target);
   if (signers === undefined) return { note: `not verified, since ${base} lists no signers.` };
-  const verification = await (await target.workspace.host.signing()).verify(message, signature, signers);
+  const verification = await target.workspace.host.signing.verify(message, signature, signers);
   return verification.kind === 'verified'
     ? {
         signer: verification.principals[0],

@@ -1,4 +1,3 @@
-import { readRuns } from '../../../app/runs/ledger';
 import type { Workspace } from '../../../app/workspace/workspace';
 import { Refusal } from '../../../core/base/refusal';
 import { shortId } from '../../../core/runs/history';
@@ -20,7 +19,7 @@ export async function withGraph<T>(
   workspace: Workspace,
   work: (graph: OpenGraph) => T | Promise<T>,
 ): Promise<T> {
-  const [runs, store] = [await readRuns(workspace), openGraphStore(workspace.repository)];
+  const [runs, store] = [await workspace.runs.all(), openGraphStore(workspace.repository)];
   const aliases = new Aliases(await store.aliasText());
   const unread = [
     ...runs

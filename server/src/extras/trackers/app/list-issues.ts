@@ -1,4 +1,3 @@
-import { readRuns } from '../../../app/runs/ledger';
 import { readProgress } from '../../../app/runs/progress';
 import { type TargetRequest, openTarget } from '../../../app/workspace/review-target';
 import type { Workspace } from '../../../app/workspace/workspace';
@@ -21,7 +20,7 @@ export async function listIssues(workspace: Workspace, request: TargetRequest): 
   const [{ cases }, { bytes }, runs] = await Promise.all([
     target.proposed().load(),
     readProgress(target),
-    readRuns(workspace),
+    workspace.runs.all(),
   ]);
   const sound = runs.filter(({ damage }) => damage.length === 0);
   const { tracker, url, project, source, synced_at, pruned } = snapshot;

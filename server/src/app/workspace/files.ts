@@ -1,0 +1,27 @@
+import { isAbsolute, join, relative, sep } from 'node:path';
+import type { Disk } from '../ports/system';
+
+/** The saved files under a root, by paths relative to it. */
+export interface Files extends Omit<Disk, 'folder' | 'temporaryFolder'> {
+  absolute(path: string): string;
+  /** The workspace's own spelling of an absolute path, if it lies inside. The root itself is "". */
+  relative(absolute: string): string | undefined;
+}
+
+export function filesUnder(root: string, disk: Disk): Files {
+  return {
+    absolute: path => join(root, path),
+    relative: absolute => relativeWithin(root, absolute),
+    inspect: path => disk.inspect(join(root, path)),
+    names: path => disk.names(join(root, path)),
+    readText: (path, maxBytes) => disk.readText(join(root, path), maxBytes),
+    create: (path, text) => disk.create(join(root, path), text),
+    replace: (path, text) => disk.replace(join(root, path), text),
+    remove: path => disk.remove(join(root, path)),
+  };
+}
+
+export function relativeWithin(folder: string, absolute: string): string | undefined {
+  const path = relative(folder, absolute).replaceAll(sep, '/');
+  return path === '..' || path.startsWith('../') || isAbsolute(path) ? undefined : path;
+}

@@ -1,0 +1,36 @@
+import type { Digest } from '../../core/base/digest';
+import type { RunEvent } from '../../core/model/event';
+import { Run } from '../../core/runs/run';
+import type { RunReader, RunStore, StoredRun } from '../ports/run-store';
+import type { Cache } from './cache';
+
+/** A clone's runs. Each is folded once, and again only when it changes. */
+export class RunLog {
+  readonly store: RunStore<RunEvent>;
+  readonly #cache: Cache;
+
+  constructor(store: RunStore<RunEvent>, cache: Cache) {
+    this.store = store;
+    this.#cache = cache;
+  }
+
+  async all(reader: RunReader<RunEvent> = this.store): Promise<Run[]> {
+    const folds = this.#cache.get('folds', undefined, () => new WeakMap<StoredRun<RunEvent>, Run>());
+    return (await reader.readAll()).map(run => {
+      const fold = folds.get(run) ?? foldOf(run);
+      folds.set(run, fold);
+      return fold;
+    });
+  }
+
+  /** Adds to a run whatever has become of its change. */
+  async append(runId: string, ...events: readonly RunEvent[]): Promise<void> {
+    await this.store.transaction(transaction => transaction.append(runId, events));
+  }
+
+  artifact(runId: string, digest: Digest): Promise<string> {
+    return this.#cache.get(`artifact ${digest}`, undefined, () => this.store.readArtifact(runId, digest));
+  }
+}
+
+export const foldOf = ({ id, events, damage }: StoredRun<RunEvent>): Run => new Run(id, events, damage);
