@@ -14,7 +14,7 @@ export function unmark(marked) {
 }
 
 /** The text with each problem marked on it, which reads better in a failure than offsets do. */
-export function mark(text, problems) {
+function mark(text, problems) {
   const edits = problems.flatMap(({ code, span }) => [
     { span: { start: span.start, end: span.start }, text: `«${code}:` },
     { span: { start: span.end, end: span.end }, text: '»' },

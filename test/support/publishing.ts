@@ -6,7 +6,7 @@ import { requestPublication, sendPublication } from '../../server/src/extras/pub
 import { syncFromTracker } from '../../server/src/extras/trackers/app/sync-issues';
 import { Project, project } from './approvals';
 
-export const signal = new AbortController().signal;
+const signal = new AbortController().signal;
 
 /** A case of issue `number`, which passes when total.txt holds `expected`. */
 export const totalCase = (number, expected = '25') => `case_id: TOTAL

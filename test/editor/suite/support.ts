@@ -11,7 +11,7 @@ export const setting: Record<'node' | 'cli' | 'sample' | 'pristine' | 'result', 
 );
 
 export const extensionId = 'sluice.sluice-review';
-export const root = setting.sample;
+const root = setting.sample;
 export const uriOf = (path: string) => vscode.Uri.file(join(root, path));
 
 /** Reads until the value is accepted (by default, truthy) and returns it. A time-out shows the last one. */
@@ -37,14 +37,14 @@ export async function until<T>(
   }
 }
 
-export async function git(...args: string[]) {
+async function git(...args: string[]) {
   const { exitCode, stdout, stderr } = await x('git', args, { nodeOptions: { cwd: root } });
   if (exitCode !== 0) throw new Error(`git ${args.join(' ')} failed: ${stderr}`);
   return stdout.trimEnd();
 }
 
 /** Runs the built command line in the sample. Its exit code is a result, so none of them throws. */
-export async function sluice(...args: string[]) {
+async function sluice(...args: string[]) {
   return await x(setting.node, [setting.cli, ...args], { nodeOptions: { cwd: root } });
 }
 

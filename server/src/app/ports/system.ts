@@ -33,7 +33,7 @@ export interface System {
   exclusively<T>(folder: string, work: () => Promise<T>): Promise<T>;
 }
 
-export interface Inspected {
+interface Inspected {
   readonly kind: 'file' | 'folder';
   readonly realPath: string;
   readonly modifiedMs: number;

@@ -46,7 +46,7 @@ export interface AdvisoryReview {
   readonly comments: readonly { readonly path: string; readonly line: number; readonly body: string }[];
 }
 
-export interface NewPullRequest {
+interface NewPullRequest {
   /** A branch that is already in the project. */
   readonly head: string;
   readonly base: string;

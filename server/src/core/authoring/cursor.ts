@@ -10,7 +10,7 @@ import { type EditedFile, type SchemaNode, allows, schemaNodesOf } from './schem
 const marker = '\uE000';
 
 /** The word being typed, with its quotes. It is empty when nothing has been typed yet. */
-export interface Word {
+interface Word {
   readonly span: Span;
   /** A colon follows, so a key needs no value. */
   readonly hasColon: boolean;

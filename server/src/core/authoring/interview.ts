@@ -21,7 +21,7 @@ export interface Question {
   readonly complaint?: string | undefined;
 }
 
-export interface Draft {
+interface Draft {
   readonly file: CriteriaFile;
   /** The file that it replaces. Without one, it is new. */
   readonly original?: CriteriaFile | undefined;

@@ -14,7 +14,7 @@ export interface RepositoryFiles {
   readonly folders?: readonly string[];
 }
 
-export type Resolution =
+type Resolution =
   | { readonly kind: 'resolved'; readonly file: string }
   | { readonly kind: 'unresolved'; readonly reason: string };
 

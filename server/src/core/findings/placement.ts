@@ -5,7 +5,7 @@ import type { Anchor, SuggestedEdit, SuggestedFix } from '../model/finding';
 import { followLines } from './follow-lines';
 import { Outline, shortHash } from './outline';
 
-export type Placement = { readonly kind: 'placed'; readonly region: Region } | { readonly kind: 'outdated' };
+type Placement = { readonly kind: 'placed'; readonly region: Region } | { readonly kind: 'outdated' };
 
 export interface Placer {
   readonly place: (anchor: Anchor) => Placement;

@@ -32,7 +32,7 @@ export interface UncoveredFolder {
   readonly examples: readonly string[];
 }
 
-export interface Totals {
+interface Totals {
   readonly risk: Readonly<Record<RiskLevel, number>>;
   readonly commits_dropping_tests: number;
   readonly uncovered_paths: number;
@@ -46,7 +46,7 @@ export interface Difference {
   readonly unloaded: readonly string[];
 }
 
-export interface CommitReport {
+interface CommitReport {
   readonly id: string;
   readonly date: string;
   readonly subject: string;

@@ -27,7 +27,7 @@ interface Globs {
   readonly file_count: number | null;
 }
 
-export interface RuleDetails extends Globs {
+interface RuleDetails extends Globs {
   readonly type: 'rule';
   readonly key: string;
   readonly kind: RuleKind;
@@ -39,14 +39,14 @@ export interface RuleDetails extends Globs {
   readonly river: NonNullable<Rule['river']> | null;
 }
 
-export interface ClassDetails extends Globs {
+interface ClassDetails extends Globs {
   readonly type: 'change_class';
   readonly required: readonly string[];
   readonly recommended: readonly string[];
   readonly not_applicable: readonly string[];
 }
 
-export interface PatternDetails {
+interface PatternDetails {
   readonly type: 'test_pattern';
   readonly name: string;
   readonly evidence_level: EvidenceLevel;

@@ -17,7 +17,7 @@ export interface RuleOnPath {
   readonly source: FileRegion;
 }
 
-export interface NearMiss extends RuleOnPath {
+interface NearMiss extends RuleOnPath {
   readonly miss: 'excluded' | 'inactive' | 'filtered' | 'depth' | 'case';
 }
 

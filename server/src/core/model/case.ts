@@ -29,7 +29,7 @@ export interface CaseCommand extends Place {
   readonly assertions: readonly Assertion[];
 }
 
-export interface Requirements {
+interface Requirements {
   readonly fixtures: readonly string[];
   /** Any one program of each list will do. */
   readonly binaries: readonly (readonly string[])[];

@@ -11,7 +11,7 @@ import type { RecordedReport } from './report';
 
 // These shapes are stored for ever. Add optional keys and new events; never rename one or change its meaning.
 
-export interface RunFile extends ChangedFile {
+interface RunFile extends ChangedFile {
   /** Git's id of the new contents. All zeros for a deletion. */
   readonly blob: string;
 }
@@ -109,7 +109,7 @@ export interface ReportUnread {
 }
 
 /** A person goes on without the run's unread reports. */
-export interface SetAside {
+interface SetAside {
   readonly type: 'set_aside';
   readonly by: string;
 }
@@ -126,17 +126,17 @@ export interface Triaged extends Signed {
   readonly state: TriageState;
 }
 
-export interface Approved {
+interface Approved {
   readonly type: 'approved';
   readonly approval: Approval;
 }
 
-export interface Rejected extends Signed {
+interface Rejected extends Signed {
   readonly type: 'rejected';
 }
 
 /** Withdraws every earlier approval and rejection of its run. */
-export interface Revoked extends Signed {
+interface Revoked extends Signed {
   readonly type: 'revoked';
 }
 
@@ -151,12 +151,12 @@ export interface ReceiptClaims {
   readonly finished_at: string;
 }
 
-export interface Finished {
+interface Finished {
   readonly type: 'finished';
   readonly receipt: Receipt<ReceiptClaims>;
 }
 
-export interface PlanSubmitted {
+interface PlanSubmitted {
   readonly type: 'plan_submitted';
   readonly plan: Plan;
   readonly digest: Digest;
@@ -213,12 +213,12 @@ export interface LessonRecorded {
   readonly lesson: Lesson;
 }
 
-export interface TestDesignSubmitted {
+interface TestDesignSubmitted {
   readonly type: 'test_design_submitted';
   readonly design: TestDesign;
 }
 
-export interface PublicationPrepared {
+interface PublicationPrepared {
   readonly type: 'publication_prepared';
   /** Names the artifact that holds the payload. */
   readonly digest: Digest;
@@ -267,4 +267,4 @@ export interface Wanted {
   readonly fix?: number | undefined;
 }
 
-export type PullRequestPart = 'review' | 'summary' | 'status';
+type PullRequestPart = 'review' | 'summary' | 'status';

@@ -3,7 +3,7 @@ import type { EvidenceLevel } from './criteria';
 
 // Runs store these as JSON, so a key may be added but never renamed.
 
-export type CaseStatus = 'PASS' | 'FAIL' | 'BLOCK';
+type CaseStatus = 'PASS' | 'FAIL' | 'BLOCK';
 
 export interface Blocked {
   readonly reason:

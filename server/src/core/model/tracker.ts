@@ -16,7 +16,7 @@ export interface Issue extends Listed {
 }
 
 /** A pull request as a list of issues shows it. */
-export interface ListedPullRequest extends Listed {
+interface ListedPullRequest extends Listed {
   readonly kind: 'pull_request';
   readonly draft: boolean;
 }

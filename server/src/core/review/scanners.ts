@@ -5,7 +5,7 @@ import { hasRawBytes } from '../base/path-bytes';
 import type { ChangedFile } from '../model/change';
 import { indexOfChange } from '../selection/change';
 
-export type ScannerConfig = NonNullable<Config['gates']>[number];
+type ScannerConfig = NonNullable<Config['gates']>[number];
 
 /** An entry of the config's `gates` that applies to a change. */
 export interface Scanner {

@@ -1,5 +1,5 @@
 /** `failed` found something that blocks, and `unchecked` could not look. */
-export type StepStatus = 'passed' | 'failed' | 'unchecked' | 'waiting' | 'skipped';
+type StepStatus = 'passed' | 'failed' | 'unchecked' | 'waiting' | 'skipped';
 
 export interface StepResult {
   readonly status: StepStatus;

@@ -51,7 +51,7 @@ export interface TestReport extends FileRegion {
   readonly does_not_prove: string | null;
 }
 
-export interface PackReport extends FileRegion {
+interface PackReport extends FileRegion {
   readonly kind: 'perspectives' | 'tests';
   readonly pack_id: string;
   readonly version: string;

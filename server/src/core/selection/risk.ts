@@ -5,7 +5,7 @@ import type { Criteria } from '../model/criteria';
 import type { RiskRule } from '../model/rule';
 import type { RuleSelection } from './rules';
 
-export interface PathRisk {
+interface PathRisk {
   readonly path: string;
   readonly level: RiskLevel;
   readonly reason: string;

@@ -13,7 +13,7 @@ export type { GateReport } from '../../app/gate/gate';
 export type { RunReport, RunSummary } from '../../app/gate/show-runs';
 export type { Decision, Reason } from '../../core/gate/reasons';
 
-export interface ShownRuns {
+interface ShownRuns {
   /** The latest, newest first. */
   readonly runs: readonly RunSummary[];
   readonly total: number;

@@ -20,7 +20,7 @@ export const blocker = {
 };
 export const flagged = reviewerReply([blocker]);
 
-export const targetOf = async repo => openTarget(await repo.exact(), {});
+const targetOf = async repo => openTarget(await repo.exact(), {});
 export const promptOf = async repo => (await briefOf(await targetOf(repo), undefined)).parts[0].prompt;
 
 /** A loopback model that plays these turns, with the use cases that ask it. */

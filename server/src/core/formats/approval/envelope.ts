@@ -3,7 +3,7 @@ import { canonicalJson, isObject, parseObject } from '../../base/stored-json';
 const payloadType = 'application/vnd.in-toto+json';
 const statementType = 'https://in-toto.io/Statement/v1';
 
-export interface StatementSubject {
+interface StatementSubject {
   readonly name?: string;
   /** Lowercase hex by algorithm, such as `sha256` or `gitCommit`. */
   readonly digest: Readonly<Record<string, string>>;

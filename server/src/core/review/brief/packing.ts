@@ -2,7 +2,7 @@ import type { ChangedFile } from '../../model/change';
 import { type ListedLine, type Listing, hunkText } from './listing';
 import { weightOf } from './size';
 
-export interface RuleText {
+interface RuleText {
   readonly key: string;
   readonly text: string;
 }

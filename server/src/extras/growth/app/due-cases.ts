@@ -10,7 +10,7 @@ import type { CaseContract } from '../../../core/model/case';
 import { type StartedRun, isStarted } from '../../../core/runs/run';
 import { pathsChanged } from '../core/code-changes';
 
-export interface DueCase {
+interface DueCase {
   readonly case_id: string;
   readonly why: 'never_ran' | 'contract_changed' | 'code_changed' | 'was_blocked';
 }

@@ -2,7 +2,7 @@ import { digestOf } from '../../../core/base/digest';
 import type { CaseFile } from '../../../generated/case';
 
 /** What prompted a draft. It is written into the case as `source`. */
-export type CaseOrigin =
+type CaseOrigin =
   | { readonly type: 'entry_point'; readonly file: string }
   | { readonly type: 'commit'; readonly commit: string; readonly subject: string }
   | { readonly type: 'failure'; readonly run: string; readonly check: string }

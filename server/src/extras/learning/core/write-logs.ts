@@ -20,7 +20,7 @@ export interface Ruling {
 }
 
 /** Text as one line that can open or close no heading, comment or HTML element. */
-export function inline(text: string): string {
+function inline(text: string): string {
   return text
     .replace(/[\s\p{Cc}\u202A-\u202E\u2066-\u2069]+/gu, ' ')
     .trim()

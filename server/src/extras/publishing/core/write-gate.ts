@@ -7,7 +7,7 @@ import { type Publication, type Write, nameOf, targetOf } from './publication';
 import type { PostState } from './write-state';
 
 /** What the tracker said just now. */
-export interface Live {
+interface Live {
   /** The targets that exist. */
   readonly items: ReadonlyMap<number, Item>;
   readonly hasBranch: boolean;
