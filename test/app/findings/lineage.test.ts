@@ -96,6 +96,14 @@ describe('a blocker whose line is then reworded has followed its work', () => {
     expect(await repo.outcome(scopes.main)).toBe('allowed');
   });
 
+  test('into a squash, which git does not record', async () => {
+    const repo = project().switch('-c', 'topic');
+    repo.commit({ 'a.ts': faulty });
+    await repo.import(blocker, scopes.main);
+    repo.switch('-c', 'squashed', 'main').git('merge', '--squash', 'topic');
+    expect(await reword(repo).outcome(scopes.main)).toBe(outdated);
+  });
+
   test('to another worktree', async () => {
     const other = worktree(await flagged({ committed: true }), '--detach');
     expect(await reword(other).outcome(scopes.main)).toBe(outdated);

@@ -1,4 +1,4 @@
-import { utimesSync } from 'node:fs';
+import { symlinkSync, utimesSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { importFindings } from '../../../server/src/app/findings/import-findings';
@@ -173,6 +173,14 @@ describe('a report in a file', () => {
     expect(await repo.write({ [inbox]: null }).outcome()).toBe('allowed');
   });
 
+  test('that is a link is not followed, and not passed over', async () => {
+    const repo = edited().write({ '.sluice/inbox/.gitignore': '*\n', '.git/review.json': review() });
+    symlinkSync(repo.path('.git/review.json'), repo.path(inbox));
+    expect((await repo.gate()).reasons).toMatchObject([
+      { code: 'unread_report', message: expect.stringMatching(/link/) },
+    ]);
+  });
+
   test('is never imported by a query, which says that it has not been', async () => {
     const repo = edited().write({ '.sluice/inbox/.gitignore': '*\n', [inbox]: blockers({}) });
     expect(outcome(await repo.status())).toBe(unread);
@@ -197,6 +205,12 @@ describe('a reviewer that fails', () => {
     expect(outcome(await reviewWith(repo, []))).toBe(unread);
     expect(await repo.write({ 'a.ts': 'run(input);\nmore();\n' }).outcome()).toBe(unread);
     expect(outcome(await reviewWith(repo, [review()]))).toBe('allowed');
+  });
+
+  test('after printing a blocker is not withdrawn by going on without it', async () => {
+    const repo = edited().write({ '.git/dies.cjs': `console.log('RESULT: FAIL'); process.exitCode = 1;` });
+    await repo.sluice('review', '--reviewer-command', 'node .git/dies.cjs');
+    expect(outcome(await reviewWith(repo, []))).toBe(unread);
   });
 
   test('cannot drop a blocker in its repair', async () => {

@@ -23,8 +23,11 @@ export function commandReviewer(
     name: parse(program).name,
     model: undefined,
     maxInputTokens,
-    complete: async (input, signal) =>
-      completionOf(program, await processes.run({ argv, cwd, input, signal, timeoutMs, maxOutputBytes })),
+    async complete(input, signal) {
+      const result = await processes.run({ argv, cwd, input, signal, timeoutMs, maxOutputBytes });
+      const reply = await completionOf(program, result);
+      return reply.kind === 'failed' && 'stdout' in result ? { ...reply, partial: result.stdout } : reply;
+    },
   };
 }
 

@@ -97,8 +97,7 @@ async function droppedFiles(workspace: Workspace): Promise<Dropped[]> {
     const names = pick((await workspace.files.names(folder)).toSorted());
     for (const name of names.map(name => `${folder}/${name}`)) {
       const found = await workspace.files.inspect(name);
-      // A link could lead anywhere on the machine.
-      if (found?.kind !== 'file' || workspace.files.relative(found.realPath) !== name) continue;
+      if (found?.kind !== 'file') continue;
       const writtenMs = (await writtenAt(workspace, found.realPath)) ?? 0;
       const head = await disk.inspect(join(workspace.repository.gitDirectory, 'HEAD'));
       const isSwitched = (head?.modifiedMs ?? 0) > writtenMs;
@@ -135,6 +134,9 @@ async function read(
   { name, writtenMs, isSwitched }: Dropped,
 ): Promise<{ target: ReviewTarget; report: Report; text: string; edited: Set<string> } | undefined> {
   const { workspace } = requested;
+  // A link could lead anywhere on the machine.
+  if (workspace.files.relative((await workspace.files.inspect(name))?.realPath ?? '') !== name)
+    throw new Refusal('linked_report', `${name} is behind a symbolic link, which is not followed.`);
   const text = await workspace.files.readText(name, limits.reportBytes);
   const report = await parseReport(requested, name, text);
   const target = await targetForReport(requested, report);

@@ -1,6 +1,6 @@
 import { isChanged } from '../../core/findings/changed-lines';
 import { coverageOf } from '../../core/findings/coverage';
-import { sharesAddedLines } from '../../core/findings/flagged-text';
+import { otherAddedLines } from '../../core/findings/flagged-text';
 import {
   type Occurrence,
   isCarriedBlocker,
@@ -90,7 +90,7 @@ function ownLocator(target: ReviewTarget): FindingLocator {
   return target.cache.get('locator', target, () => new FindingLocator(target, 'change'));
 }
 
-type Details = Pick<Occurrence, 'isOnChangedLine' | 'isTextGone' | 'sharesLines'>;
+type Details = Pick<Occurrence, 'isOnChangedLine' | 'isTextGone' | 'otherLines'>;
 
 export async function carriedDetails(
   target: ReviewTarget,
@@ -111,8 +111,8 @@ export async function carriedDetails(
     details.set(occurrence, {
       isOnChangedLine,
       isTextGone: await locator.isTextGone(occurrence, location),
-      sharesLines:
-        added && outline !== undefined ? sharesAddedLines(Outline.parse(outline), anchor, added) : undefined,
+      otherLines:
+        added && outline !== undefined ? otherAddedLines(Outline.parse(outline), anchor, added) : undefined,
     });
   }
   return details;

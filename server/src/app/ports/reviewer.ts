@@ -21,6 +21,8 @@ export type ModelReply =
       readonly failure: ReviewerFailure;
       /** The cause and the next step. It never holds the key. */
       readonly message: string;
+      /** What a command printed before it failed. Not masked. */
+      readonly partial?: string;
       readonly usage?: TokenUsage;
     };
 

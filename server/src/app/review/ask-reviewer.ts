@@ -44,7 +44,8 @@ export async function askReviewer(
     signal.throwIfAborted();
     exchange = { ...exchange, usage: sum(exchange.usage, completion.usage ?? {}) };
     if (completion.kind === 'failed') {
-      return { ...exchange, kind: 'unchecked', failure: completion.failure, reason: completion.message };
+      const failure = hasBlocker(completion.partial ?? '') ? 'truncated' : completion.failure;
+      return { ...exchange, kind: 'unchecked', failure, reason: completion.message };
     }
 
     const mask = await maskerFor(completion.text);

@@ -1,6 +1,7 @@
 import { splitLines } from '../base/lines';
 import type { Anchor } from '../model/finding';
 import type { ClaimedFix } from '../model/report';
+import type { OtherLines } from '../runs/lineage';
 import { type Hunk, changedLines } from './changed-lines';
 import { Outline, shortHash } from './outline';
 
@@ -28,16 +29,15 @@ export function holdsWithNeighbour(then: Outline, anchor: Anchor, other: Outline
   return (widened.length > 0 ? widened : [flagged]).some(block => other.startsOf(block, 1).length > 0);
 }
 
-/** Whether a file still holds any line, besides the flagged ones, that a change added to it. */
-export function sharesAddedLines(
+export function otherAddedLines(
   then: Outline,
   anchor: Anchor,
   { before, text }: { readonly before: string; readonly text: string },
-): boolean | undefined {
+): OtherLines {
   const known = new Set([blank, ...blockOf(then, anchor), ...Outline.ofText(before).hashes]);
-  const added = then.hashes.filter(hash => !known.has(hash));
+  const added = [...new Set(then.hashes)].filter(hash => !known.has(hash));
   const now = Outline.ofText(text);
-  return added.length === 0 ? undefined : added.some(hash => now.indexesOf(hash).length > 0);
+  return { added: added.length, kept: added.filter(hash => now.indexesOf(hash).length > 0).length };
 }
 
 /** The lines that hold a claimed fix, if any of those that it cites differ from an earlier outline. */

@@ -4,6 +4,7 @@ import type { Region } from '../base/lines';
 import type { RunStarted } from '../model/event';
 import type { Finding, FindingSource } from '../model/finding';
 import type { History } from '../runs/history';
+import type { OtherLines } from '../runs/lineage';
 import type { EventOf, StartedRun } from '../runs/run';
 import { type Effect, effectOf } from './effect';
 
@@ -32,8 +33,7 @@ export interface Occurrence extends Location {
   readonly isOnChangedLine?: boolean | undefined;
   /** Its text has been edited or removed, and not merely moved or copied. */
   readonly isTextGone?: boolean | undefined;
-  /** Whether other lines that its change added to the file are still there. */
-  readonly sharesLines?: boolean | undefined;
+  readonly otherLines?: OtherLines | undefined;
 }
 
 /** As its report left it: not yet placed in today's text, nor weighed against what has happened since. */

@@ -65,7 +65,7 @@ function relevanceTest({ history, now, lineage }: CarryingFacts): (occurrence: O
   const blobs = new Map(now.files.map(({ path, blob }) => [path, blob]));
 
   return occurrence => {
-    const { finding, run, report, file, placement, isOnChangedLine, sharesLines } = occurrence;
+    const { finding, run, report, file, placement, isOnChangedLine, otherLines } = occurrence;
     if (!run) return 'unchanged';
     const { started } = run;
     if (started.draft) return now.draft && isSameReview(started, now) ? 'unchanged' : 'none';
@@ -82,7 +82,7 @@ function relevanceTest({ history, now, lineage }: CarryingFacts): (occurrence: O
       [...touchedPaths([was]), was.movedTo ?? file].some(path => changed.has(path ?? ''));
     const leadsHere = ({ path, movedTo }: (typeof files)[number]): boolean =>
       isSevere(finding)
-        ? lineage({ run, git: report?.git, path, movedTo, sharesLines }) !== undefined
+        ? lineage({ run, git: report?.git, path, movedTo, otherLines }) !== undefined
         : isSameBranch(started, now) && !history.isMerged(run, path);
     if (!files.some(was => isTouched(was) && leadsHere(was))) return 'none';
     return finding.anchor !== undefined && placement === 'placed' ? 'unchanged' : 'changed';

@@ -29,6 +29,15 @@ export interface GitPast {
   readonly stashedOn: ReadonlySet<string>;
 }
 
+/** The lines that a work added to a file besides the flagged ones, and how many of them are still there. */
+export interface OtherLines {
+  readonly added: number;
+  readonly kept: number;
+}
+
+/** Fewer lines than this, two people may well write alike. */
+const leastCopiedLines = 3;
+
 /** One file of the work that a report was about. */
 interface PastWork {
   readonly run: StartedRun;
@@ -36,8 +45,7 @@ interface PastWork {
   readonly path: string;
   /** Where the file is now, if it has moved. */
   readonly movedTo?: string | undefined;
-  /** Whether other lines that the work added to it are still there. Unknown when it added none. */
-  readonly sharesLines?: boolean | undefined;
+  readonly otherLines?: OtherLines | undefined;
 }
 
 /** A doubt is enough to keep a blocker, and never enough to end one. */
@@ -54,7 +62,7 @@ export function lineageOf(past: GitPast, history: History, now: RunStarted): Lin
   const blobIn = (started: RunStarted, path: string): string | undefined =>
     remember(blobs, started, () => new Map(started.files.map(file => [file.path, file.blob]))).get(path);
 
-  function byContent({ run, path, movedTo = path }: PastWork): Descent {
+  function byContent({ run, path, movedTo = path, otherLines }: PastWork): Descent {
     const blob = blobIn(run.started, path);
     // Two deletions of one file say nothing about where either came from.
     if (blob === undefined || /^0*$/.test(blob)) return undefined;
@@ -63,7 +71,9 @@ export function lineageOf(past: GitPast, history: History, now: RunStarted): Lin
     const wasBroughtHere =
       !isSameBranch(run.started, now) &&
       history.related.some(({ started }) => isSameBranch(started, now) && blobIn(started, path) === blob);
-    return wasBroughtHere ? 'likely' : undefined;
+    // A squash or a copy leaves no trace in git, but most of its lines.
+    const isCopy = otherLines && otherLines.kept >= Math.max(leastCopiedLines, otherLines.added / 2);
+    return wasBroughtHere || isCopy ? 'likely' : undefined;
   }
 
   return work => {
@@ -106,7 +116,7 @@ export function entriesSince(
 
 /** Replays what was done in the report's worktree. Uncommitted work goes along until a commit takes it. */
 function followReflog(work: PastWork, past: GitPast): Trail {
-  const { git, run, path, sharesLines } = work;
+  const { git, run, path, otherLines } = work;
   const entries = entriesSince(git, past.reflogs);
   const commits = new Map<string, Descent>();
   let head = git?.head ?? undefined;
@@ -121,7 +131,9 @@ function followReflog(work: PastWork, past: GitPast): Trail {
     } else if (message.startsWith('reset:')) {
       // The reflog does not say whether a reset kept the files, threw them away, or stashed them.
       if (uncommitted ?? (onWork && commit !== head))
-        uncommitted = (sharesLines ?? !past.stashedOn.has(commit)) ? 'likely' : undefined;
+        uncommitted = (otherLines?.added ? otherLines.kept > 0 : !past.stashedOn.has(commit))
+          ? 'likely'
+          : undefined;
     } else if (
       uncommitted &&
       message.startsWith('commit') &&
