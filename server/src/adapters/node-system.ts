@@ -11,10 +11,12 @@ export function nodeSystem(packsDirectory: string, env: NodeJS.ProcessEnv): Syst
     packsDirectory,
     env,
     now: () => new Date(),
-    runStore: ({ commonDirectory }) =>
-      deferred(async () =>
-        (await import('./run-store/disk-run-store')).openRunStore(join(commonDirectory, 'sluice')),
-      ),
+    runStore({ commonDirectory }) {
+      return deferred(async () => {
+        const { openRunStore } = await import('./run-store/disk-run-store');
+        return openRunStore(join(commonDirectory, 'sluice'), () => this.now());
+      });
+    },
     checkouts: ({ root }) => deferred(async () => (await import('./git/checkouts')).gitCheckouts(root, env)),
     processes,
     reviewer: async (settings, cwd) =>
