@@ -216,6 +216,14 @@ test('a review of the whole branch replaces a cut reply for a narrower scope too
   expect(await repo.outcome(scopes.working)).toBe('allowed');
 });
 
+test('a blocker follows a move that is undone, and ends with its fix', async () => {
+  const repo = project({ 'a.ts': clean }).write({ 'a.ts': null, 'moved.ts': faulty });
+  await repo.import(blockers({ file: 'moved.ts', line: 2 }));
+  expect(await repo.write({ 'moved.ts': null, 'a.ts': fixed }).outcome()).toBe(outdated);
+  await repo.import(review());
+  expect(await repo.outcome()).toBe('allowed');
+});
+
 test('a review that came first ends no later blocker, whatever its clock said, and can be asked for again', async () => {
   const repo = project({ 'a.ts': clean }).write({ 'a.ts': fixed });
   await reviewWith(repo, [review()], { now: () => new Date(Date.now() + 86_400_000) });

@@ -179,7 +179,8 @@ export class FindingLocator {
   ): Promise<string | undefined> {
     const since = [...this.#subject.change.files, ...(await this.#changedSince(run))];
     // Git knows of no rename when the file was new, but the run knows its bytes.
-    const blob = run?.started.files.find(file => file.path === path && file.status !== 'deleted')?.blob;
+    const { blob, old_path: origin } =
+      run?.started.files.find(file => file.path === path && file.status !== 'deleted') ?? {};
     const renamed = (
       since.find(({ old_path }) => old_path === path) ??
       this.#subject.start.files.find(file => file.blob === blob)
@@ -188,10 +189,12 @@ export class FindingLocator {
       .filter(({ status }) => status === 'added' || status === 'renamed')
       .map(file => file.path);
     const candidates = renamed === undefined ? [...new Set(arrivals)].slice(0, maxCandidates) : [renamed];
-    await this.read(candidates);
-    if (renamed !== undefined || outline === undefined) return renamed;
+    await this.read([...candidates, origin ?? path]);
+    if (renamed !== undefined) return renamed;
     const texts = candidates.map(candidate => [candidate, this.#texts.get(candidate) ?? ''] as const);
-    return followRename(outline, new Map(texts));
+    const similar = outline === undefined ? undefined : followRename(outline, new Map(texts));
+    // A rename that has been undone leaves no trace in the change.
+    return similar ?? (this.#texts.get(origin ?? path) === undefined ? undefined : origin);
   }
 
   /** A rename may have been committed since the run, and so be no part of the present change. */
