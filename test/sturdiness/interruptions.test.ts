@@ -65,7 +65,7 @@ test('a branch switch in mid-review places no finding on the other branch, and t
     stale: false,
     findings: [{ file: 'a.ts', line: 1 }],
   });
-  expect((await auditRuns(await repo.workspace(), undefined)).runs).toMatchObject([{ intact: true }]);
+  expect((await auditRuns((await repo.workspace()).runs, undefined)).runs).toMatchObject([{ intact: true }]);
 });
 
 test.runIf(process.platform === 'linux')(
@@ -79,6 +79,8 @@ test.runIf(process.platform === 'linux')(
     });
     closeSync(full);
     expect([status, String(stderr)]).toEqual([2, expect.stringMatching(/^sluice: .*disk is full.*\n$/)]);
-    expect((await auditRuns(await repo.workspace(), undefined)).runs).toMatchObject([{ intact: true }]);
+    expect((await auditRuns((await repo.workspace()).runs, undefined)).runs).toMatchObject([
+      { intact: true },
+    ]);
   },
 );

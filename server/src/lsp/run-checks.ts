@@ -16,7 +16,7 @@ export async function runChecks(
   tell: (event: CheckEvent) => void,
 ): Promise<CheckOutcome[]> {
   // Only the repeat of a failure is recorded under a name, so a first run needs none.
-  const person = await currentPerson(workspace).catch(() => undefined);
+  const person = await currentPerson(workspace.repository).catch(() => undefined);
   const outcomes = new Map<string, CheckOutcome>();
   const settle = (outcome: CheckOutcome): void => {
     outcomes.set(outcome.key, outcome);
@@ -41,7 +41,7 @@ export async function runChecks(
     const stopped = steps.find(({ status }) => status !== 'passed');
     if (stopped && stopped.step !== 'verify') return stopped.detail;
     // What is left is a failure that stands, and the refusal says how to give a name.
-    await currentPerson(workspace);
+    await currentPerson(workspace.repository);
     return '';
   });
 

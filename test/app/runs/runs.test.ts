@@ -87,7 +87,7 @@ describe('damage', () => {
     const { run_id } = await repo.import(blockers({}));
     spoil(repo, run_id);
     expect(await repo.write({ 'a.ts': 'safe(input);\n' }).outcome()).toMatch(/^unchecked damaged_run/);
-    expect((await auditRuns(await repo.workspace(), run_id)).runs).toMatchObject([{ intact: false }]);
+    expect((await auditRuns((await repo.workspace()).runs, run_id)).runs).toMatchObject([{ intact: false }]);
     await setRunAside(await repo.workspace(), run_id, () => Promise.resolve());
     expect(await repo.outcome()).toBe('allowed');
   });

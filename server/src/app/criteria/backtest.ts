@@ -1,8 +1,8 @@
 import { type BacktestReport, reportBacktest } from '../../core/insight/backtest-report';
-import type { Workspace } from '../workspace/workspace';
+import type { ReadonlyWorkspace } from '../workspace/workspace';
 
 /** What the working criteria, unsaved edits included, would have made of the latest commits. It runs nothing. */
-export async function backtest(workspace: Workspace, count: number): Promise<BacktestReport> {
+export async function backtest(workspace: ReadonlyWorkspace, count: number): Promise<BacktestReport> {
   const [history, criteria, tree] = await Promise.all([
     workspace.repository.history(count),
     workspace.criteria(),

@@ -5,7 +5,7 @@ import { lessonsPath, readLessonsFile } from '../../core/formats/lessons/lessons
 import type { Source } from '../../core/model/criteria';
 import type { FileProblem } from '../../core/model/problem';
 import { overlay } from '../workspace/criteria-source';
-import type { Workspace } from '../workspace/workspace';
+import type { ReadonlyWorkspace } from '../workspace/workspace';
 import { comparisonCommit } from './diagnose';
 
 export interface CheckedLogs {
@@ -14,7 +14,7 @@ export interface CheckedLogs {
 }
 
 /** The problems of the two logs that are committed but are not criteria, unsaved edits included. */
-export async function checkLogs(workspace: Workspace): Promise<CheckedLogs> {
+export async function checkLogs(workspace: ReadonlyWorkspace): Promise<CheckedLogs> {
   const saved = await workspace.source.saved([judgmentsPath, lessonsPath]);
   const files = [...saved].flatMap(([path, onDisk]) => {
     const content = overlay(onDisk, workspace.buffers.get(path));
@@ -34,7 +34,7 @@ export async function checkLogs(workspace: Workspace): Promise<CheckedLogs> {
   };
 }
 
-async function rewrites(workspace: Workspace, text: string): Promise<Omit<FileProblem, 'file'>[]> {
+async function rewrites(workspace: ReadonlyWorkspace, text: string): Promise<Omit<FileProblem, 'file'>[]> {
   const committed = (await workspace.at(await comparisonCommit(workspace)).source.saved([judgmentsPath])).get(
     judgmentsPath,
   );

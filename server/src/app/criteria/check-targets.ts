@@ -11,6 +11,7 @@ import type { CriteriaFormat } from '../../core/formats/criteria-format';
 import { PathIndex } from '../../core/globs/path-index';
 import type { SkillProfile } from '../../core/model/criteria';
 import type { Repository } from '../ports/repository';
+import type { CriteriaSource } from '../workspace/criteria-source';
 import type { Host } from '../workspace/host';
 import { looseRoot } from '../workspace/loose-root';
 import { Workspace } from '../workspace/workspace';
@@ -47,7 +48,7 @@ export async function resolveTargets(
 
     const path = workspace.files.relative(absolute) ?? '';
     const named = isFile
-      ? await namedFile(workspace, path, given, profile)
+      ? await namedFile(workspace.source, path, given, profile)
       : await namedFolder(workspace, path);
     const known = remember(targets, workspace, () => new Map<string, CriteriaFormat>());
     for (const [file, format] of named) known.set(file, format);
@@ -55,8 +56,8 @@ export async function resolveTargets(
   return targets;
 }
 
-async function discoverIn(workspace: Workspace, named: PathIndex): Promise<Discovered> {
-  const [tree, configFile] = await Promise.all([workspace.source.tree(), workspace.source.config()]);
+async function discoverIn(source: CriteriaSource, named: PathIndex): Promise<Discovered> {
+  const [tree, configFile] = await Promise.all([source.tree(), source.config()]);
   const config = (configFile?.loads ? configFile.config : undefined) ?? {};
   return new Map([
     ...recogniseCriteria(named),
@@ -68,21 +69,21 @@ async function namedFolder(workspace: Workspace, path: string): Promise<Discover
   const files = new PathIndex(await workspace.host.disk.folder(workspace.root, path).list());
   const configFile = await workspace.source.config();
   const excluded = files.matchingAny((configFile?.loads ? configFile.config?.exclude : undefined) ?? []);
-  const found = await discoverIn(workspace, files);
+  const found = await discoverIn(workspace.source, files);
   const wanted = [...found].filter(([file]) => !excluded.has(file));
   // Someone who names a folder that is excluded as a whole still wants it checked.
   return wanted.length > 0 ? new Map(wanted) : found;
 }
 
 async function namedFile(
-  workspace: Workspace,
+  source: CriteriaSource,
   path: string,
   given: string,
   profile: SkillProfile | undefined,
 ): Promise<Discovered> {
-  const found = await discoverIn(workspace, new PathIndex([path]));
+  const found = await discoverIn(source, new PathIndex([path]));
   if (found.size > 0) return found;
-  const content = (await workspace.source.saved([path])).get(path);
+  const content = (await source.saved([path])).get(path);
   if (content && content.kind !== 'text')
     throw new Refusal('unreadable_file', `Cannot read ${given}. ${content.reason}`);
   const format = guessFormat(path, content?.text ?? '', profile);

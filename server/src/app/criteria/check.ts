@@ -5,8 +5,9 @@ import { locatorFor } from '../../core/criteria/locator';
 import { type ProblemReport, reportProblem } from '../../core/criteria/problem-report';
 import type { Criteria, CriteriaFile, SkillProfile } from '../../core/model/criteria';
 import type { FileProblem } from '../../core/model/problem';
+import type { Files } from '../workspace/files';
 import type { Host } from '../workspace/host';
-import { Workspace } from '../workspace/workspace';
+import { type ReadonlyWorkspace, Workspace } from '../workspace/workspace';
 import { checkLogs } from './check-logs';
 import { resolveTargets } from './check-targets';
 import { diagnose } from './diagnose';
@@ -43,7 +44,7 @@ export async function check(host: Host, request: CheckRequest): Promise<CheckRep
     const show = (path: string): string =>
       relative(repository?.root ?? directory, workspace.files.absolute(path)).replaceAll(sep, '/');
     let found = await examine(workspace, named, profile);
-    const fixed = request.fix ? await applyFixes(workspace, found) : [];
+    const fixed = request.fix ? await applyFixes(workspace.files, found) : [];
     if (fixed.length > 0) {
       workspace.invalidate();
       found = await examine(workspace, named, profile);
@@ -73,7 +74,7 @@ interface Examined {
 }
 
 async function examine(
-  workspace: Workspace,
+  workspace: ReadonlyWorkspace,
   named: Discovered | undefined,
   profile: SkillProfile | undefined,
 ): Promise<Examined> {
@@ -83,14 +84,14 @@ async function examine(
 }
 
 async function applyFixes(
-  workspace: Workspace,
-  { files, problems, config }: Examined,
+  files: Files,
+  { files: examined, problems, config }: Examined,
 ): Promise<CheckReport['fixed']> {
   const fixed = [];
-  for (const file of files) {
+  for (const file of examined) {
     const { text, fixes } = fixFile(file, problems, config);
     if (text === file.text) continue;
-    await workspace.files.replace(file.path, text);
+    await files.replace(file.path, text);
     fixed.push({ file: file.path, fixes });
   }
   return fixed;

@@ -1,15 +1,15 @@
-import { Refusal } from '../../core/base/refusal';
+import { ifRefused } from '../../core/base/refusal';
 import { historyProblems } from '../../core/criteria/history-checks';
 import { adjustProblems } from '../../core/criteria/problem-report';
 import { formatOf } from '../../core/formats/criteria-formats';
 import { treeProblems } from '../../core/formats/tree-checks';
 import type { Criteria, CriteriaFile } from '../../core/model/criteria';
 import type { FileProblem } from '../../core/model/problem';
-import type { Workspace } from '../workspace/workspace';
+import type { ReadonlyWorkspace } from '../workspace/workspace';
 
 /** Every problem of these files: in their own text, against each other, and against the repository. */
 export async function diagnose(
-  workspace: Workspace,
+  workspace: ReadonlyWorkspace,
   criteria: Criteria,
   files: readonly CriteriaFile[],
 ): Promise<FileProblem[]> {
@@ -29,7 +29,7 @@ export async function diagnose(
 }
 
 async function againstHistory(
-  workspace: Workspace,
+  workspace: ReadonlyWorkspace,
   criteria: Criteria,
   files: readonly CriteriaFile[],
 ): Promise<FileProblem[]> {
@@ -44,13 +44,9 @@ async function againstHistory(
 }
 
 /** The merge base if the team has a base branch, so that one raised version serves a whole branch. */
-export async function comparisonCommit(workspace: Workspace): Promise<string | undefined> {
+export async function comparisonCommit(workspace: ReadonlyWorkspace): Promise<string | undefined> {
   const { view } = workspace;
-  try {
-    return (await view.base(await workspace.defaultScope())).commit;
-  } catch (error) {
-    // A base that is not fetched is the preview's to report. It must not hide a file's own problems.
-    if (!(error instanceof Refusal)) throw error;
-    return (await view.base({ kind: 'working' })).commit;
-  }
+  const usual = workspace.defaultScope().then(scope => view.base(scope));
+  // A base that is not fetched is the preview's to report. It must not hide a file's own problems.
+  return (await usual.catch(ifRefused(() => view.base({ kind: 'working' })))).commit;
 }

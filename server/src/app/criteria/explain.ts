@@ -1,4 +1,4 @@
-import { Refusal } from '../../core/base/refusal';
+import { Refusal, ifRefused } from '../../core/base/refusal';
 import { locatorFor } from '../../core/criteria/locator';
 import type { PathIndex } from '../../core/globs/path-index';
 import { findDefinitions, homeOf, unknownName } from '../../core/insight/definitions';
@@ -7,7 +7,8 @@ import { type PathExplanation, explainPath } from '../../core/insight/explain-pa
 import type { Scope } from '../../core/model/change';
 import { indexOfChange } from '../../core/selection/change';
 import type { RuleFilter } from '../../core/selection/rules';
-import type { Workspace } from '../workspace/workspace';
+import type { RepositoryView } from '../ports/repository';
+import type { ReadonlyWorkspace, Workspace } from '../workspace/workspace';
 import { diagnose } from './diagnose';
 
 export type Explanation = IdExplanation | PathExplanation;
@@ -29,7 +30,7 @@ export async function explain(workspace: Workspace, request: ExplainRequest): Pr
   const homes = new Set(definitions.map(homeOf));
   const files = criteria.files.filter(({ path }) => homes.has(path));
   const [changed, problems] = await Promise.all([
-    changedPaths(workspace, scope),
+    changedPaths(workspace.view, scope),
     // The config may silence a problem, but not one that is the answer to "why does this not load?".
     diagnose(workspace, files.every(({ loads }) => loads) ? criteria : { ...criteria, config: {} }, files),
   ]);
@@ -38,7 +39,7 @@ export async function explain(workspace: Workspace, request: ExplainRequest): Pr
 }
 
 export async function explainFile(
-  workspace: Workspace,
+  workspace: ReadonlyWorkspace,
   path: string,
   filter: RuleFilter = {},
 ): Promise<PathExplanation> {
@@ -65,11 +66,9 @@ async function pathOf(workspace: Workspace, { subject, absolute }: ExplainReques
 }
 
 /** A base that is not fetched must not keep a rule from being explained. */
-async function changedPaths(workspace: Workspace, scope: Scope): Promise<PathIndex | string> {
-  try {
-    return indexOfChange((await workspace.view.change(scope)).files);
-  } catch (error) {
-    if (error instanceof Refusal) return error.message;
-    throw error;
-  }
+function changedPaths(view: RepositoryView, scope: Scope): Promise<PathIndex | string> {
+  return view.change(scope).then(
+    ({ files }) => indexOfChange(files),
+    ifRefused(({ message }) => message),
+  );
 }

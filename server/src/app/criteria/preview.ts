@@ -7,7 +7,7 @@ import { type CriteriaChange, compareCriteria } from '../../core/selection/crite
 import { type ChangeReport, type PreviewReport, reportPreview } from '../../core/selection/preview-report';
 import type { RuleFilter } from '../../core/selection/rules';
 import { type Selection, select } from '../../core/selection/select';
-import type { Workspace } from '../workspace/workspace';
+import type { ReadonlyWorkspace } from '../workspace/workspace';
 
 export interface PreviewRequest extends RuleFilter {
   readonly scope?: Scope | undefined;
@@ -16,7 +16,7 @@ export interface PreviewRequest extends RuleFilter {
 }
 
 /** Which rules and tests fire for a change, by the working tree's criteria. It runs nothing. */
-export async function preview(workspace: Workspace, request: PreviewRequest): Promise<PreviewReport> {
+export async function preview(workspace: ReadonlyWorkspace, request: PreviewRequest): Promise<PreviewReport> {
   const { view } = workspace;
   if (!request.files && request.scope?.kind !== 'staged') view.readAhead();
   const scoped = Promise.resolve<Scope>(
@@ -58,7 +58,7 @@ function hypothetical(paths: readonly string[]): ChangeReport {
   return { scope: null, digest: null, provisional: false, base_commit: null, files, hidden: [] };
 }
 
-async function actual(workspace: Workspace, scope: Scope): Promise<ChangeReport> {
+async function actual(workspace: ReadonlyWorkspace, scope: Scope): Promise<ChangeReport> {
   const [change, unsaved] = await Promise.all([
     workspace.view.change(scope),
     scope.kind === 'staged' ? [] : workspace.unsavedPaths(),
@@ -73,7 +73,7 @@ async function actual(workspace: Workspace, scope: Scope): Promise<ChangeReport>
 }
 
 async function criteriaChanges(
-  workspace: Workspace,
+  workspace: ReadonlyWorkspace,
   commit: string | undefined,
   proposed: Selection,
   changed: PathIndex,

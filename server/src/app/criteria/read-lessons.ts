@@ -4,18 +4,14 @@ import { type ProblemReport, reportProblem } from '../../core/criteria/problem-r
 import { problem } from '../../core/documents/problems';
 import { type ParsedLessons, lessonsPath, readLessonsFile } from '../../core/formats/lessons/lessons-file';
 import type { CriteriaSource } from '../workspace/criteria-source';
-import type { Workspace } from '../workspace/workspace';
 
 export interface SharedLessons extends Omit<ParsedLessons, 'problems'> {
   /** While there is one, the lists may be incomplete. */
   readonly problems: readonly ProblemReport[];
 }
 
-/** What the team's lessons file holds, in the working tree unless another source is given. */
-export async function readLessons(
-  workspace: Workspace,
-  source: CriteriaSource = workspace.source,
-): Promise<SharedLessons> {
+/** What the team's lessons file holds. */
+export async function readLessons(source: CriteriaSource): Promise<SharedLessons> {
   const content = (await source.saved([lessonsPath])).get(lessonsPath) ?? { kind: 'text', text: '' };
   const text = content.kind === 'text' ? content.text : '';
   const { lessons, escapes, problems } = readLessonsFile(text);

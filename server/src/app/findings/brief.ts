@@ -15,7 +15,7 @@ import { touchedPaths } from '../../core/selection/change';
 import { changedTexts } from '../runs/changed-texts';
 import { readHistory } from '../runs/ledger';
 import { readProgress } from '../runs/progress';
-import type { ReviewTarget } from '../workspace/review-target';
+import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
 import { locateFindings } from './locate-findings';
 import { scanChange } from './secret-scan';
 
@@ -125,7 +125,7 @@ export interface BriefReport extends Omit<Brief, 'parts'> {
   })[];
 }
 
-export function reportBrief({ start }: ReviewTarget, brief: Brief): BriefReport {
+export function reportBrief({ start }: ReviewedChange, brief: Brief): BriefReport {
   const parts = brief.parts.map(({ id, prompt, digest, files, size, ruleKeys }) => ({
     id,
     prompt,

@@ -2,7 +2,7 @@ import { remember } from '../../core/base/collections';
 import type { Digest } from '../../core/base/digest';
 import { isSevere } from '../../core/base/levels';
 import { limits } from '../../core/base/limits';
-import { Refusal } from '../../core/base/refusal';
+import { Refusal, ifRefused } from '../../core/base/refusal';
 import { blockOf, hasFewerCopies, holdsWithNeighbour } from '../../core/findings/flagged-text';
 import type { Location, Occurrence } from '../../core/findings/occurrences';
 import { Outline } from '../../core/findings/outline';
@@ -202,11 +202,7 @@ export class FindingLocator {
     const { workspace, start } = this.#subject;
     const ref = run?.started.base_commit;
     if (!ref || ref === start.base_commit) return [];
-    try {
-      return (await workspace.view.change({ kind: 'base', ref })).files;
-    } catch (error) {
-      if (error instanceof Refusal) return [];
-      throw error;
-    }
+    const change = await workspace.view.change({ kind: 'base', ref }).catch(ifRefused(() => undefined));
+    return change?.files ?? [];
   }
 }

@@ -5,7 +5,7 @@ import { ReviewedFile } from '../../core/findings/reviewed-file';
 import type { CitedFix, CoveredFile } from '../../core/model/event';
 import type { ClaimedFix, Report } from '../../core/model/report';
 import type { History } from '../../core/runs/history';
-import type { ReviewTarget } from '../workspace/review-target';
+import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
 import { FindingLocator } from './finding-locator';
 import { carriedDetails } from './locate-findings';
 
@@ -52,7 +52,7 @@ export async function followUp(
 }
 
 async function checkFix(
-  { start }: ReviewTarget,
+  { start }: ReviewedChange,
   locator: FindingLocator,
   occurrence: Occurrence,
   { file: path, lines }: ClaimedFix,

@@ -92,6 +92,6 @@ async function parseOrRecord(
 async function fileOf(target: ReviewTarget, absolute: string | undefined): Promise<ReportFile | undefined> {
   if (absolute === undefined) return undefined;
   const path = target.workspace.files.relative(absolute);
-  const writtenMs = (await writtenAt(target.workspace, absolute)) ?? Infinity;
+  const writtenMs = (await writtenAt(target.workspace.host.disk, absolute)) ?? Infinity;
   return { path, edited: await editedInChange(target, writtenMs, changed => changed === path) };
 }

@@ -1,12 +1,18 @@
 import { join } from 'node:path';
 import { limits } from '../../core/base/limits';
-import { Refusal } from '../../core/base/refusal';
+import { Refusal, ifRefused } from '../../core/base/refusal';
 import { riverRunsFolder } from '../../core/findings/occurrences';
 import type { Report } from '../../core/model/report';
 import { isSameBranch } from '../../core/runs/history';
 import { isStarted } from '../../core/runs/run';
-import { type ReviewTarget, type TargetRequest, openTarget } from '../workspace/review-target';
-import type { Workspace } from '../workspace/workspace';
+import type { Files } from '../workspace/files';
+import {
+  type ReviewTarget,
+  type ReviewedChange,
+  type TargetRequest,
+  openTarget,
+} from '../workspace/review-target';
+import type { Clone, Workspace } from '../workspace/workspace';
 import { parseReport, pathsOfReport, prepareReport, targetForReport } from './prepare-report';
 import { type Coverage, coverageOfReport, editedInChange, editedSince, writtenAt } from './report-coverage';
 import { storeReport } from './store-report';
@@ -34,8 +40,8 @@ interface Dropped {
 }
 
 /** Makes the inbox ignore itself, so that a report never becomes part of the change that it is about. */
-export function ignoreInbox(workspace: Workspace): Promise<boolean> {
-  return workspace.files.create(`${inboxFolder}/.gitignore`, '*\n');
+export function ignoreInbox(files: Files): Promise<boolean> {
+  return files.create(`${inboxFolder}/.gitignore`, '*\n');
 }
 
 /** Imports each version of a dropped report once. One that it cannot import stays in `unreadInInbox`. */
@@ -44,7 +50,7 @@ export async function takeInInbox(workspace: Workspace, request: TargetRequest):
   if (request.head !== undefined || request.draft) return;
   const dropped = await droppedFiles(workspace);
   if (dropped.length === 0) return;
-  if (dropped.some(({ name }) => name.startsWith(inboxFolder)) && (await ignoreInbox(workspace)))
+  if (dropped.some(({ name }) => name.startsWith(inboxFolder)) && (await ignoreInbox(workspace.files)))
     workspace.invalidate();
 
   const target = await targetOnDisk(workspace, request);
@@ -52,7 +58,7 @@ export async function takeInInbox(workspace: Workspace, request: TargetRequest):
   for (const file of await notImported(target, dropped)) {
     // Each try touches the store, so an editor that watches the store would otherwise try for ever.
     const key = `${file.stamp} ${runs} ${target.start.change_digest}`;
-    await workspace.cache.get(`take in ${file.name}`, key, () => orRefusal(() => takeIn(target, file)));
+    await workspace.cache.get(`take in ${file.name}`, key, () => takeIn(target, file).catch(whyRefused));
   }
 }
 
@@ -63,13 +69,9 @@ export async function unreadInInbox({ workspace, start, change }: ReviewTarget):
   const target = await targetOnDisk(workspace, change);
   const reasons = [];
   for (const file of await notImported(target, dropped)) {
-    const reason = await workspace.cache.get(
-      `unread ${file.name}`,
-      `${file.stamp} ${target.start.change_digest}`,
-      () =>
-        orRefusal(async () =>
-          (await read(target, file)) ? `${file.name} has not been imported yet.` : undefined,
-        ),
+    const key = `${file.stamp} ${target.start.change_digest}`;
+    const reason = await workspace.cache.get(`unread ${file.name}`, key, () =>
+      read(target, file).then(found => found && `${file.name} has not been imported yet.`, whyRefused),
     );
     if (reason !== undefined) reasons.push(reason);
   }
@@ -81,25 +83,18 @@ function targetOnDisk(workspace: Workspace, { scope }: TargetRequest): Promise<R
   return openTarget(workspace, { scope: scope?.kind === 'staged' ? undefined : scope });
 }
 
-async function orRefusal<T>(work: () => Promise<T>): Promise<T | string> {
-  try {
-    return await work();
-  } catch (error) {
-    if (error instanceof Refusal) return error.message;
-    throw error;
-  }
-}
+const whyRefused = ifRefused(({ message }) => message);
 
-async function droppedFiles(workspace: Workspace): Promise<Dropped[]> {
-  const { disk } = workspace.host;
+async function droppedFiles(clone: Clone): Promise<Dropped[]> {
+  const { disk } = clone.host;
   const files: Dropped[] = [];
   for (const { folder, pick } of places) {
-    const names = pick((await workspace.files.names(folder)).toSorted());
+    const names = pick((await clone.files.names(folder)).toSorted());
     for (const name of names.map(name => `${folder}/${name}`)) {
-      const found = await workspace.files.inspect(name);
+      const found = await clone.files.inspect(name);
       if (found?.kind !== 'file') continue;
-      const writtenMs = (await writtenAt(workspace, found.realPath)) ?? 0;
-      const head = await disk.inspect(join(workspace.repository.gitDirectory, 'HEAD'));
+      const writtenMs = (await writtenAt(disk, found.realPath)) ?? 0;
+      const head = await disk.inspect(join(clone.repository.gitDirectory, 'HEAD'));
       const isSwitched = (head?.modifiedMs ?? 0) > writtenMs;
       files.push({ name, stamp: String(found.modifiedMs), writtenMs, isSwitched });
     }
@@ -108,12 +103,9 @@ async function droppedFiles(workspace: Workspace): Promise<Dropped[]> {
 }
 
 /** A report that was first seen after a switch has not been used up for other branches. */
-async function notImported(
-  { workspace, start }: ReviewTarget,
-  dropped: readonly Dropped[],
-): Promise<Dropped[]> {
+async function notImported({ runs, start }: ReviewedChange, dropped: readonly Dropped[]): Promise<Dropped[]> {
   const imported = new Set(
-    (await workspace.runs.all())
+    (await runs.all())
       .filter(isStarted)
       .flatMap(run =>
         run
@@ -142,7 +134,7 @@ async function read(
   const target = await targetForReport(requested, report);
   const paths = await pathsOfReport(target, report);
   const edited = new Set([
-    ...(await editedSince(workspace, paths.files, writtenMs)),
+    ...(await editedSince(workspace.files, paths.files, writtenMs)),
     ...(await editedInChange(target, writtenMs, isInInbox)),
   ]);
   const isAboutOtherFiles = report.findings.every(({ path }) => {

@@ -17,7 +17,7 @@ import type { Lineage } from '../../core/runs/lineage';
 import { addedLines } from '../runs/changed-texts';
 import { readLineage } from '../runs/git-past';
 import { reviewableFiles } from '../runs/reviewable-files';
-import type { ReviewTarget } from '../workspace/review-target';
+import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
 import { FindingLocator, type Version } from './finding-locator';
 import { scanChange } from './secret-scan';
 
@@ -93,7 +93,7 @@ function ownLocator(target: ReviewTarget): FindingLocator {
 type Details = Pick<Occurrence, 'isOnChangedLine' | 'isTextGone' | 'otherLines'>;
 
 export async function carriedDetails(
-  target: ReviewTarget,
+  target: ReviewedChange,
   locator: FindingLocator,
   occurrences: readonly Occurrence[],
 ): Promise<Map<Occurrence, Details>> {

@@ -1,7 +1,7 @@
 import { digestOfText } from '../../core/base/digest';
 import { isSevere } from '../../core/base/levels';
 import { limits } from '../../core/base/limits';
-import { Refusal } from '../../core/base/refusal';
+import { Refusal, ifRefused } from '../../core/base/refusal';
 import { precedentsIn } from '../../core/findings/citations';
 import { type ResolvedPaths, resolvePaths, withSavedBases } from '../../core/findings/paths';
 import { type ToolSettings, recordReport, toolSettings } from '../../core/findings/record';
@@ -15,7 +15,7 @@ import { maskerFor } from '../../core/secrets/mask';
 import { addedLines } from '../runs/changed-texts';
 import { gitStateOf } from '../runs/git-past';
 import { readHistory } from '../runs/ledger';
-import { type ReviewTarget, openTarget } from '../workspace/review-target';
+import { type ReviewTarget, type ReviewedChange, openTarget } from '../workspace/review-target';
 import { followUp } from './follow-up';
 import { namesOtherCommit } from './report-coverage';
 
@@ -59,10 +59,7 @@ export async function targetForReport(target: ReviewTarget, { sources }: Report)
     return target;
   const ref = await workspace.repository.defaultBranch();
   if (ref === undefined) return target;
-  return openTarget(workspace, { scope: { kind: 'base', ref } }).catch((error: unknown) => {
-    if (error instanceof Refusal) return target;
-    throw error;
-  });
+  return openTarget(workspace, { scope: { kind: 'base', ref } }).catch(ifRefused(() => target));
 }
 
 export async function pathsOfReport(
@@ -153,7 +150,7 @@ export async function prepareReport(
 }
 
 async function outlinesOf(
-  { after }: ReviewTarget,
+  { after }: ReviewedChange,
   covers: readonly CoveredFile[],
 ): Promise<Map<string, ReviewedFile>> {
   const contents = await after.read(

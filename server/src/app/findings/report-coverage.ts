@@ -6,8 +6,9 @@ import type { CoveredFile } from '../../core/model/event';
 import type { Report } from '../../core/model/report';
 import { maxTokensOf } from '../../core/review/brief/brief';
 import { touchedPaths } from '../../core/selection/change';
-import { type ReviewTarget, tipOf } from '../workspace/review-target';
-import type { Workspace } from '../workspace/workspace';
+import type { Disk } from '../ports/system';
+import type { Files } from '../workspace/files';
+import { type ReviewTarget, type ReviewedChange, tipOf } from '../workspace/review-target';
 
 /** The bytes that a report counts for. */
 export interface Coverage {
@@ -26,7 +27,7 @@ export interface ReportFile {
 
 const nothing = (doubt: string): Coverage => ({ covers: [], doubt });
 
-export function wholeCoverage({ change, selection }: ReviewTarget): Coverage {
+export function wholeCoverage({ change, selection }: ReviewedChange): Coverage {
   return { covers: [...coverageOf(change, selection).values()] };
 }
 
@@ -95,20 +96,16 @@ async function isTracked({ workspace, start, after }: ReviewTarget, path: string
 }
 
 /** When a file was last written. A time that a program has set in the future is not believed. */
-export async function writtenAt(workspace: Workspace, absolute: string): Promise<number | undefined> {
+export async function writtenAt(disk: Disk, absolute: string): Promise<number | undefined> {
   // A pipe has no real path.
-  const found = await workspace.host.disk.inspect(absolute).catch(() => undefined);
+  const found = await disk.inspect(absolute).catch(() => undefined);
   return found && Math.min(found.modifiedMs, found.changedMs);
 }
 
 /** Which of these files were written, moved or deleted after a moment. */
-export async function editedSince(
-  workspace: Workspace,
-  paths: readonly string[],
-  ms: number,
-): Promise<Set<string>> {
+export async function editedSince(files: Files, paths: readonly string[], ms: number): Promise<Set<string>> {
   const changedAt = async (path: string): Promise<number> =>
-    (await workspace.files.inspect(path))?.changedMs ??
+    (await files.inspect(path))?.changedMs ??
     // A deletion shows in the folder that held the file.
     (path === '.' ? Infinity : changedAt(dirname(path)));
   const times = await Promise.all(paths.map(changedAt));
@@ -122,9 +119,6 @@ export function editedInChange(
   isReport: (path: string) => boolean,
 ): Promise<Set<string>> {
   const paths = target.start.head_commit === undefined ? touchedPaths(target.change.files) : [];
-  return editedSince(
-    target.workspace,
-    paths.filter(path => !isReport(path)),
-    ms,
-  );
+  const others = paths.filter(path => !isReport(path));
+  return editedSince(target.workspace.files, others, ms);
 }

@@ -1,12 +1,12 @@
 import type { ReportRecorded } from '../../core/model/event';
 import { historyOf } from '../../core/runs/history';
 import { record } from '../runs/ledger';
-import type { ReviewTarget } from '../workspace/review-target';
+import type { ReviewedChange } from '../workspace/review-target';
 import type { PreparedReport } from './prepare-report';
 
 /** Adds a report to the run of its change, and says whether the run did not have it already. */
 export async function storeReport(
-  target: ReviewTarget,
+  target: ReviewedChange,
   { event, outlines }: PreparedReport,
 ): Promise<boolean> {
   const identity = identityOf(event);

@@ -20,7 +20,7 @@ export interface TriageRequest extends TargetRequest {
 
 /** Records a person's verdict on findings, and gives them as they then stand. */
 export async function triage(workspace: Workspace, request: TriageRequest): Promise<FindingsReport> {
-  const act = await actOf(workspace, request.reason);
+  const act = await actOf(workspace.repository, request.reason);
   await takeInInbox(workspace, request);
   const { located, target } = await listFindings(workspace, request);
   const chosen = request.ids.map(id => findFinding(located.findings, id));

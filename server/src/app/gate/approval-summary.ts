@@ -1,45 +1,11 @@
-import { type Digest, digestOf } from '../../core/base/digest';
-import type { RiskLevel } from '../../core/base/levels';
-import type { FindingReport } from '../../core/findings/finding-report';
-import type { Reason } from '../../core/gate/reasons';
+import { digestOf } from '../../core/base/digest';
+import type { ApprovalSummary, Proposal } from '../../core/gate/approval-summary';
 import type { Purpose } from '../../core/model/approval';
-import type { ChangedFile, Scope } from '../../core/model/change';
-import type { ConfigIdentity } from '../../core/model/event';
 import { describeEvidence } from '../../core/review/evidence-boundary';
 import type { StartedRun } from '../../core/runs/run';
 import type { Approval } from '../../generated/approval';
 import { requiredSigners } from '../runs/valid-approvals';
 import type { Assessment } from './assess';
-
-/** All that a person sees before approving, and all that the approval binds. */
-export interface ApprovalSummary {
-  readonly run_id: string;
-  readonly purpose: Purpose;
-  readonly scope: Scope;
-  readonly base_commit: string | null;
-  readonly change_digest: Digest;
-  readonly config_identity: ConfigIdentity;
-  readonly risk_level: RiskLevel;
-  readonly files: readonly ChangedFile[];
-  /** Why a person is needed. */
-  readonly reasons: readonly Reason[];
-  readonly findings: readonly FindingReport[];
-  readonly dismissed: readonly FindingReport[];
-  /** The checks that ran on these bytes, each as a sentence. */
-  readonly evidence: readonly string[];
-  readonly dropped_tests: readonly string[];
-  readonly unproven_scope: readonly string[];
-  /** The plan or payload itself, for those two purposes. */
-  readonly proposal: Proposal | null;
-  readonly signing_required: boolean;
-  /** Changes whenever anything that the approval binds does. */
-  readonly token: Digest;
-}
-
-export interface Proposal {
-  readonly digest: Digest;
-  readonly lines: readonly string[];
-}
 
 export function summaryOf(
   run: StartedRun,

@@ -1,5 +1,6 @@
 import { Refusal } from '../../core/base/refusal';
 import { approvalPath } from '../../core/formats/approval/approval-file';
+import type { ApprovalSummary } from '../../core/gate/approval-summary';
 import type { Purpose } from '../../core/model/approval';
 import { findRun, shortId } from '../../core/runs/history';
 import type { StartedRun } from '../../core/runs/run';
@@ -11,7 +12,7 @@ import { actOf } from '../runs/person';
 import { authorTest, hiddenAuthors, requiredSigners, unshallow } from '../runs/valid-approvals';
 import { type ReviewTarget, openTarget, requestFor } from '../workspace/review-target';
 import type { Workspace } from '../workspace/workspace';
-import { type ApprovalSummary, boundBy, summaryOf } from './approval-summary';
+import { boundBy, summaryOf } from './approval-summary';
 import { assess } from './assess';
 import { proposalFor } from './proposals';
 import { sign, signerFor } from './sign-approval';
@@ -54,7 +55,7 @@ export async function approve(earlier: Workspace, request: ApproveRequest): Prom
       'The run changed while its summary was open, so nothing was approved. Look at it again.',
     );
   }
-  const { by, reason } = await actOf(workspace, request.reason);
+  const { by, reason } = await actOf(workspace.repository, request.reason);
   const signers = summary.signing_required ? requiredSigners(target) : undefined;
   const signer = signers === undefined ? undefined : await signerFor(workspace, signers, request.key);
   const names = signer?.principals ?? [by];
@@ -76,7 +77,8 @@ export async function approve(earlier: Workspace, request: ApproveRequest): Prom
   };
   const file = signer ? approvalPath(summary.run_id) : null;
   const envelope =
-    signer && (await sign(workspace, approval, signer, request.terminal, target.change.base.commit));
+    signer &&
+    (await sign(workspace.host.signing, approval, signer, request.terminal, target.change.base.commit));
   // The event comes first, so that there is never a file which a revocation would not know of.
   await workspace.runs.append(summary.run_id, { type: 'approved', approval });
   if (file && envelope) await workspace.files.replace(file, envelope);

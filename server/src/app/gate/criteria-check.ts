@@ -1,7 +1,7 @@
 import { locatorFor } from '../../core/criteria/locator';
 import { adjustProblems } from '../../core/criteria/problem-report';
 import type { Criteria, FileKind } from '../../core/model/criteria';
-import type { ReviewTarget } from '../workspace/review-target';
+import type { ReviewedChange } from '../workspace/review-target';
 
 const ownKinds: readonly FileKind[] = ['config', 'perspective_pack', 'test_pack', 'signers'];
 
@@ -14,7 +14,7 @@ export function brokenFiles({ files, conflicts }: Criteria): string[] {
 }
 
 /** The embedded `check`: errors in the criteria that a change touches, at the base's severities. */
-export async function criteriaErrors({ selection, changed, proposed }: ReviewTarget): Promise<string[]> {
+export async function criteriaErrors({ selection, changed, proposed }: ReviewedChange): Promise<string[]> {
   if (selection.criteriaPaths.size === 0) return [];
   const criteria = await proposed().load();
   // A break in one pack can show in another, so what the change newly breaks counts wherever it is.

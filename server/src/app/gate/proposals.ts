@@ -1,9 +1,9 @@
 import { Refusal } from '../../core/base/refusal';
+import type { Proposal } from '../../core/gate/approval-summary';
 import type { Purpose } from '../../core/model/approval';
 import { describePlan } from '../../core/review/plan';
 import { shortId } from '../../core/runs/history';
 import type { Run } from '../../core/runs/run';
-import type { Proposal } from './approval-summary';
 import type { Assessment } from './assess';
 
 /** What an approval is of, besides the change itself. */

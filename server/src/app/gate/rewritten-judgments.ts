@@ -1,9 +1,9 @@
 import { limits } from '../../core/base/limits';
 import { judgmentsPath, rewriteOf } from '../../core/formats/kit/judgments';
-import type { ReviewTarget } from '../workspace/review-target';
+import type { ReviewedChange } from '../workspace/review-target';
 
 /** Whether a change does more to the judgments than add to them. What cannot be compared counts as rewritten. */
-export async function rewritesJudgments({ changed, before, after }: ReviewTarget): Promise<boolean> {
+export async function rewritesJudgments({ changed, before, after }: ReviewedChange): Promise<boolean> {
   if (!changed.has(judgmentsPath)) return false;
   const [old, now] = await Promise.all(
     [before, after].map(async side =>

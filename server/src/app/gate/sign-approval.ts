@@ -4,7 +4,8 @@ import { statementOf } from '../../core/formats/approval/approval-file';
 import { formatEnvelope, messageToSign } from '../../core/formats/approval/envelope';
 import { parseSigners } from '../../core/formats/approval/signers';
 import type { Approval } from '../../generated/approval';
-import type { Workspace } from '../workspace/workspace';
+import type { Signing } from '../ports/signing';
+import type { Clone } from '../workspace/workspace';
 
 export interface ListedSigner {
   readonly key: string;
@@ -14,24 +15,24 @@ export interface ListedSigner {
 }
 
 /** The key that was given, else git's own signing key. */
-export async function signingKey(workspace: Workspace, given: string | undefined): Promise<string> {
-  const key = given ?? (await workspace.repository.setting('user.signingkey'));
+export async function signingKey(clone: Clone, given: string | undefined): Promise<string> {
+  const key = given ?? (await clone.repository.setting('user.signingkey'));
   if (key === undefined) {
     throw new Refusal(
       'no_signing_key',
       'An SSH key is needed. Pass --key FILE, or run: git config user.signingkey ~/.ssh/id_ed25519.pub',
     );
   }
-  return isAbsolute(key) || /^(~|key::|ssh-)/.test(key) ? key : workspace.files.absolute(key);
+  return isAbsolute(key) || /^(~|key::|ssh-)/.test(key) ? key : clone.files.absolute(key);
 }
 
 export async function signerFor(
-  workspace: Workspace,
+  clone: Clone,
   signers: string,
   given: string | undefined,
 ): Promise<ListedSigner> {
-  const key = await signingKey(workspace, given);
-  const [, material = ''] = (await workspace.host.signing.publicKey(key)).split(' ');
+  const key = await signingKey(clone, given);
+  const [, material = ''] = (await clone.host.signing.publicKey(key)).split(' ');
   const listed = parseSigners(signers).signers.find(
     ({ line, hasWildcard }) => !hasWildcard && line.split(/\s+/).includes(material),
   );
@@ -43,13 +44,12 @@ export async function signerFor(
 
 /** The text of the approval file. It is verified first, so that nobody learns only from CI that a key has expired. */
 export async function sign(
-  workspace: Workspace,
+  signing: Signing,
   approval: Approval,
   { key, signers }: ListedSigner,
   terminal: boolean,
   baseCommit: string | undefined,
 ): Promise<string> {
-  const signing = workspace.host.signing;
   const statement = statementOf(approval, baseCommit);
   const signature = await signing.sign(messageToSign(statement), key, { terminal });
   const verification = await signing.verify(messageToSign(statement), signature, signers);

@@ -5,6 +5,7 @@ import { type Run, isStarted } from '../../core/runs/run';
 import { targetOfRun } from '../runs/freshness';
 import { refuseDamaged } from '../runs/ledger';
 import { actOf } from '../runs/person';
+import type { Files } from '../workspace/files';
 import type { Workspace } from '../workspace/workspace';
 
 export interface WithdrawRequest {
@@ -27,7 +28,7 @@ export async function reject(workspace: Workspace, request: WithdrawRequest): Pr
       'draft_run',
       `Run ${shortId(run.id)} is a draft, which the gate does not read. Reject the run that "sluice gate" names.`,
     );
-  const act = await actOf(workspace, request.reason);
+  const act = await actOf(workspace.repository, request.reason);
   const revocation = run.unrevoked('approved').length > 0 ? [{ type: 'revoked' as const, ...act }] : [];
   await workspace.runs.append(run.id, ...revocation, { type: 'rejected', ...act });
 
@@ -37,7 +38,7 @@ export async function reject(workspace: Workspace, request: WithdrawRequest): Pr
     .filter(({ approval }) => approval.change_digest === run.started?.change_digest)
     .map(({ approval }) => approval.run_id);
   const removed = await Promise.all(
-    [...new Set([run.id, ...signed])].map(id => removeApprovalFile(workspace, id)),
+    [...new Set([run.id, ...signed])].map(id => removeApprovalFile(workspace.files, id)),
   );
   return { run_id: run.id, removed_file: removed.find(path => path !== null) ?? null };
 }
@@ -60,7 +61,7 @@ export async function revoke(
       id => [id, shortId(id)].includes(request.run.trim().toLowerCase()) && !runs.some(run => run.id === id),
     );
   if (foreign !== undefined)
-    return { run_id: foreign, removed_file: await removeApprovalFile(workspace, foreign) };
+    return { run_id: foreign, removed_file: await removeApprovalFile(workspace.files, foreign) };
 
   const run = findRun(runs, request.run);
   refuseUnalterable(run);
@@ -71,10 +72,10 @@ export async function revoke(
       `Run ${shortId(run.id)} has no approval or rejection. "sluice run list" shows which runs do.`,
     );
   }
-  const act = await actOf(workspace, request.reason);
+  const act = await actOf(workspace.repository, request.reason);
   if (isRejected) await confirm(run.id);
   await workspace.runs.append(run.id, { type: 'revoked', ...act });
-  return { run_id: run.id, removed_file: await removeApprovalFile(workspace, run.id) };
+  return { run_id: run.id, removed_file: await removeApprovalFile(workspace.files, run.id) };
 }
 
 function refuseUnalterable(run: Run): void {
@@ -86,10 +87,9 @@ function refuseUnalterable(run: Run): void {
     );
 }
 
-async function removeApprovalFile(workspace: Workspace, runId: string): Promise<string | null> {
-  const { disk } = workspace.host;
+async function removeApprovalFile(files: Files, runId: string): Promise<string | null> {
   const path = approvalPath(runId);
-  if (!(await workspace.files.inspect(path))) return null;
-  await workspace.files.remove(path);
+  if (!(await files.inspect(path))) return null;
+  await files.remove(path);
   return path;
 }

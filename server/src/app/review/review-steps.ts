@@ -17,7 +17,7 @@ import { readProgress } from '../runs/progress';
 import { findApprovals } from '../runs/valid-approvals';
 import { type VerifyOptions, verifyStep } from '../verify/verify-step';
 import type { CommandListener, OpenDirectory } from '../verify/work-directory';
-import type { ReviewTarget } from '../workspace/review-target';
+import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
 import { runReviewer } from './reviewer-step';
 import { runScanner } from './scanner-step';
 
@@ -96,7 +96,7 @@ function planStep({ plan, selection, verified }: Progress): StepResult {
   return { status: 'passed', detail };
 }
 
-async function validateStep(target: ReviewTarget, { plan }: Progress): Promise<StepResult> {
+async function validateStep(target: ReviewedChange, { plan }: Progress): Promise<StepResult> {
   if (plan.waitsFor.length > 0) {
     return {
       status: 'waiting',
@@ -123,7 +123,7 @@ async function secretsStep(target: ReviewTarget): Promise<StepResult> {
   );
 }
 
-async function checkStep(target: ReviewTarget): Promise<StepResult> {
+async function checkStep(target: ReviewedChange): Promise<StepResult> {
   const touched = target.selection.criteriaPaths.size;
   if (touched === 0) return { status: 'skipped', detail: 'No criteria changed.' };
   const errors = await criteriaErrors(target);

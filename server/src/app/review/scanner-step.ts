@@ -77,16 +77,13 @@ async function scan(
     maxOutputBytes: limits.reportBytes,
     signal,
   };
-  const result = await (
-    await host.processes()
-  )
-    .run({ argv: split.argv, ...options })
-    .catch((error: unknown) => {
-      if (!['E2BIG', 'ENAMETOOLONG'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
-      throw crash(
-        `${count(scanner.files.length, 'file')} do not fit on one command line. Name a folder in place of {files}.`,
-      );
-    });
+  const processes = await host.processes();
+  const result = await processes.run({ argv: split.argv, ...options }).catch((error: unknown) => {
+    if (!['E2BIG', 'ENAMETOOLONG'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    throw crash(
+      `${count(scanner.files.length, 'file')} do not fit on one command line. Name a folder in place of {files}.`,
+    );
+  });
   if (result.kind !== 'exited' || !exit_codes.includes(result.code))
     throw crash(`${program} ${await describeEnd(result)}`);
   const edited = await workDirectory.edited();

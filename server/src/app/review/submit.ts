@@ -6,7 +6,7 @@ import { type Plan, planDigest, planInForce, readPlan, submittedPlans } from '..
 import { maskerFor } from '../../core/secrets/mask';
 import { readHistory, record } from '../runs/ledger';
 import { readProgress } from '../runs/progress';
-import type { ReviewTarget } from '../workspace/review-target';
+import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
 
 export interface PlanReport {
   readonly run_id: string | null;
@@ -74,7 +74,7 @@ export interface TestDesignReport {
   readonly unproven_scope: readonly string[];
 }
 
-export async function submitTestDesign(target: ReviewTarget, text: string): Promise<TestDesignReport> {
+export async function submitTestDesign(target: ReviewedChange, text: string): Promise<TestDesignReport> {
   const design = await readMasked(text, 'test design', readTestDesign);
   const { faults, unproven_scope } = checkTestDesign(design, target.selection.tests);
   if (faults.length > 0) {

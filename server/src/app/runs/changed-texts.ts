@@ -3,7 +3,7 @@ import { type Hunk, changedLines } from '../../core/findings/changed-lines';
 import type { ChangedFile } from '../../core/model/change';
 import { linkMode, submoduleMode } from '../../core/selection/change';
 import { type FileContent, searchable } from '../ports/snapshot';
-import type { ReviewTarget } from '../workspace/review-target';
+import type { ReviewedChange } from '../workspace/review-target';
 
 interface Sides {
   readonly before: string;
@@ -29,7 +29,7 @@ const opaqueModes: Readonly<Record<string, string>> = {
 
 /** Both sides of changed files. Contents are compared, so no `.gitattributes` setting can hide a line. */
 export async function* changedTexts(
-  { change, before, after }: ReviewTarget,
+  { change, before, after }: ReviewedChange,
   files = change.files,
 ): AsyncGenerator<ChangedText> {
   const entries = new Map(change.entries.map(entry => [entry.path, entry]));
@@ -81,7 +81,7 @@ export interface AddedLines {
 
 /** The new text and changed lines of those `paths` that the change touches. A file that is not text has none. */
 export async function addedLines(
-  target: ReviewTarget,
+  target: ReviewedChange,
   paths: ReadonlySet<string>,
 ): Promise<Map<string, AddedLines>> {
   // The editor asks at every keystroke, and the target lasts until the next save.

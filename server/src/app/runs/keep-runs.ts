@@ -4,6 +4,7 @@ import { unreadIn } from '../../core/findings/unread-reports';
 import { findRun, historyOf, mergedSince, shortId } from '../../core/runs/history';
 import { type Run, isStarted } from '../../core/runs/run';
 import { openTarget } from '../workspace/review-target';
+import type { RunLog } from '../workspace/run-log';
 import type { Workspace } from '../workspace/workspace';
 import { currentPerson } from './person';
 
@@ -16,19 +17,16 @@ export interface AuditReport {
 }
 
 /** Checks the chain and artifacts of one run, or of all. */
-export async function auditRuns(workspace: Workspace, name: string | undefined): Promise<AuditReport> {
-  const all = await workspace.runs.all();
-  const runs = [];
+export async function auditRuns(runs: RunLog, name: string | undefined): Promise<AuditReport> {
+  const all = await runs.all();
+  const audited = [];
   for (const run of name === undefined ? all : [findRun(all, name)]) {
     const damage = [
-      ...new Set([
-        ...run.damage,
-        ...(await workspace.runs.store.audit(run.id)).map(({ message }) => message),
-      ]),
+      ...new Set([...run.damage, ...(await runs.store.audit(run.id)).map(({ message }) => message)]),
     ];
-    runs.push({ run_id: run.id, intact: damage.length === 0, damage });
+    audited.push({ run_id: run.id, intact: damage.length === 0, damage });
   }
-  return { runs };
+  return { runs: audited };
 }
 
 /**
@@ -41,7 +39,7 @@ export async function setRunAside(
   confirm: (runId: string) => Promise<void>,
 ): Promise<{ run_id: string; kept_at: string | null }> {
   const run = findRun(await workspace.runs.all(), name);
-  const isIntact = (await auditRuns(workspace, run.id)).runs.every(({ intact }) => intact);
+  const isIntact = (await auditRuns(workspace.runs, run.id)).runs.every(({ intact }) => intact);
   if (isIntact && !(isStarted(run) && unreadIn(run).length > 0))
     throw new Refusal(
       'intact_run',
@@ -49,7 +47,7 @@ export async function setRunAside(
     );
   await confirm(run.id);
   if (!isIntact) return { run_id: run.id, kept_at: await workspace.runs.store.setAside(run.id) };
-  await workspace.runs.append(run.id, { type: 'set_aside', by: await currentPerson(workspace) });
+  await workspace.runs.append(run.id, { type: 'set_aside', by: await currentPerson(workspace.repository) });
   return { run_id: run.id, kept_at: null };
 }
 

@@ -2,10 +2,10 @@ import { Refusal } from '../../core/base/refusal';
 import type { RunEvent, RunStarted } from '../../core/model/event';
 import { type History, historyOf, shortId } from '../../core/runs/history';
 import type { Run, StartedRun } from '../../core/runs/run';
-import type { ReviewTarget } from '../workspace/review-target';
+import type { ReviewedChange } from '../workspace/review-target';
 import { foldOf } from '../workspace/run-log';
 
-export async function readHistory({ runs, start }: ReviewTarget): Promise<History> {
+export async function readHistory({ runs, start }: ReviewedChange): Promise<History> {
   return historyOf(await runs.all(), start);
 }
 
@@ -26,7 +26,7 @@ export interface RecordOptions {
  * from the run's events still holds when they are written.
  */
 export async function record(
-  { runs: log, start }: ReviewTarget,
+  { runs: log, start }: ReviewedChange,
   compose: (run: StartedRun, all: readonly Run[]) => Records,
   options: RecordOptions = {},
 ): Promise<StartedRun> {

@@ -1,10 +1,10 @@
 import { Refusal } from '../../core/base/refusal';
 import type { Signed } from '../../core/model/event';
 import { maskSecrets } from '../../core/secrets/mask';
-import type { Workspace } from '../workspace/workspace';
+import type { Repository } from '../ports/repository';
 
 /** Who git says is at the keyboard. */
-export async function currentPerson({ repository }: Workspace): Promise<string> {
+export async function currentPerson(repository: Repository): Promise<string> {
   const name = (await repository.setting('user.email')) ?? (await repository.setting('user.name'));
   if (name !== undefined) return name;
   throw new Refusal(
@@ -14,8 +14,8 @@ export async function currentPerson({ repository }: Workspace): Promise<string> 
 }
 
 /** The name and reason that go on the record with a person's act. */
-export async function actOf(workspace: Workspace, reason: string): Promise<Signed> {
+export async function actOf(repository: Repository, reason: string): Promise<Signed> {
   if (reason.trim() === '')
     throw new Refusal('reason_required', 'The reason is blank. Say why, for whoever reads the record later.');
-  return { by: await currentPerson(workspace), reason: await maskSecrets(reason.trim()) };
+  return { by: await currentPerson(repository), reason: await maskSecrets(reason.trim()) };
 }

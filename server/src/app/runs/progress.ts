@@ -14,7 +14,7 @@ export async function progressOf(
   const { workspace, start, selection, change, changed } = target;
   const commit = start.base_commit;
   const baseTree = await workspace.cache.get('base tree', commit, async () =>
-    commit === null ? undefined : workspace.host.checkouts(workspace.repository).treeOf(commit),
+    commit === null ? null : ((await workspace.host.checkouts(workspace.repository).treeOf(commit)) ?? null),
   );
   const evals =
     selection.criteriaPaths.size > 0 ? await workspace.host.learning.evals(target, history) : undefined;
@@ -26,17 +26,7 @@ export async function progressOf(
     isReviewed || selection.criteria.config.require_review
       ? await reviewableFiles(target)
       : new Map<string, boolean>();
-  return progressFrom({
-    evals,
-    start,
-    selection,
-    change,
-    changed,
-    required,
-    history,
-    approvals,
-    baseTree: baseTree ?? null,
-  });
+  return progressFrom({ evals, start, selection, change, changed, required, history, approvals, baseTree });
 }
 
 /** How far the review has come, as the store has it at this moment. */

@@ -4,8 +4,8 @@ import { changedTexts } from './changed-texts';
 
 /** The files that a complete review accounts for, and whether a reviewer can be shown each. */
 export function reviewableFiles(target: ReviewTarget): Promise<Map<string, boolean>> {
-  const { workspace, change, selection } = target;
-  return workspace.cache.get('reviewable', target, async () => {
+  const { cache, change, selection } = target;
+  return cache.get('reviewable', target, async () => {
     const included = new Set(reviewablePaths(change, selection));
     const reviewable = new Map<string, boolean>();
     const files = change.files.filter(({ path }) => included.has(path));

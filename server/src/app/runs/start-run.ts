@@ -2,7 +2,7 @@ import { digestOf } from '../../core/base/digest';
 import type { RunStarted } from '../../core/model/event';
 import type { StartedRun } from '../../core/runs/run';
 import { maskSecrets } from '../../core/secrets/mask';
-import type { ReviewTarget } from '../workspace/review-target';
+import type { ReviewedChange } from '../workspace/review-target';
 import { readHistory, record } from './ledger';
 
 export interface RunDetails {
@@ -13,7 +13,7 @@ export interface RunDetails {
 
 /** `reuse` takes the run that the change already has, unless these details differ from its own. */
 export async function startRun(
-  target: ReviewTarget,
+  target: ReviewedChange,
   details: RunDetails,
   { reuse }: { readonly reuse: boolean },
 ): Promise<StartedRun> {

@@ -8,7 +8,7 @@ import { type History, shortId } from '../../core/runs/history';
 import type { Run } from '../../core/runs/run';
 import { touchedPaths } from '../../core/selection/change';
 import type { Approval } from '../../generated/approval';
-import { type ReviewTarget, tipOf } from '../workspace/review-target';
+import { type ReviewTarget, type ReviewedChange, tipOf } from '../workspace/review-target';
 
 export interface FoundApprovals {
   readonly valid: readonly ValidApproval[];
@@ -23,7 +23,7 @@ export const hiddenAuthors = 'This clone is shallow, and hides who wrote some of
 const hiddenMerges = 'This clone is shallow, and hides whether the approval has been spent.';
 
 /** The base's list of signers, when approvals must be signed. */
-export function requiredSigners({ selection, changed }: ReviewTarget): string | undefined {
+export function requiredSigners({ selection, changed }: ReviewedChange): string | undefined {
   const files = selection.criteria.files.filter(({ kind }) => kind === 'signers');
   if (files.length === 0) return undefined;
   const text = files.map(file => file.text.replace(/^\uFEFF/, '')).join('\n');

@@ -17,7 +17,7 @@ import { hasBlock, hasStrayMarker, launcherSettings } from '../../core/setup/hoo
 import { check } from '../criteria/check';
 import { auditRuns } from '../runs/keep-runs';
 import type { Host } from '../workspace/host';
-import { Workspace } from '../workspace/workspace';
+import { type Clone, type ReadonlyWorkspace, Workspace } from '../workspace/workspace';
 import { findPreCommit } from './hook';
 import { diagnoseKey, diagnoseKeygen, diagnoseSigners } from './signing-health';
 
@@ -58,9 +58,8 @@ function refused(error: unknown): Diagnosis {
 }
 
 async function diagnoseGit(host: Host): Promise<Diagnosis> {
-  const { stdout } = await (
-    await host.processes()
-  ).run({
+  const processes = await host.processes();
+  const { stdout } = await processes.run({
     argv: ['git', '--version'],
     // Windows looks for a program in the current folder first.
     cwd: host.packsDirectory,
@@ -75,13 +74,13 @@ async function diagnoseGit(host: Host): Promise<Diagnosis> {
   return isRecent ? ok(`Version ${version}`) : failed(`Version ${version} is too old.`, fix);
 }
 
-async function diagnoseRepository({ host, repository }: Workspace): Promise<Diagnosis> {
+async function diagnoseRepository({ host, repository }: Clone): Promise<Diagnosis> {
   return (await host.disk.inspect(join(repository.commonDirectory, 'shallow')))
     ? warning('The clone is shallow, so a merge base may be missing.', 'Run "git fetch --unshallow".')
     : ok(repository.root);
 }
 
-async function diagnoseBase(workspace: Workspace): Promise<Diagnosis> {
+async function diagnoseBase(workspace: ReadonlyWorkspace): Promise<Diagnosis> {
   const scope = await workspace.defaultScope();
   if (scope.kind !== 'base')
     return notSetUp(
@@ -104,8 +103,8 @@ async function diagnoseCriteria({ host, root }: Workspace): Promise<Diagnosis> {
   return ok(`${count(files, 'file')} with no errors.`);
 }
 
-async function diagnoseHook(workspace: Workspace): Promise<Diagnosis> {
-  const { hooks, file, content, dormant } = await findPreCommit(workspace);
+async function diagnoseHook(clone: Clone): Promise<Diagnosis> {
+  const { hooks, file, content, dormant } = await findPreCommit(clone);
   const install = 'Run "sluice hook install".';
   if (content && hasStrayMarker(content.bytes))
     return warning(
@@ -117,7 +116,7 @@ async function diagnoseHook(workspace: Workspace): Promise<Diagnosis> {
   if (dormant !== undefined) return warning(`Git does not run ${file}.`, dormant);
 
   const { runner, script } = launcherSettings;
-  const launcher = await Promise.all([runner, script].map(key => workspace.repository.setting(key)));
+  const launcher = await Promise.all([runner, script].map(key => clone.repository.setting(key)));
   // Git brings its own sh, which on Windows is not on the PATH.
   const canLaunch = launcher.every(part => part === 'sh' || (part !== undefined && hooks.finds(part)));
   return canLaunch || hooks.finds('sluice')
@@ -125,12 +124,12 @@ async function diagnoseHook(workspace: Workspace): Promise<Diagnosis> {
     : failed('The hook cannot find Sluice, so it stops every commit.', install);
 }
 
-async function diagnoseStore(workspace: Workspace): Promise<Diagnosis> {
+async function diagnoseStore({ runs }: Workspace): Promise<Diagnosis> {
   // Taking the lock is a real write, and records nothing.
-  await workspace.runs.store.transaction(() => Promise.resolve());
-  const { runs } = await auditRuns(workspace, undefined);
-  const damaged = runs.filter(({ intact }) => !intact);
-  if (!damaged[0]) return ok(`Writable, with ${count(runs.length, 'run')} and no damage.`);
+  await runs.store.transaction(() => Promise.resolve());
+  const { runs: audited } = await auditRuns(runs, undefined);
+  const damaged = audited.filter(({ intact }) => !intact);
+  if (!damaged[0]) return ok(`Writable, with ${count(audited.length, 'run')} and no damage.`);
   return failed(
     `${count(damaged.length, 'run is', 'runs are')} damaged.`,
     `See why with "sluice run audit". Then a person runs: sluice run set-aside ${shortId(damaged[0].run_id)}`,

@@ -20,7 +20,7 @@ export async function enrolment(workspace: Workspace, given: string | undefined)
       'Git has no user.signingkey. Name an SSH key, as in: sluice init --signer ~/.ssh/id_ed25519.pub',
     );
   const publicKey = await host.signing.publicKey(await signingKey(workspace, given));
-  const line = enrolmentLine(await currentPerson(workspace), publicKey);
+  const line = enrolmentLine(await currentPerson(workspace.repository), publicKey);
 
   const { files } = await workspace.criteria();
   const path = files.find(({ kind }) => kind === 'signers')?.path ?? '.sluice/allowed_signers';

@@ -12,8 +12,9 @@ import {
   withoutBlock,
 } from '../../core/setup/hook-script';
 import type { HookFile, Hooks } from '../ports/hooks';
+import type { Repository } from '../ports/repository';
 import { relativeWithin } from '../workspace/files';
-import type { Workspace } from '../workspace/workspace';
+import type { Clone } from '../workspace/workspace';
 
 /** How the hook starts Sluice when it is not on the PATH: Node and Sluice's script, or sh and the editor's shim. */
 export interface Launcher {
@@ -39,22 +40,22 @@ export interface PreCommit {
   readonly dormant: string | undefined;
 }
 
-export async function findPreCommit(workspace: Workspace): Promise<PreCommit> {
-  const hooks = await workspace.repository.hooks();
+export async function findPreCommit(clone: Clone): Promise<PreCommit> {
+  const hooks = await clone.repository.hooks();
   // Husky 9 points git at a folder "_" that it regenerates. The project's own hooks are one level up.
   const isHusky = basename(hooks.folder) === '_';
   const path = join(isHusky ? dirname(hooks.folder) : hooks.folder, 'pre-commit');
-  const file = workspace.files.relative(path) ?? path;
+  const file = clone.files.relative(path) ?? path;
   const content = await hooks.read(path);
   const entry = isHusky ? await hooks.read(join(hooks.folder, 'pre-commit')) : content;
   const remedy = isHusky ? 'Run "npx husky" in this worktree.' : `Make ${file} executable with "chmod +x".`;
   return { hooks, path, file, content, isHusky, dormant: entry?.isExecutable ? undefined : remedy };
 }
 
-export async function installHook(workspace: Workspace, launcher: Launcher): Promise<HookReport> {
-  const found = await findPreCommit(workspace);
+export async function installHook(clone: Clone, launcher: Launcher): Promise<HookReport> {
+  const found = await findPreCommit(clone);
   const { hooks, path, file, content } = found;
-  await requireOwnFolder(workspace, hooks);
+  await requireOwnFolder(clone, hooks);
   requireWholeBlock(found);
   const setsAside = content !== undefined && !hasBlock(content.bytes) && !canHoldBlock(content, found);
   if (setsAside && (await hooks.read(path + setAsideSuffix)))
@@ -71,8 +72,8 @@ export async function installHook(workspace: Workspace, launcher: Launcher): Pro
   if (setsAside) await hooks.move(path, path + setAsideSuffix);
   if (changed) await hooks.write(path, bytes);
 
-  const { dormant } = await findPreCommit(workspace);
-  const isInTree = workspace.files.relative(path) !== undefined && !isInGitFolder(workspace, path);
+  const { dormant } = await findPreCommit(clone);
+  const isInTree = clone.files.relative(path) !== undefined && !isInGitFolder(clone.repository, path);
   const notes = [
     setsAside &&
       `The earlier hook is now ${file}${setAsideSuffix}, and git reaches it after Sluice. If it acts on its own file name, check that it still works.`,
@@ -82,8 +83,8 @@ export async function installHook(workspace: Workspace, launcher: Launcher): Pro
   return { file, changed, notes: notes.filter(note => note !== false) };
 }
 
-export async function uninstallHook(workspace: Workspace): Promise<HookReport> {
-  const found = await findPreCommit(workspace);
+export async function uninstallHook(clone: Clone): Promise<HookReport> {
+  const found = await findPreCommit(clone);
   const { hooks, path, file, content } = found;
   requireWholeBlock(found);
   const changed = content !== undefined && hasBlock(content.bytes);
@@ -93,7 +94,7 @@ export async function uninstallHook(workspace: Workspace): Promise<HookReport> {
     if (!isOurs || content.isLink) await hooks.write(path, rest);
     else if (rest.includes(setAsideSuffix) && (await hooks.read(path + setAsideSuffix)))
       await hooks.move(path + setAsideSuffix, path);
-    else await workspace.host.disk.remove(path);
+    else await clone.host.disk.remove(path);
   }
   for (const key of Object.values(launcherSettings)) await hooks.configure(key, undefined);
   return { file, changed, notes: [] };
@@ -104,15 +105,15 @@ function canHoldBlock({ bytes, isLink, isExecutable }: HookFile, { isHusky }: Pr
   return !isLink && (isHusky || (isExecutable && isShellScript(bytes)));
 }
 
-function isInGitFolder({ repository }: Workspace, path: string): boolean {
+function isInGitFolder(repository: Repository, path: string): boolean {
   return relativeWithin(repository.commonDirectory, path) !== undefined;
 }
 
-async function requireOwnFolder(workspace: Workspace, { folder, isInherited }: Hooks): Promise<void> {
-  const remedy = `To give this repository its own hooks, run: git config core.hooksPath "${join(workspace.repository.commonDirectory, 'hooks')}"`;
-  if ((await workspace.host.disk.inspect(folder))?.kind === 'file')
+async function requireOwnFolder(clone: Clone, { folder, isInherited }: Hooks): Promise<void> {
+  const remedy = `To give this repository its own hooks, run: git config core.hooksPath "${join(clone.repository.commonDirectory, 'hooks')}"`;
+  if ((await clone.host.disk.inspect(folder))?.kind === 'file')
     throw new Refusal('hooks_disabled', `Git runs no hooks here, since ${folder} is not a folder. ${remedy}`);
-  if (isInherited && workspace.files.relative(folder) === undefined && !isInGitFolder(workspace, folder))
+  if (isInherited && clone.files.relative(folder) === undefined && !isInGitFolder(clone.repository, folder))
     throw new Refusal(
       'hooks_shared',
       `All your repositories share the hooks in ${folder}. To gate them all, add "sluice gate --hook || exit" to its pre-commit. ${remedy}`,

@@ -73,7 +73,6 @@ async function startersFor(workspace: Workspace, request: InitRequest): Promise<
 
 export async function init(workspace: Workspace, request: InitRequest): Promise<InitReport> {
   const { base, signer } = request;
-  const { disk } = workspace.host;
   // Bad input is refused before the first file is written.
   if (base !== undefined) await workspace.view.base({ kind: 'base', ref: base });
   const starters = await startersFor(workspace, request);
@@ -95,7 +94,7 @@ export async function init(workspace: Workspace, request: InitRequest): Promise<
     report[signers.before === undefined ? 'created' : 'extended'].push(signers.path);
     report.next_steps.push(nextSteps.signer);
   }
-  await ignoreInbox(workspace);
+  await ignoreInbox(workspace.files);
   workspace.invalidate();
   return report;
 }

@@ -4,7 +4,7 @@ import { parseSigners } from '../../core/formats/approval/signers';
 import type { Criteria, CriteriaFile } from '../../core/model/criteria';
 import { type Diagnosis, failed, fromRefusal, notSetUp, ok, warning } from '../../core/setup/health';
 import { signerFor } from '../gate/sign-approval';
-import type { Workspace } from '../workspace/workspace';
+import type { ReadonlyWorkspace, Workspace } from '../workspace/workspace';
 
 /** It is not an envelope, so a signature of it approves nothing. */
 const probe = Buffer.from('sluice doctor');
@@ -13,13 +13,13 @@ const signersIn = ({ files }: Criteria): CriteriaFile | undefined =>
   files.find(({ kind }) => kind === 'signers');
 
 /** Only the base's list counts. A base that does not resolve has its own check, and HEAD stands in for it. */
-async function signersInForce(workspace: Workspace): Promise<CriteriaFile | undefined> {
+async function signersInForce(workspace: ReadonlyWorkspace): Promise<CriteriaFile | undefined> {
   const scope = await workspace.defaultScope();
   const tip = scope.kind === 'base' ? await workspace.repository.resolve(scope.ref) : undefined;
   return signersIn(await workspace.at(tip ?? (await workspace.view.head())).criteria());
 }
 
-export async function diagnoseSigners(workspace: Workspace): Promise<Diagnosis> {
+export async function diagnoseSigners(workspace: ReadonlyWorkspace): Promise<Diagnosis> {
   const file = await signersInForce(workspace);
   if (!file) {
     const proposed = signersIn(await workspace.criteria());
@@ -45,7 +45,7 @@ export async function diagnoseKeygen(workspace: Workspace): Promise<Diagnosis> {
 export async function diagnoseKey(workspace: Workspace): Promise<Diagnosis> {
   const file = await signersInForce(workspace);
   if (!file) return notSetUp('No key is needed until the base lists signers.', 'Run "sluice init --signer".');
-  const signing = workspace.host.signing;
+  const { signing } = workspace.host;
   try {
     const { key, principals } = await signerFor(workspace, file.text, undefined);
     const listed = `Listed as ${principals.join(', ')}`;

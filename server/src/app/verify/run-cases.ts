@@ -67,14 +67,8 @@ export async function runCases(workspace: Workspace, request: CasesRequest): Pro
   await withWorkDirectory(target, signal, async openDirectory => {
     for (const contract of cases.filter(({ id }) => ids.length === 0 || ids.includes(id))) {
       request.onStart?.(contract.id);
-      const execution = {
-        target,
-        workDirectory: await openDirectory(),
-        baseTree: bytes.baseTree,
-        runtime,
-        signal,
-        timeoutSeconds,
-      };
+      const workDirectory = await openDirectory();
+      const execution = { target, workDirectory, baseTree: bytes.baseTree, runtime, signal, timeoutSeconds };
       const evidence = await execute(caseVerification(contract), execution, request.person);
       request.onFinish?.(evidence);
       const { result, edited_meanwhile = [] } = evidence;

@@ -60,14 +60,9 @@ export async function verifyStep(
     chosen.some(checked => stands(checked) && checked.verification.contract.blocking);
 
   if (due.length > 0 && !isStopped) {
+    const { baseTree } = bytes;
     const runtime = await readRuntime(target.workspace.at(target.change.base.criteriaCommit).snapshot);
-    const execution = {
-      target,
-      workDirectory: await openDirectory(),
-      baseTree: bytes.baseTree,
-      runtime,
-      signal,
-    };
+    const execution = { target, workDirectory: await openDirectory(), baseTree, runtime, signal };
     const limit = pLimit(selection.criteria.config.verify?.parallel ?? defaultParallel);
     const runs = due.map(checked =>
       limit(async () => {

@@ -100,9 +100,14 @@ async function setUp(
   if (split.kind === 'refused') return split.reason;
   onCommand?.('setup');
   const timeoutMs = (verify?.timeout_seconds ?? defaultTimeoutSeconds) * 1000;
-  const result = await (
-    await workspace.host.processes()
-  ).run({ argv: split.argv, cwd: checkout.directory, timeoutMs, maxOutputBytes: 64 * 1024, signal });
+  const processes = await workspace.host.processes();
+  const result = await processes.run({
+    argv: split.argv,
+    cwd: checkout.directory,
+    timeoutMs,
+    maxOutputBytes: 64 * 1024,
+    signal,
+  });
   if (result.kind !== 'exited' || result.code !== 0)
     return `The setup command "${setup}" ${await describeEnd(result)}`;
   const edited = await checkout.edited();

@@ -18,7 +18,7 @@ import type { System } from '../ports/system';
 import type { Tracker } from '../ports/tracker';
 import type { CriteriaSource } from './criteria-source';
 import type { ReviewTarget, TargetRequest } from './review-target';
-import type { Workspace } from './workspace';
+import type { Clone, Workspace } from './workspace';
 
 /** The machine, and all that anything outside an extra asks of it. Each extra is loaded on first use. */
 export interface Host extends System {
@@ -42,15 +42,15 @@ export interface Trackers {
   settings(flags: TrackerFlags, env: System['env']): TrackerSettings | undefined;
   named(flags: TrackerFlags, env: System['env']): NamedTracker | undefined;
   /** Nothing before the first sync. */
-  snapshot(workspace: Workspace): Promise<IssueSnapshot | undefined>;
+  snapshot(clone: Clone): Promise<IssueSnapshot | undefined>;
   requirement(
-    workspace: Workspace,
+    clone: Clone,
     issue: number,
     tracker: Tracker | undefined,
   ): Promise<{ name: string; text: string }>;
   list(workspace: Workspace, request: TargetRequest): Promise<ProvedIssues>;
-  syncFromFile(workspace: Workspace, file: FileToSync): Promise<SyncSummary>;
-  syncFromTracker(workspace: Workspace, tracker: Tracker): Promise<SyncSummary>;
+  syncFromFile(clone: Clone, file: FileToSync): Promise<SyncSummary>;
+  syncFromTracker(clone: Clone, tracker: Tracker): Promise<SyncSummary>;
 }
 
 export interface Publishing {

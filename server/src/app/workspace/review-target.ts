@@ -1,5 +1,3 @@
-import type { Cache } from './cache';
-import type { RunLog } from './run-log';
 import { lazy } from '../../core/base/collections';
 import { Refusal } from '../../core/base/refusal';
 import type { PathIndex } from '../../core/globs/path-index';
@@ -10,7 +8,9 @@ import { configIdentity } from '../../core/runs/config-identity';
 import { indexOfChange } from '../../core/selection/change';
 import { type Selection, select } from '../../core/selection/select';
 import type { Snapshot } from '../ports/snapshot';
+import type { Cache } from './cache';
 import { CriteriaSource } from './criteria-source';
+import type { RunLog } from './run-log';
 import type { Workspace } from './workspace';
 
 /** A change, with what its base's criteria make of it. It is what a run is about. */
@@ -42,7 +42,7 @@ export interface TargetRequest {
 }
 
 /** The request that opens the same target again. */
-export function requestFor({ change, start }: ReviewTarget): TargetRequest {
+export function requestFor({ change, start }: ReviewedChange): TargetRequest {
   const head = start.head_commit === undefined ? undefined : (start.branch ?? undefined);
   return { scope: change.scope, draft: start.draft, head };
 }

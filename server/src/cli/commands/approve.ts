@@ -35,7 +35,7 @@ export function addApprove(program: Command, session: Session): void {
       const workspace = await session.exactWorkspace();
       const { purpose, reason } = options;
       // A blank reason or a missing name is better heard of before the reading than after it.
-      await actOf(workspace, reason);
+      await actOf(workspace.repository, reason);
       const summary = await summariseApproval(workspace, { run, purpose });
       session.tell(...approvalText(summary, styleFor(process.stderr)));
       await confirmRun('approve', summary.run_id);

@@ -71,7 +71,7 @@ export function addVerify(program: Command, session: Session): void {
         reviewer: undefined,
         verifyOnly: true,
         only: ids.length > 0 ? ids : undefined,
-        rerunBy: options.rerun && (await currentPerson(workspace)),
+        rerunBy: options.rerun && (await currentPerson(workspace.repository)),
       });
       session.exitCode = exitCodeOfSteps(report) ?? exitCodes.fine;
     });

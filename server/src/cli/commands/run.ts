@@ -75,7 +75,7 @@ function addKeeping(run: Command, session: Session): void {
         import('../../app/runs/keep-runs'),
         import('../text/runs'),
       ]);
-      const report = await auditRuns(await session.workspace(), name);
+      const report = await auditRuns((await session.workspace()).runs, name);
       session.present(options, report, auditText);
       if (report.runs.some(({ intact }) => !intact)) session.exitCode = exitCodes.errors;
     });

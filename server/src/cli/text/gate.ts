@@ -1,7 +1,7 @@
-import type { ApprovalSummary } from '../../app/gate/approval-summary';
 import type { GateReport } from '../../app/gate/gate';
 import { groupBy } from '../../core/base/collections';
 import { count } from '../../core/base/wording';
+import type { ApprovalSummary } from '../../core/gate/approval-summary';
 import { type Decision, type Reason, isStillToCome } from '../../core/gate/reasons';
 import { describeScope } from '../../core/selection/change';
 import { findingLines } from './findings';

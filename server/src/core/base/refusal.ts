@@ -10,3 +10,11 @@ export class Refusal extends Error {
     this.code = code;
   }
 }
+
+/** A handler for `catch` that answers a refusal, and lets a bug through. */
+export function ifRefused<T>(answer: (refusal: Refusal) => T): (error: unknown) => T {
+  return error => {
+    if (error instanceof Refusal) return answer(error);
+    throw error;
+  };
+}

@@ -1,34 +1,12 @@
-import type { RiskLevel } from '../base/levels';
 import { count } from '../base/wording';
 import { type FindingReport, describePlace } from '../findings/finding-report';
-import type { Reason } from '../gate/reasons';
+import type { ApprovalSummary } from '../gate/approval-summary';
 import type { Purpose } from '../model/approval';
-import type { ChangedFile, Scope } from '../model/change';
-import type { ConfigIdentity } from '../model/event';
+import type { ChangedFile } from '../model/change';
 import { shortId } from '../runs/history';
 import { describeScope } from '../selection/change';
 import { type Html, type HtmlContent, html } from './html';
 import { type Page, page } from './page';
-
-/** What the page shows of an approval's summary. */
-interface Summary {
-  readonly run_id: string;
-  readonly purpose: Purpose;
-  readonly scope: Scope;
-  readonly base_commit: string | null;
-  readonly change_digest: string;
-  readonly config_identity: ConfigIdentity;
-  readonly risk_level: RiskLevel;
-  readonly files: readonly ChangedFile[];
-  readonly reasons: readonly Reason[];
-  readonly findings: readonly FindingReport[];
-  readonly dismissed: readonly FindingReport[];
-  readonly evidence: readonly string[];
-  readonly dropped_tests: readonly string[];
-  readonly unproven_scope: readonly string[];
-  readonly proposal: { readonly lines: readonly string[] } | null;
-  readonly signing_required: boolean;
-}
 
 const itemsUnfolded = 25;
 const purposes: Readonly<Record<Purpose, { what: string; covered: string }>> = {
@@ -38,7 +16,7 @@ const purposes: Readonly<Record<Purpose, { what: string; covered: string }>> = {
 };
 
 /** `diffLink` is the front end's, since only it knows what a link can do. */
-export function approvalPage(summary: Summary, diffLink: (file: ChangedFile) => string): Page {
+export function approvalPage(summary: ApprovalSummary, diffLink: (file: ChangedFile) => string): Page {
   const { files, dismissed, proposal } = summary;
   const needs = [
     ...summary.reasons.filter(({ code }) => code !== 'dismissed_blocker').map(({ message }) => message),
@@ -100,7 +78,7 @@ function findingItem(finding: FindingReport): Html {
     ${triage_reason !== null && html`<div>Marked ${triage.replace('_', ' ')}: <q>${triage_reason}</q></div>`}`;
 }
 
-function binding(summary: Summary): HtmlContent {
+function binding(summary: ApprovalSummary): HtmlContent {
   const { criteria_digest, knowledge_packs } = summary.config_identity;
   const facts = {
     Run: summary.run_id,

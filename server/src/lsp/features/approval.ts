@@ -1,8 +1,8 @@
-import type { ApprovalSummary } from '../../app/gate/approval-summary';
 import type { ApprovalTarget } from '../../app/gate/approve';
 import type { Workspace } from '../../app/workspace/workspace';
 import { limits } from '../../core/base/limits';
 import { Refusal } from '../../core/base/refusal';
+import type { ApprovalSummary } from '../../core/gate/approval-summary';
 import type { ChangedFile } from '../../core/model/change';
 import { commandLink } from '../command-link';
 import { answering } from '../failures';

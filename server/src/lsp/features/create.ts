@@ -15,7 +15,7 @@ const interviews = {
 
 /** "New Skill" and "New Perspective". */
 export const create: Feature = context => {
-  const { connection, projects, refresher, host } = context;
+  const { connection, projects, refresher } = context;
   connection.onRequest(
     createRequest,
     answering(async ({ root, what, answers }): Promise<CreateStep> => {

@@ -1,9 +1,9 @@
 import { NotificationType, RequestType } from 'vscode-languageserver-protocol';
-import type { ApprovalSummary } from '../../app/gate/approval-summary';
 import type { ApproveReport } from '../../app/gate/approve';
 import type { GateReport } from '../../app/gate/gate';
 import type { RunReport, RunSummary } from '../../app/gate/show-runs';
 import type { WithdrawReport } from '../../app/gate/withdraw';
+import type { ApprovalSummary } from '../../core/gate/approval-summary';
 import type { Purpose } from '../../core/model/approval';
 import type { ChangedFile } from '../../core/model/change';
 import type { Page } from '../../core/pages/page';

@@ -37,13 +37,11 @@ export async function confirmCase(
   const confirmed = confirmedText(source);
 
   if (!(await ask(contract))) throw new Refusal('not_confirmed', `${id} is still a draft.`);
-  const { disk } = workspace.host;
-  const path = workspace.files.absolute(file);
-  if ((await disk.readText(path, limits.criteriaFileBytes)) !== source.text)
+  if ((await workspace.files.readText(file, limits.criteriaFileBytes)) !== source.text)
     throw new Refusal(
       'case_changed',
       `${file} was edited while you read it, and is still a draft. Confirm it again.`,
     );
-  await disk.replace(path, confirmed);
+  await workspace.files.replace(file, confirmed);
   return { case_id: id, file, notice: criteriaNotice };
 }

@@ -1,4 +1,6 @@
 import { dirname, posix } from 'node:path';
+import type { Disk } from '../../../app/ports/system';
+import type { Files } from '../../../app/workspace/files';
 import type { Workspace } from '../../../app/workspace/workspace';
 import { Refusal } from '../../../core/base/refusal';
 import { discoverCriteria } from '../../../core/criteria/discovery';
@@ -35,7 +37,7 @@ export async function casesFolder(workspace: Workspace): Promise<string> {
     );
   }
   const absolute = workspace.files.absolute(folder);
-  const linked = await nearestExisting(workspace, absolute);
+  const linked = await nearestExisting(workspace.host.disk, absolute);
   if (workspace.files.relative(absolute) !== undefined && workspace.files.relative(linked) !== undefined)
     return folder;
   throw new Refusal(
@@ -44,11 +46,11 @@ export async function casesFolder(workspace: Workspace): Promise<string> {
   );
 }
 
-async function nearestExisting(workspace: Workspace, path: string): Promise<string> {
-  return (await workspace.host.disk.inspect(path))?.realPath ?? nearestExisting(workspace, dirname(path));
+async function nearestExisting(disk: Disk, path: string): Promise<string> {
+  return (await disk.inspect(path))?.realPath ?? nearestExisting(disk, dirname(path));
 }
 
 /** Says whether it wrote the file. One that is there is never replaced. */
-export function writeDraft(workspace: Workspace, { contract, text }: DraftCase): Promise<boolean> {
-  return workspace.files.create(contract.file, text);
+export function writeDraft(files: Files, { contract, text }: DraftCase): Promise<boolean> {
+  return files.create(contract.file, text);
 }

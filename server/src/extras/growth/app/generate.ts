@@ -35,7 +35,7 @@ export async function generateCases(workspace: Workspace, request: GenerateReque
         const fresh = workspace.reopen();
         const choice = await plan(fresh, request, state);
         const written: DraftCase[] = [];
-        for (const draft of choice.drafts) if (await writeDraft(fresh, draft)) written.push(draft);
+        for (const draft of choice.drafts) if (await writeDraft(fresh.files, draft)) written.push(draft);
         await save(nextState(state, request, choice, await fresh.view.head()));
         return { ...choice, drafts: written };
       });
@@ -61,7 +61,7 @@ async function plan(workspace: Workspace, request: GenerateRequest, state: Growt
   // Only growth goes by what was deleted, so asking by name is the way to get a draft back.
   switch (request.mode) {
     case 'init':
-      return from(await findEntryPoints(workspace), inCases);
+      return from(await findEntryPoints(workspace.source), inCases);
     case 'growing':
       return from(await findGrowth(workspace, state.grown_to), [...inCases, ...state.commands]);
     case 'issue':

@@ -44,7 +44,7 @@ export async function heartbeat(workspace: Workspace, request: TickRequest): Pro
   const steps = request.dryRun
     ? await tick()
     : await workspace.host
-        .exclusively(join(growthFolder(workspace), 'tick'), tick)
+        .exclusively(join(growthFolder(workspace.repository), 'tick'), tick)
         .catch((error: unknown) => {
           const step = blockedBy(error, request.signal);
           return { sync: step, grow: step, run: step, prepare: step };

@@ -22,7 +22,7 @@ export async function proposeCase(
   if ('reason' in draft) throw new Refusal('invalid_case', `The case was not written. ${draft.message}`);
   return {
     ...reportDraft(draft),
-    created: await writeDraft(workspace, draft),
+    created: await writeDraft(workspace.files, draft),
     notice: criteriaNotice,
     next_step: `Ask the user to read it, and to run: sluice cases confirm ${id}`,
   };

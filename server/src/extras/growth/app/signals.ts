@@ -1,4 +1,5 @@
-import type { Workspace } from '../../../app/workspace/workspace';
+import type { CriteriaSource } from '../../../app/workspace/criteria-source';
+import type { ReadonlyWorkspace, Workspace } from '../../../app/workspace/workspace';
 import { Refusal } from '../../../core/base/refusal';
 import { casesOfIssue } from '../../../core/criteria/cases';
 import { PathIndex } from '../../../core/globs/path-index';
@@ -11,27 +12,30 @@ import { fromIssue } from '../core/from-issue';
 import { type Package, filesToRead, fromPackage, packagesIn } from '../core/packages';
 
 /** The repository's files, without those that decide how it is reviewed. */
-async function codeOf(workspace: Workspace): Promise<PathIndex> {
+async function codeOf(workspace: ReadonlyWorkspace): Promise<PathIndex> {
   const [tree, { files }] = await Promise.all([workspace.source.tree(), workspace.criteria()]);
   const criteria = new Set(files.map(({ path }) => path));
   return new PathIndex(tree.paths.filter(path => !criteria.has(path)));
 }
 
-async function packagesOf(workspace: Workspace): Promise<Package[]> {
-  const tree = await workspace.source.tree();
-  const contents = await workspace.source.saved(filesToRead(tree));
+async function packagesOf(source: CriteriaSource): Promise<Package[]> {
+  const tree = await source.tree();
+  const contents = await source.saved(filesToRead(tree));
   const texts = [...contents].flatMap(([path, content]) =>
     content?.kind === 'text' ? [[path, content.text] as const] : [],
   );
   return packagesIn(tree, new Map(texts));
 }
 
-export async function findEntryPoints(workspace: Workspace): Promise<Found[]> {
-  return (await packagesOf(workspace)).flatMap(fromPackage);
+export async function findEntryPoints(source: CriteriaSource): Promise<Found[]> {
+  return (await packagesOf(source)).flatMap(fromPackage);
 }
 
 /** After a rebase or on another branch `since` is not among them, and all of the latest count. */
-async function commitsSince(workspace: Workspace, since: string | null): Promise<readonly PastCommit[]> {
+async function commitsSince(
+  workspace: ReadonlyWorkspace,
+  since: string | null,
+): Promise<readonly PastCommit[]> {
   if (since === (await workspace.view.head())) return [];
   const { commits } = await workspace.repository.history(defaultCommitCount);
   const known = commits.findIndex(({ id }) => id === since);
@@ -58,7 +62,7 @@ export async function findGrowth(workspace: Workspace, since: string | null): Pr
       runs.filter(({ damage }) => damage.length === 0),
       await codeOf(workspace),
     ),
-    ...(commits.length > 0 ? fromCommits(commits, await packagesOf(workspace)) : []),
+    ...(commits.length > 0 ? fromCommits(commits, await packagesOf(workspace.source)) : []),
   ];
 }
 

@@ -139,14 +139,9 @@ export async function prepareStep(
   if ((proved.length === 0 && wiki === undefined) || prepared === (await readState(workspace)).prepared)
     return { status: 'idle', message: 'There is nothing new to write.' };
 
-  const report = await (
-    await workspace.host.publishing()
-  ).prepare(workspace, {
-    issues: proved.map(({ number }) => number),
-    wiki,
-    settings,
-    signal,
-  });
+  const numbers = proved.map(({ number }) => number);
+  const publishing = await workspace.host.publishing();
+  const report = await publishing.prepare(workspace, { issues: numbers, wiki, settings, signal });
   const [refusal] = report.reasons;
   if (refusal) {
     const message = report.reasons.map(reason => `${reason.message} ${reason.next_step}`).join(' ');

@@ -1,4 +1,4 @@
-import { type ReviewTarget, commandLineOf } from '../../../app/workspace/review-target';
+import { type ReviewTarget, type ReviewedChange, commandLineOf } from '../../../app/workspace/review-target';
 import type { EvalOutcome } from '../../../core/model/learning';
 import type { History } from '../../../core/runs/history';
 import {
@@ -12,10 +12,13 @@ import {
 } from '../core/evals';
 
 /** Nothing, unless the change touches the constitution, precedents, prompt or evals. */
-export async function evalResults(target: ReviewTarget, history: History): Promise<EvalResults | undefined> {
-  const { workspace, selection, changed, proposed } = target;
+export async function evalResults(
+  target: ReviewedChange,
+  history: History,
+): Promise<EvalResults | undefined> {
+  const { cache, selection, changed, proposed } = target;
   if (selection.criteriaPaths.size === 0) return undefined;
-  const trials = await workspace.cache.get('required evals', target, async () => {
+  const trials = await cache.get('required evals', target, async () => {
     const criteria = await proposed().load();
     return requiresEvals(changed, [...selection.criteria.files, ...criteria.files])
       ? trialsOf(criteria)

@@ -21,7 +21,7 @@ export async function knownLessons(
   target?: ReviewTarget,
 ): Promise<KnownLessons> {
   const [shared, runs, saved] = await Promise.all([
-    readLessons(workspace, source),
+    readLessons(source),
     workspace.runs.all(),
     source.saved([riverMemoryPath]),
   ]);

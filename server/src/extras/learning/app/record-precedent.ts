@@ -77,7 +77,7 @@ export async function draftPrecedent(
   if (request.decision.trim() === '')
     throw new Refusal('usage', 'The decision is blank. Say what a reviewer should do with such code.');
   const act = await actOf(
-    workspace,
+    workspace.repository,
     request.reason ?? (verdict === implied ? found.triage?.reason : undefined) ?? '',
   );
 
@@ -147,7 +147,6 @@ export const textAfter = ({ before = '', edits }: FileEdit): string => applyEdit
 
 /** Writes every file or, if one cannot be written, puts the others back. */
 export async function writePrecedent(workspace: Workspace, { files }: PrecedentDraft): Promise<void> {
-  const { disk } = workspace.host;
   const written: FileEdit[] = [];
   try {
     for (const file of files) {

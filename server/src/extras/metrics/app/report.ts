@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { chooseRun, showRun } from '../../../app/gate/show-runs';
-import type { Workspace } from '../../../app/workspace/workspace';
+import type { ReadonlyWorkspace, Workspace } from '../../../app/workspace/workspace';
 import { Refusal } from '../../../core/base/refusal';
 import { listed } from '../../../core/base/wording';
 import type { Scope } from '../../../core/model/change';
@@ -44,7 +44,7 @@ export async function report(workspace: Workspace, topic: Topic, scope?: Scope):
   }
 }
 
-async function packs(workspace: Workspace): Promise<ArticleReport> {
+async function packs(workspace: ReadonlyWorkspace): Promise<ArticleReport> {
   const criteria = await workspace.criteria();
   // The config says where the packs are.
   const broken = criteria.files.filter(

@@ -1,4 +1,4 @@
-import type { Workspace } from '../../../app/workspace/workspace';
+import type { Clone } from '../../../app/workspace/workspace';
 import { Refusal } from '../../../core/base/refusal';
 import { maskSecrets } from '../../../core/secrets/mask';
 import { openWriteLedger } from '../adapters/write-ledger';
@@ -13,7 +13,7 @@ export interface ReconcileReport {
 const detailCharacters = 500;
 
 /** Records what an agent says became of a request. All of its results are taken, or none. */
-export async function reconcile({ host, repository }: Workspace, text: string): Promise<ReconcileReport> {
+export async function reconcile({ host, repository }: Clone, text: string): Promise<ReconcileReport> {
   const { payload, results } = parseResult(text);
   const clean = async (said: string | null | undefined): Promise<string | null> =>
     said ? (await maskSecrets(said)).slice(0, detailCharacters).replace(/\p{Cs}/gu, '') : null;

@@ -1,3 +1,4 @@
+import type { Repository } from '../../../app/ports/repository';
 import { requiredSigners } from '../../../app/runs/valid-approvals';
 import { type ReviewTarget, targetOf } from '../../../app/workspace/review-target';
 import type { Workspace } from '../../../app/workspace/workspace';
@@ -28,7 +29,7 @@ export async function commitFacts(
     time: workspace.host.now().toISOString(),
     confidence: 'derived',
   };
-  const found = await changeEndingAt(workspace, commit, stored);
+  const found = await changeEndingAt(workspace.repository, commit, stored);
   if (!found) return { ...builder.graph, notes: [] };
 
   const { change, isKnown } = found;
@@ -59,7 +60,7 @@ export async function commitFacts(
 
 /** The shortest series of commits that a run or an approval file is about, else the commit's own change. */
 async function changeEndingAt(
-  { repository }: Workspace,
+  repository: Repository,
   commit: string,
   stored: GraphReader,
 ): Promise<{ change: Change; isKnown: boolean } | undefined> {

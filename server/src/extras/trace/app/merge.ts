@@ -1,5 +1,5 @@
 import { actOf } from '../../../app/runs/person';
-import type { Workspace } from '../../../app/workspace/workspace';
+import type { Clone, Workspace } from '../../../app/workspace/workspace';
 import { Refusal } from '../../../core/base/refusal';
 import { oneOf } from '../../../core/base/wording';
 import { openGraphStore } from '../adapters/graph-store';
@@ -40,8 +40,8 @@ export async function merge(
 }
 
 /** It looks only at the merges, so it works when the runs that knew the name are gone. */
-export function unmerge(workspace: Workspace, name: string, reason: string): Promise<AliasEntry> {
-  return append(workspace, reason, ({ merges }) => {
+export function unmerge(clone: Clone, name: string, reason: string): Promise<AliasEntry> {
+  return append(clone, reason, ({ merges }) => {
     const found = merges.filter(({ alias }) => [alias, keyOf(alias)].includes(name.trim()));
     if (found.length === 0)
       throw new Refusal(
@@ -57,12 +57,12 @@ export function unmerge(workspace: Workspace, name: string, reason: string): Pro
 }
 
 async function append(
-  workspace: Workspace,
+  clone: Clone,
   reason: string,
   decide: (aliases: Aliases) => Pick<AliasEntry, 'type' | 'alias' | 'into'>,
 ): Promise<AliasEntry> {
-  const { host, repository } = workspace;
-  const act = await actOf(workspace, reason);
+  const { host, repository } = clone;
+  const act = await actOf(clone.repository, reason);
   return openGraphStore(repository).appendAlias(text => ({
     version: 1,
     ...decide(new Aliases(text)),

@@ -1,3 +1,4 @@
+import type { Repository } from '../../../app/ports/repository';
 import type { Workspace } from '../../../app/workspace/workspace';
 import { byCodeUnit } from '../../../core/base/collections';
 import type { AliasEntry } from '../core/aliases';
@@ -22,7 +23,7 @@ export interface TraceReport extends GraphReport {
 export function trace(workspace: Workspace, name: string): Promise<TraceReport> {
   return withGraph(workspace, async open => {
     const { stored, aliases, unread } = open;
-    const id = aliases.canonical((await choose(workspace, open, name)).id);
+    const id = aliases.canonical((await choose(workspace.repository, open, name)).id);
     const extra = typeOf(id) === 'commit' ? await commitFacts(workspace, keyOf(id), stored) : undefined;
     const graph = extra ? withFacts(stored, extra) : stored;
 
@@ -58,11 +59,7 @@ export function exportGraph(workspace: Workspace): Promise<GraphReport & { reado
 }
 
 /** A name that is not wholly an id may also be whatever git takes for a commit. */
-async function choose(
-  { repository }: Workspace,
-  { stored, unread }: OpenGraph,
-  name: string,
-): Promise<Entity> {
+async function choose(repository: Repository, { stored, unread }: OpenGraph, name: string): Promise<Entity> {
   const { isWhole, entities } = candidatesFor(stored, name);
   const ref = name.trim().replace(/^commit:/, '');
   const commit = isWhole ? undefined : await repository.resolve(ref);

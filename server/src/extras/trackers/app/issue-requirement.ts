@@ -1,6 +1,6 @@
 import type { Tracker } from '../../../app/ports/tracker';
 import type { RunDetails } from '../../../app/runs/start-run';
-import type { Workspace } from '../../../app/workspace/workspace';
+import type { Clone } from '../../../app/workspace/workspace';
 import { Refusal } from '../../../core/base/refusal';
 import type { Issue } from '../../../core/model/tracker';
 import { issueName } from '../core/snapshot';
@@ -10,7 +10,7 @@ type Requirement = NonNullable<RunDetails['requirement']>;
 
 /** An issue as a run's requirement: as the tracker has it now, or with no tracker, as it was synced. */
 export async function issueRequirement(
-  workspace: Workspace,
+  clone: Clone,
   number: number,
   tracker: Tracker | undefined,
 ): Promise<Requirement> {
@@ -21,7 +21,7 @@ export async function issueRequirement(
     const fault = item ? 'is a pull request' : `is not in ${tracker.project}`;
     throw new Refusal('issue_not_found', `${name} ${fault}. Give the number of an issue.`);
   }
-  const snapshot = await readSnapshot(workspace);
+  const snapshot = await readSnapshot(clone);
   const issue = snapshot?.issues.find(synced => synced.number === number);
   if (snapshot && issue) return requirementOf(issueName(snapshot.tracker, number), issue);
   throw new Refusal(

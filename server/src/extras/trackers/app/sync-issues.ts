@@ -1,5 +1,5 @@
 import type { Tracker } from '../../../app/ports/tracker';
-import type { Workspace } from '../../../app/workspace/workspace';
+import type { Clone } from '../../../app/workspace/workspace';
 import { Refusal } from '../../../core/base/refusal';
 import type { FileToSync, ListedItem, SyncSummary } from '../../../core/model/tracker';
 import type { IssueSnapshot } from '../../../generated/issue-snapshot';
@@ -14,10 +14,10 @@ export interface SyncReport extends Origin, SyncSummary {
   readonly replaced: 'another_project' | 'damaged' | null;
 }
 
-export function syncFromTracker(workspace: Workspace, tracker: Tracker): Promise<SyncReport> {
+export function syncFromTracker(clone: Clone, tracker: Tracker): Promise<SyncReport> {
   const { kind, url, project } = tracker;
-  const synced_at = workspace.host.now().toISOString();
-  return sync(workspace, { tracker: kind, url, project, source: 'tracker', synced_at }, async previous => {
+  const synced_at = clone.host.now().toISOString();
+  return sync(clone, { tracker: kind, url, project, source: 'tracker', synced_at }, async previous => {
     const items: ListedItem[] = await tracker.openItems();
     const listed = new Set(items.map(({ number }) => number));
     // Pages shift when an issue closes during a sync, so absence from the list is not proof.
@@ -30,12 +30,12 @@ export function syncFromTracker(workspace: Workspace, tracker: Tracker): Promise
 }
 
 export async function syncFromFile(
-  workspace: Workspace,
+  clone: Clone,
   { name, text, modifiedMs, from }: FileToSync,
 ): Promise<SyncReport> {
   const { readIssueFile } = await import('../core/issue-file');
   const file = readIssueFile(name, hideToken(text, from?.token));
-  const now = workspace.host.now().getTime();
+  const now = clone.host.now().getTime();
   const fetchedMs = file.fetchedAt === undefined ? (modifiedMs ?? now) : Date.parse(file.fetchedAt);
   const origin: Origin = {
     tracker: from?.kind ?? null,
@@ -44,18 +44,18 @@ export async function syncFromFile(
     source: 'file',
     synced_at: new Date(Math.min(fetchedMs, now)).toISOString(),
   };
-  return sync(workspace, origin, () => Promise.resolve(file));
+  return sync(clone, origin, () => Promise.resolve(file));
 }
 
 /** Nothing is written until everything is fetched, so a failure leaves the last snapshot whole. */
 async function sync(
-  workspace: Workspace,
+  clone: Clone,
   origin: Origin,
   fetch: (previous: IssueSnapshot | undefined) => Promise<Fetched>,
 ): Promise<SyncReport> {
-  const { previous, replaced } = await lastSnapshot(workspace, origin);
+  const { previous, replaced } = await lastSnapshot(clone, origin);
   const snapshot = await nextSnapshot(origin, await fetch(previous), previous);
-  await writeSnapshot(workspace, snapshot);
+  await writeSnapshot(clone, snapshot);
 
   const before = new Map(previous?.issues.map(issue => [issue.number, JSON.stringify(issue)]));
   const prunedBefore = new Set(previous?.pruned.map(({ number }) => number));
@@ -77,11 +77,11 @@ async function sync(
 }
 
 async function lastSnapshot(
-  workspace: Workspace,
+  clone: Clone,
   origin: Origin,
 ): Promise<{ previous?: IssueSnapshot | undefined; replaced: SyncReport['replaced'] }> {
   try {
-    const previous = await readSnapshot(workspace);
+    const previous = await readSnapshot(clone);
     return previous && !isSameProject(previous, origin)
       ? { replaced: 'another_project' }
       : { previous, replaced: null };
