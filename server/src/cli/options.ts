@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { TargetRequest } from '../app/workspace/review-target';
 import type { Scope } from '../core/model/change';
 
 export function formatOption(...extra: readonly string[]): Option {
@@ -48,6 +49,10 @@ export function withHead(command: Command): Command {
 export function scopeOf({ working, staged, base }: ScopeOptions): Scope | undefined {
   if (base !== undefined) return { kind: 'base', ref: base };
   return (staged && { kind: 'staged' }) ?? (working && { kind: 'working' });
+}
+
+export function targetRequestOf(options: HeadOptions & { readonly draft?: true }): TargetRequest {
+  return { scope: scopeOf(options), head: options.head, draft: options.draft };
 }
 
 export interface RiverFilterOptions {

@@ -24,7 +24,9 @@ export function createProgram(session: Session, groups: CommandGroups, wanted = 
     .configureHelp({ subcommandTerm: command => command.name() })
     .exitOverride()
     .configureOutput({ outputError: () => undefined })
-    .hook('preAction', async () => {
+    .hook('preAction', async (_, command) => {
+      // A parent that has --format, as `publish` does, reads it wherever it stands.
+      session.format = command.optsWithGlobals<{ format?: string }>().format;
       for (const directory of program.opts<{ C?: string[] }>().C ?? [])
         await session.changeDirectory(directory);
     });

@@ -8,10 +8,6 @@ import { type Style, styleFor } from './text/style';
 export const exitCodes = { fine: 0, errors: 1, unchecked: 2, waiting: 3 } as const;
 export type ExitCode = (typeof exitCodes)[keyof typeof exitCodes];
 
-export interface FormatOption {
-  readonly format: string;
-}
-
 export const versionedJson = (value: object): string =>
   JSON.stringify({ schema_version: 1, ...value }, undefined, 2);
 
@@ -20,6 +16,8 @@ export class Session {
   readonly host: Host;
   readonly style = styleFor(process.stdout);
   directory = process.cwd();
+  /** What --format says. */
+  format: string | undefined;
   exitCode: ExitCode = exitCodes.fine;
 
   constructor(host: Host) {
@@ -107,11 +105,8 @@ export class Session {
   }
 
   /** Prints in the chosen format if it is one for code hosts, and says whether it was. */
-  async annotate(
-    { format }: FormatOption,
-    annotations: () => readonly Annotation[],
-    sources: readonly string[],
-  ): Promise<boolean> {
+  async annotate(annotations: () => readonly Annotation[], sources: readonly string[]): Promise<boolean> {
+    const { format } = this;
     if (format === 'sarif') {
       const { toSarif } = await import('../core/formats/sarif/write');
       this.print(JSON.stringify(toSarif(annotations(), sources), undefined, 2));
@@ -123,12 +118,8 @@ export class Session {
   }
 
   /** Prints a result in the chosen format. */
-  present<T extends object>(
-    { format }: FormatOption,
-    result: T,
-    asText: (result: T, style: Style) => readonly string[],
-  ): void {
-    if (format === 'json') this.printJson(result);
+  present<T extends object>(result: T, asText: (result: T, style: Style) => readonly string[]): void {
+    if (this.format === 'json') this.printJson(result);
     else this.print(asText(result, this.style).join('\n'));
   }
 }

@@ -6,7 +6,6 @@ const idleMs = 15_000;
 export const releaseWhenIdle: Feature = ({ refresher, logError }) => {
   const timer = setTimeout(() => void release().catch(logError), idleMs).unref();
   refresher.add(() => Promise.resolve(void timer.refresh()));
-  return {};
 };
 
 /** Of the ways to ask for a collection, only the inspector's also shrinks the heap. It opens no port. */

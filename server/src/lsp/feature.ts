@@ -1,5 +1,7 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type {
+  CancellationToken,
+  RequestType,
   ClientCapabilities,
   Connection,
   ServerCapabilities,
@@ -8,7 +10,7 @@ import type {
 import type { Host } from '../app/workspace/host';
 import type { CodeActions } from './code-actions';
 import type { DiagnosticBoard } from './diagnostic-board';
-import type { InitializationOptions } from './messages/review';
+import type { Failure, InitializationOptions } from './messages/review';
 import type { Projects } from './projects';
 import type { Refresher } from './refresher';
 
@@ -22,6 +24,13 @@ export interface Context {
   readonly refresher: Refresher;
   readonly diagnostics: DiagnosticBoard;
   readonly codeActions: CodeActions;
+  /** Handles a request of Sluice's own. A refusal reaches the client as its message and code. */
+  readonly answer: <P, R>(
+    request: RequestType<P, R, Failure>,
+    handler: (params: P, token: CancellationToken) => Promise<NoInfer<R>>,
+  ) => void;
+  /** Makes an edit that arrived just before a request count. */
+  readonly takeInEdits: () => Promise<unknown>;
   /** Looks for repositories again, and refreshes them all. */
   readonly rediscover: () => Promise<void>;
   /** Calls `listener` after each search for repositories. */
@@ -29,5 +38,5 @@ export interface Context {
   readonly logError: (error: unknown) => void;
 }
 
-/** Registers its handlers, and gives the capabilities that they add. */
-export type Feature = (context: Context) => ServerCapabilities;
+/** Registers its handlers, and gives any capabilities that they add. */
+export type Feature = (context: Context) => ServerCapabilities | undefined;

@@ -1,7 +1,9 @@
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import {
+  type CancellationToken,
   type InitializeParams,
   type MessageReader,
+  type RequestType,
   type ServerCapabilities,
   TextDocumentSyncKind,
   TextDocuments,
@@ -12,9 +14,10 @@ import { version } from '../generated/embedded';
 import { capInput } from './capped-input';
 import { CodeActions } from './code-actions';
 import { DiagnosticBoard } from './diagnostic-board';
+import { answering } from './failures';
 import type { Context, Feature } from './feature';
 import { ImmediateWriter } from './immediate-writer';
-import type { InitializationOptions } from './messages/review';
+import type { Failure, InitializationOptions } from './messages/review';
 import { Projects } from './projects';
 import { Refresher } from './refresher';
 
@@ -49,6 +52,11 @@ export function serve(host: Host, features: readonly Feature[]): void {
       refresher,
       diagnostics: new DiagnosticBoard(connection, documents),
       codeActions: new CodeActions(connection),
+      answer: <P>(
+        request: RequestType<P, unknown, Failure>,
+        handler: (params: P, token: CancellationToken) => Promise<unknown>,
+      ) => connection.onRequest(request, answering(handler)),
+      takeInEdits: () => Promise.all(documents.keys().map(uri => projects.locate(uri))),
       rediscover,
       onDidDiscover: listener => discoveryListeners.push(listener),
       logError,

@@ -20,8 +20,8 @@ export const scopeInput = {
 };
 
 interface ScopeInput {
-  readonly scope?: 'working' | 'staged' | undefined;
-  readonly base?: string | undefined;
+  readonly scope?: 'working' | 'staged';
+  readonly base?: string;
 }
 
 export function scopeOf({ scope, base }: ScopeInput): Scope | undefined {

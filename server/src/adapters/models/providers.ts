@@ -18,8 +18,8 @@ export interface ProviderReply {
 export interface Fault {
   readonly kind: 'fault';
   /** Absent when the server did not answer. */
-  readonly status?: number | undefined;
-  readonly retryAfter?: string | undefined;
+  readonly status?: number;
+  readonly retryAfter?: string;
   /** The server's words, which may repeat the key. */
   readonly detail: string;
 }

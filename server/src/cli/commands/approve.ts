@@ -3,14 +3,10 @@ import type { WithdrawReport } from '../../app/gate/withdraw';
 import type { Purpose } from '../../core/model/approval';
 import { confirmRun, requireTerminal } from '../confirm';
 import { formatOption } from '../options';
-import type { FormatOption, Session } from '../session';
+import type { Session } from '../session';
 import { plain, styleFor } from '../text/style';
 
 const runArgument = ['<run>', 'the id of a run, or its last six characters'] as const;
-
-interface ApproveFlags extends FormatOption {
-  readonly reason: string;
-}
 
 export function addApprove(program: Command, session: Session): void {
   program
@@ -25,12 +21,10 @@ export function addApprove(program: Command, session: Session): void {
     )
     .option('--key <file>', "the SSH key to sign with (git's user.signingkey by default)")
     .addOption(formatOption())
-    .action(async (run: string, options: ApproveFlags & { purpose: Purpose; key?: string }) => {
-      const [{ approve, summariseApproval }, { actOf }, { approvalText }] = await Promise.all([
-        import('../../app/gate/approve'),
-        import('../../app/runs/person'),
-        import('../text/gate'),
-      ]);
+    .action(async (run: string, options: { reason: string; purpose: Purpose; key?: string }) => {
+      const { approve, summariseApproval } = await import('../../app/gate/approve');
+      const { actOf } = await import('../../app/runs/person');
+      const { approvalText } = await import('../text/gate');
       requireTerminal('approve');
       const workspace = await session.exactWorkspace();
       const { purpose, reason } = options;
@@ -49,7 +43,7 @@ export function addApprove(program: Command, session: Session): void {
         token: summary.token,
         terminal: true,
       });
-      session.present(options, report, ({ run_id, approver, file }, style) => [
+      session.present(report, ({ run_id, approver, file }, style) => [
         `${style.green('Approved')} run ${run_id} as ${plain(approver)}.`,
         ...(file === null ? [] : [`Commit the signed approval with the change: git add ${file}`]),
       ]);
@@ -63,10 +57,10 @@ export function addReject(program: Command, session: Session): void {
     .argument(...runArgument)
     .requiredOption('--reason <text>', 'why')
     .addOption(formatOption())
-    .action(async (run: string, options: ApproveFlags) => {
+    .action(async (run: string, { reason }: { reason: string }) => {
       const { reject } = await import('../../app/gate/withdraw');
-      const report = await reject(await session.exactWorkspace(), { run, reason: options.reason });
-      session.present(options, report, () => withdrawalText('Rejected', report));
+      const report = await reject(await session.exactWorkspace(), { run, reason });
+      session.present(report, () => withdrawalText('Rejected', report));
     });
 }
 
@@ -77,12 +71,12 @@ export function addRevoke(program: Command, session: Session): void {
     .argument(...runArgument)
     .option('--reason <text>', 'why', 'No reason was given.')
     .addOption(formatOption())
-    .action(async (run: string, options: ApproveFlags) => {
+    .action(async (run: string, { reason }: { reason: string }) => {
       const { revoke } = await import('../../app/gate/withdraw');
-      const report = await revoke(await session.workspace(), { run, reason: options.reason }, id =>
+      const report = await revoke(await session.workspace(), { run, reason }, id =>
         confirmRun('lift a rejection', id),
       );
-      session.present(options, report, () => withdrawalText('Revoked', report));
+      session.present(report, () => withdrawalText('Revoked', report));
     });
 }
 

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { defaultCommitCount } from '../../core/insight/history';
 import { formatOption, wholeNumber } from '../options';
-import { type FormatOption, type Session, exitCodes } from '../session';
+import { type Session, exitCodes } from '../session';
 
-interface BacktestFlags extends FormatOption {
+interface BacktestFlags {
   readonly commits: number;
   readonly verbose?: true;
 }
@@ -22,9 +22,7 @@ export function addBacktest(program: Command, session: Session): void {
         session.workspace(),
       ]);
       const report = await backtest(workspace, options.commits);
-      session.present(options, report, (result, style) =>
-        backtestText(result, style, options.verbose ?? false),
-      );
+      session.present(report, (result, style) => backtestText(result, style, options.verbose));
       if (report.commits.length === 0) session.exitCode = exitCodes.unchecked;
       else if (report.problems.length > 0) session.exitCode = exitCodes.errors;
     });

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { count } from '../../core/base/wording';
-import { type HeadOptions, formatOption, scopeOf, wholeNumber, withHead } from '../options';
-import type { FormatOption, Session } from '../session';
+import { type HeadOptions, formatOption, targetRequestOf, wholeNumber, withHead } from '../options';
+import type { Session } from '../session';
 import { plain } from '../text/style';
 
-interface BriefFlags extends HeadOptions, FormatOption {
+interface BriefFlags extends HeadOptions {
   readonly draft?: true;
   readonly maxTokens?: number;
   readonly part: number;
@@ -17,17 +17,11 @@ export function addBrief(program: Command, session: Session): void {
     .option('--part <n>', 'which part of a split brief to print as text', wholeNumber, 1)
     .addOption(formatOption())
     .action(async (options: BriefFlags) => {
-      const [{ briefOf, partOf, reportBrief }, { openTarget }] = await Promise.all([
-        import('../../app/findings/brief'),
-        import('../../app/workspace/review-target'),
-      ]);
-      const target = await openTarget(await session.exactWorkspace(), {
-        scope: scopeOf(options),
-        head: options.head,
-        draft: options.draft,
-      });
+      const { briefOf, partOf, reportBrief } = await import('../../app/findings/brief');
+      const { openTarget } = await import('../../app/workspace/review-target');
+      const target = await openTarget(await session.exactWorkspace(), targetRequestOf(options));
       const brief = await briefOf(target, options.maxTokens);
-      if (options.format === 'json') {
+      if (session.format === 'json') {
         session.printJson(reportBrief(target, brief));
         return;
       }

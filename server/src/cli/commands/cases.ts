@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type ScopeOptions, formatOption, scopeOf, wholeNumber, withScope } from '../options';
-import { type FormatOption, type Session, exitCodes } from '../session';
+import { type Session, exitCodes } from '../session';
 import { plain } from '../text/style';
 
 export function addCases(program: Command, session: Session): Command {
@@ -10,7 +10,7 @@ export function addCases(program: Command, session: Session): Command {
     .command('list')
     .description('list the cases that load')
     .addOption(formatOption())
-    .action(async (options: FormatOption) => {
+    .action(async () => {
       const [{ table }, criteria] = await Promise.all([
         import('../text/table'),
         (await session.workspace()).criteria(),
@@ -23,7 +23,7 @@ export function addCases(program: Command, session: Session): Command {
         kind,
         draft,
       }));
-      session.present(options, { cases: listed }, () =>
+      session.present({ cases: listed }, () =>
         listed.length > 0
           ? table(
               listed.map(({ case_id, kind, draft, title }) => [
@@ -41,7 +41,7 @@ export function addCases(program: Command, session: Session): Command {
     .argument('[ids...]', 'the cases to run (all by default)')
     .option('--timeout <seconds>', 'for each command (or QUALITY_PILOT_RUN_TIMEOUT_SEC)', wholeNumber)
     .addOption(formatOption())
-    .action(async (ids: string[], options: ScopeOptions & FormatOption & { timeout?: number }) => {
+    .action(async (ids: string[], options: ScopeOptions & { timeout?: number }) => {
       const [{ runCases }, { casesText }, workspace] = await Promise.all([
         import('../../app/verify/run-cases'),
         import('../text/review'),
@@ -55,7 +55,7 @@ export function addCases(program: Command, session: Session): Command {
       const report = await session.cancellable(signal =>
         runCases(workspace, { ids, scope: scopeOf(options), signal, timeoutSeconds, person, onStart }),
       );
-      session.present(options, report, casesText);
+      session.present(report, casesText);
 
       const has = (status: string): boolean => report.results.some(result => result.status === status);
       if (has('FAIL') || report.problems.length > 0) session.exitCode = exitCodes.errors;

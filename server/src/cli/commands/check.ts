@@ -4,9 +4,9 @@ import { hasErrors } from '../../core/documents/problems';
 import type { SkillProfile } from '../../core/model/criteria';
 import type { Annotation } from '../../core/model/finding';
 import { formatOption } from '../options';
-import { type FormatOption, type Session, exitCodes } from '../session';
+import { type Session, exitCodes } from '../session';
 
-interface CheckFlags extends FormatOption {
+interface CheckFlags {
   readonly profile?: SkillProfile;
   readonly fix?: true;
 }
@@ -26,14 +26,11 @@ export function addCheck(program: Command, session: Session): void {
     .option('--fix', 'apply the fixes whose intent is clear')
     .addOption(formatOption('sarif', 'github'))
     .action(async (paths: string[], options: CheckFlags) => {
-      const [{ check }, { checkText }] = await Promise.all([
-        import('../../app/criteria/check'),
-        import('../text/problems'),
-      ]);
+      const { check } = await import('../../app/criteria/check');
+      const { checkText } = await import('../text/problems');
       const report = await check(session.host, { ...options, directory: session.directory, paths });
       const annotations = (): Annotation[] => report.problems.map(annotationOf);
-      if (!(await session.annotate(options, annotations, ['sluice'])))
-        session.present(options, report, checkText);
+      if (!(await session.annotate(annotations, ['sluice']))) session.present(report, checkText);
       if (hasErrors(report.problems)) session.exitCode = exitCodes.errors;
     });
 }

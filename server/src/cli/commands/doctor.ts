@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { HealthReport } from '../../core/setup/health';
 import { formatOption } from '../options';
-import { type FormatOption, type Session, exitCodes } from '../session';
+import { type Session, exitCodes } from '../session';
 import { type Style, plain } from '../text/style';
 import { table } from '../text/table';
 
@@ -10,10 +10,10 @@ export function addDoctor(program: Command, session: Session): void {
     .command('doctor')
     .description('check the set-up, and say how to fix it')
     .addOption(formatOption())
-    .action(async (options: FormatOption) => {
+    .action(async () => {
       const { doctor } = await import('../../app/setup/doctor');
       const report = await doctor(session.host, session.directory);
-      session.present(options, report, healthText);
+      session.present(report, healthText);
       if (report.health_status === 'UNHEALTHY') session.exitCode = exitCodes.errors;
     });
 }

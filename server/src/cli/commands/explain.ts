@@ -9,9 +9,9 @@ import {
   withRiverFilter,
   withScope,
 } from '../options';
-import { type ExitCode, type FormatOption, type Session, exitCodes } from '../session';
+import { type ExitCode, type Session, exitCodes } from '../session';
 
-interface ExplainFlags extends ScopeOptions, RiverFilterOptions, FormatOption {}
+interface ExplainFlags extends ScopeOptions, RiverFilterOptions {}
 
 export function addExplain(program: Command, session: Session): void {
   withRiverFilter(
@@ -32,7 +32,7 @@ export function addExplain(program: Command, session: Session): void {
         phase: options.phase,
         contexts: options.context,
       });
-      session.present(options, explanation, explanationText);
+      session.present(explanation, explanationText);
       session.exitCode = exitCodeOf(explanation);
     });
 }

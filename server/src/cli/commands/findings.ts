@@ -2,12 +2,11 @@ import { Argument, type Command } from 'commander';
 import { type TriageState, triageStates } from '../../core/base/levels';
 import { limits } from '../../core/base/limits';
 import { count } from '../../core/base/wording';
-import { type HeadOptions, commaList, formatOption, scopeOf, withHead } from '../options';
-import { type FormatOption, type Session, exitCodes } from '../session';
+import { type HeadOptions, commaList, formatOption, targetRequestOf, withHead } from '../options';
+import { type Session, exitCodes } from '../session';
 import { plain } from '../text/style';
 
-type FindingsFlags = HeadOptions & FormatOption;
-type ImportOptions = FindingsFlags & { readonly source?: string; readonly brief?: string[] };
+type ImportOptions = HeadOptions & { readonly source?: string; readonly brief?: string[] };
 
 export function addFindings(program: Command, session: Session): void {
   const findings = program
@@ -27,44 +26,38 @@ export function addFindings(program: Command, session: Session): void {
   withHead(findings.command('list').description('show the findings that stand, where the code is now'))
     .option('--verbose', 'show the whole message and reasoning of each')
     .addOption(formatOption('sarif', 'github'))
-    .action((options: FindingsFlags & { verbose?: true }) => list(session, options));
+    .action((options: HeadOptions & { verbose?: true }) => list(session, options));
 
   withHead(findings.command('triage').description('record a verdict on findings'))
     .argument('<ids>', 'ids of findings, separated by commas', commaList)
     .addArgument(new Argument('<state>', 'the verdict').choices(triageStates))
     .requiredOption('--reason <text>', 'why')
     .addOption(formatOption())
-    .action(async (ids: string[], state: TriageState, options: FindingsFlags & { reason: string }) => {
-      const [{ triage }, { findingLines }] = await Promise.all([
-        import('../../app/findings/triage'),
-        import('../text/findings'),
-      ]);
+    .action(async (ids: string[], state: TriageState, options: HeadOptions & { reason: string }) => {
+      const { triage } = await import('../../app/findings/triage');
+      const { findingLines } = await import('../text/findings');
       const report = await triage(await session.exactWorkspace(), {
         ids,
         state,
         reason: options.reason,
-        scope: scopeOf(options),
-        head: options.head,
+        ...targetRequestOf(options),
       });
-      session.present(options, report, (result, style) => findingLines(result.findings, style));
+      session.present(report, (result, style) => findingLines(result.findings, style));
     });
 }
 
 async function importFile(session: Session, file: string, options: ImportOptions): Promise<void> {
-  const [{ importFindings }, { findingsText }] = await Promise.all([
-    import('../../app/findings/import-findings'),
-    import('../text/findings'),
-  ]);
+  const { importFindings } = await import('../../app/findings/import-findings');
+  const { findingsText } = await import('../text/findings');
   const report = await importFindings(await session.exactWorkspace(), {
     text: await session.readInput(file, limits.reportBytes),
     path: file === '-' ? undefined : session.resolve(file),
     source: options.source,
     briefIds: options.brief,
     ranIn: session.directory,
-    scope: scopeOf(options),
-    head: options.head,
+    ...targetRequestOf(options),
   });
-  session.present(options, report, ({ imported, ...listed }, style) => [
+  session.present(report, ({ imported, ...listed }, style) => [
     imported.added
       ? `Imported ${count(imported.findings, 'finding')} (${imported.format}).`
       : 'This run already has that report.',
@@ -79,24 +72,20 @@ async function importFile(session: Session, file: string, options: ImportOptions
   ]);
 }
 
-async function list(session: Session, options: FindingsFlags & { verbose?: true }): Promise<void> {
-  const [{ takeInInbox }, { listFindings }, { annotationOf }, { findingsText }] = await Promise.all([
-    import('../../app/findings/inbox'),
-    import('../../app/findings/list-findings'),
-    import('../../core/findings/finding-report'),
-    import('../text/findings'),
-  ]);
-  const [workspace, request] = [
-    await session.exactWorkspace(),
-    { scope: scopeOf(options), head: options.head },
-  ];
+async function list(session: Session, options: HeadOptions & { verbose?: true }): Promise<void> {
+  const { takeInInbox } = await import('../../app/findings/inbox');
+  const { listFindings } = await import('../../app/findings/list-findings');
+  const { annotationOf } = await import('../../core/findings/finding-report');
+  const { findingsText } = await import('../text/findings');
+  const workspace = await session.exactWorkspace();
+  const request = targetRequestOf(options);
   await takeInInbox(workspace, request);
   const { report } = await listFindings(workspace, request);
   const sources = report.sources.length > 0 ? report.sources : ['sluice'];
-  if (await session.annotate(options, () => report.findings.map(annotationOf), sources)) {
+  if (await session.annotate(() => report.findings.map(annotationOf), sources)) {
     for (const line of report.unread) session.tell(plain(line));
   } else {
-    session.present(options, report, (result, style) => findingsText(result, style, options.verbose));
+    session.present(report, (result, style) => findingsText(result, style, options.verbose));
   }
   if (report.unread.length > 0) session.exitCode = exitCodes.unchecked;
 }

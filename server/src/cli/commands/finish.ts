@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { limits } from '../../core/base/limits';
 import { formatOption } from '../options';
-import { type FormatOption, type Session, exitCodes } from '../session';
+import { type Session, exitCodes } from '../session';
 import { plain } from '../text/style';
 
 export function addFinish(program: Command, session: Session): void {
@@ -10,10 +10,9 @@ export function addFinish(program: Command, session: Session): void {
     .description('check that a merged commit is the approved change, and issue a receipt')
     .option('--commit <sha>', 'the merged commit', 'HEAD')
     .addOption(formatOption())
-    .action(async (options: FormatOption & { commit: string }) => {
+    .action(async (options: { commit: string }) => {
       const { finish } = await import('../../app/gate/finish');
       session.present(
-        options,
         await finish(await session.workspace(), options.commit),
         ({ run_id, commit, receipt }, style) => [
           `${style.green('Finished')} run ${run_id}: ${commit.slice(0, 12)} is the change that ${plain(receipt.claims.approver)} approved.`,
@@ -33,20 +32,17 @@ export function addReceipt(program: Command, session: Session): void {
       'the receipt, or the JSON output of "finish" or "run show" ("-" reads standard input)',
     )
     .addOption(formatOption())
-    .action(async (file: string, options: FormatOption) => {
+    .action(async (file: string) => {
       const { checkReceipt } = await import('../../app/gate/finish');
       const check = await checkReceipt(session.host, await session.readInput(file, limits.reportBytes));
       const { kind, ...rest } = check;
-      session.present(
-        options,
-        { valid: kind === 'valid', outcome: kind.replace('-', '_'), ...rest },
-        (_, style) =>
-          check.kind === 'valid'
-            ? [
-                style.green('The receipt is genuine.'),
-                ...Object.entries(check.claims).map(([key, value]) => plain(`  ${key}: ${String(value)}`)),
-              ]
-            : [style.red(plain(check.message))],
+      session.present({ valid: kind === 'valid', outcome: kind.replace('-', '_'), ...rest }, (_, style) =>
+        check.kind === 'valid'
+          ? [
+              style.green('The receipt is genuine.'),
+              ...Object.entries(check.claims).map(([key, value]) => plain(`  ${key}: ${String(value)}`)),
+            ]
+          : [style.red(plain(check.message))],
       );
       if (kind !== 'valid') session.exitCode = kind === 'altered' ? exitCodes.errors : exitCodes.unchecked;
     });

@@ -2,9 +2,9 @@ import { type Command, Option } from 'commander';
 import type { GateReport } from '../../app/gate/gate';
 import type { Decision } from '../../core/gate/reasons';
 import { type HeadOptions, formatOption, scopeOf, withHead } from '../options';
-import { type ExitCode, type FormatOption, type Session, exitCodes } from '../session';
+import { type ExitCode, type Session, exitCodes } from '../session';
 
-interface GateFlags extends HeadOptions, FormatOption {
+interface GateFlags extends HeadOptions {
   readonly hook?: true;
   readonly ci?: true;
   readonly allowEmpty?: true;
@@ -33,18 +33,16 @@ export function addGate(program: Command, session: Session): void {
     .option('--allow-empty', 'allow a change with nothing in it under --base')
     .addOption(formatOption())
     .action(async (options: GateFlags) => {
-      const [{ gate }, { commitDecision }, { gateText, hookText }] = await Promise.all([
-        import('../../app/gate/gate'),
-        import('../../core/gate/reasons'),
-        import('../text/gate'),
-      ]);
+      const { gate } = await import('../../app/gate/gate');
+      const { commitDecision } = await import('../../core/gate/reasons');
+      const { gateText, hookText } = await import('../text/gate');
       const scope = options.hook ? ({ kind: 'staged' } as const) : scopeOf(options);
       const report = await gate(await session.exactWorkspace(), {
         scope,
         head: options.head,
         allowEmpty: options.allowEmpty,
       });
-      session.present(options, report, options.hook ? hookText : gateText);
+      session.present(report, options.hook ? hookText : gateText);
 
       const decision = options.hook ? commitDecision(report.reasons) : report.decision;
       if (options.ci && isOnlyReported(report))

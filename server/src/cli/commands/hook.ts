@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Launcher } from '../../app/setup/hook';
 import { limits } from '../../core/base/limits';
 import { formatOption } from '../options';
-import type { FormatOption, Session } from '../session';
+import type { Session } from '../session';
 import { plain } from '../text/style';
 
 export function addHook(program: Command, session: Session): void {
@@ -12,10 +12,10 @@ export function addHook(program: Command, session: Session): void {
     .command('install')
     .description('add the gate to the pre-commit hook, beside what is there')
     .addOption(formatOption())
-    .action(async (options: FormatOption) => {
+    .action(async () => {
       const { installHook } = await import('../../app/setup/hook');
       const report = await installHook(await session.workspace(), ownLauncher());
-      session.present(options, report, ({ file, changed, notes }) =>
+      session.present(report, ({ file, changed, notes }) =>
         [changed ? `Added the gate to ${file}` : `The gate is already in ${file}`, ...notes].map(plain),
       );
     });
@@ -24,9 +24,9 @@ export function addHook(program: Command, session: Session): void {
     .command('uninstall')
     .description('take the gate out of the pre-commit hook')
     .addOption(formatOption())
-    .action(async (options: FormatOption) => {
+    .action(async () => {
       const { uninstallHook } = await import('../../app/setup/hook');
-      session.present(options, await uninstallHook(await session.workspace()), ({ file, changed }) => [
+      session.present(await uninstallHook(await session.workspace()), ({ file, changed }) => [
         plain(changed ? `Removed the gate from ${file}` : `The gate was not in ${file}`),
       ]);
     });

@@ -2,7 +2,7 @@ import { type Command, type CommanderError, Option } from 'commander';
 import type { InitReport, InitRequest } from '../../app/setup/init';
 import { Refusal } from '../../core/base/refusal';
 import { formatOption } from '../options';
-import type { FormatOption, Session } from '../session';
+import type { Session } from '../session';
 import { type Style, plain } from '../text/style';
 import { table } from '../text/table';
 
@@ -24,10 +24,10 @@ export function addInit(program: Command, session: Session): void {
     .option('--evals', 'write a starter set of eval cases')
     .addOption(formatOption())
     .exitOverride(withholdPrivateKey)
-    .action(async (options: InitRequest & FormatOption) => {
+    .action(async (options: InitRequest) => {
       const { init } = await import('../../app/setup/init');
       const signer = typeof options.signer === 'string' ? session.resolveKey(options.signer) : options.signer;
-      session.present(options, await init(await session.workspace(), { ...options, signer }), initText);
+      session.present(await init(await session.workspace(), { ...options, signer }), initText);
     });
 }
 

@@ -13,9 +13,9 @@ import {
   withRiverFilter,
   withScope,
 } from '../options';
-import { type FormatOption, type Session, exitCodes } from '../session';
+import { type Session, exitCodes } from '../session';
 
-interface PreviewFlags extends ScopeOptions, RiverFilterOptions, FormatOption {
+interface PreviewFlags extends ScopeOptions, RiverFilterOptions {
   readonly files?: string[];
   readonly filesFrom?: string;
   readonly verbose?: true;
@@ -40,19 +40,15 @@ export function addPreview(program: Command, session: Session): void {
     .action(async (options: PreviewFlags) => {
       const readAhead = !(options.staged ?? options.files ?? options.filesFrom);
       const workspace = await session.workspace({ readAhead });
-      const [{ preview }, { previewText }] = await Promise.all([
-        import('../../app/criteria/preview'),
-        import('../text/preview'),
-      ]);
+      const { preview } = await import('../../app/criteria/preview');
+      const { previewText } = await import('../text/preview');
       const report = await preview(workspace, {
         scope: scopeOf(options),
         files: await hypotheticalPaths(session, workspace, options),
         phase: options.phase,
         contexts: options.context,
       });
-      session.present(options, report, (result, style) =>
-        previewText(result, style, options.verbose ?? false),
-      );
+      session.present(report, (result, style) => previewText(result, style, options.verbose));
       if (report.unloaded.length > 0 || hasErrors(report.problems)) session.exitCode = exitCodes.errors;
     });
 }

@@ -4,14 +4,14 @@ import type { Workspace } from '../../app/workspace/workspace';
 import { limits } from '../../core/base/limits';
 import type { ReviewerFlags } from '../../core/review/reviewer-settings';
 import { requireTerminal } from '../confirm';
-import { type HeadOptions, formatOption, scopeOf, withHead } from '../options';
+import { type HeadOptions, formatOption, targetRequestOf, withHead } from '../options';
 import { reviewerOf, withReviewer } from '../reviewer-options';
 import { type RunDetailOptions, runDetailsOf, withRunDetails } from '../run-details';
-import { type ExitCode, type FormatOption, type Session, exitCodes } from '../session';
+import { type ExitCode, type Session, exitCodes } from '../session';
 import { plain } from '../text/style';
 import { decisionExitCodes } from './gate';
 
-interface ReviewFlags extends HeadOptions, FormatOption {
+interface ReviewFlags extends HeadOptions {
   readonly draft?: true;
 }
 
@@ -83,24 +83,20 @@ async function run(
   options: ReviewFlags,
   request: Omit<ReviewRequest, 'signal'>,
 ): Promise<ReviewReport> {
-  const [{ review }, { reviewText }] = await Promise.all([
-    import('../../app/review/review'),
-    import('../text/review'),
-  ]);
+  const { review } = await import('../../app/review/review');
+  const { reviewText } = await import('../text/review');
   const report = await session.cancellable(signal =>
     review(workspace, {
       ...request,
       signal,
-      scope: scopeOf(options),
-      head: options.head,
-      draft: options.draft,
+      ...targetRequestOf(options),
       onSend: message => session.tell(plain(message)),
       onCommand: name => session.tell(plain(`Running ${name}`)),
       onStart: ({ contract, command }) => session.tell(plain(`Running ${contract.id}: ${command}`)),
       onStep: ({ step, status }) => step.startsWith('gate:') && session.tell(plain(`${step}: ${status}`)),
     }),
   );
-  session.present(options, report, reviewText);
+  session.present(report, reviewText);
   return report;
 }
 

@@ -3,10 +3,8 @@ import { limits } from '../../core/base/limits';
 import { confirmRun } from '../confirm';
 import { type ScopeOptions, formatOption, scopeOf, wholeNumber, withScope } from '../options';
 import { type RunDetailOptions, runDetailsOf, withRunDetails } from '../run-details';
-import { type FormatOption, type Session, exitCodes } from '../session';
+import { type Session, exitCodes } from '../session';
 import { plain } from '../text/style';
-
-type RunFlags = ScopeOptions & FormatOption;
 
 export function addRun(program: Command, session: Session): void {
   const run = program.command('run').description('start, show, audit and move the records of reviews');
@@ -17,7 +15,7 @@ export function addRun(program: Command, session: Session): void {
 function addReading(run: Command, session: Session): void {
   withRunDetails(withScope(run.command('start').description('start a new run of this change')))
     .addOption(formatOption())
-    .action(async (options: RunFlags & RunDetailOptions) => {
+    .action(async (options: ScopeOptions & RunDetailOptions) => {
       const [{ startRun }, { openTarget }, { showRun }, { runText }, workspace] = await Promise.all([
         import('../../app/runs/start-run'),
         import('../../app/workspace/review-target'),
@@ -27,7 +25,7 @@ function addReading(run: Command, session: Session): void {
       ]);
       const target = await openTarget(workspace, { scope: scopeOf(options) });
       const started = await startRun(target, await runDetailsOf(session, options), { reuse: false });
-      session.present(options, await showRun(workspace, started), runText);
+      session.present(await showRun(workspace, started), runText);
     });
 
   withScope(run.command('show').description('show a run, its decision and its timeline'))
@@ -36,7 +34,7 @@ function addReading(run: Command, session: Session): void {
       "an id or its last six characters (by default this change's run, else the branch's latest)",
     )
     .addOption(formatOption())
-    .action(async (name: string | undefined, options: RunFlags) => {
+    .action(async (name: string | undefined, options: ScopeOptions) => {
       const [{ chooseRun, showRun }, { runText }, workspace] = await Promise.all([
         import('../../app/gate/show-runs'),
         import('../text/runs'),
@@ -44,20 +42,17 @@ function addReading(run: Command, session: Session): void {
       ]);
       const scope = scopeOf(options);
       const report = await showRun(workspace, await chooseRun(workspace, name, { scope }), scope);
-      session.present(options, report, runText);
+      session.present(report, runText);
       if (report.state === 'damaged') session.exitCode = exitCodes.unchecked;
     });
 
   withScope(run.command('list').description('list the runs, newest first'))
     .option('--limit <n>', 'how many to list', wholeNumber, 50)
     .addOption(formatOption())
-    .action(async (options: RunFlags & { limit: number }) => {
-      const [{ listRuns }, { runListText }] = await Promise.all([
-        import('../../app/gate/show-runs'),
-        import('../text/runs'),
-      ]);
+    .action(async (options: ScopeOptions & { limit: number }) => {
+      const { listRuns } = await import('../../app/gate/show-runs');
+      const { runListText } = await import('../text/runs');
       session.present(
-        options,
         await listRuns(await session.exactWorkspace(), { limit: options.limit, scope: scopeOf(options) }),
         runListText,
       );
@@ -70,13 +65,11 @@ function addKeeping(run: Command, session: Session): void {
     .description('check that no event or artifact was edited, removed or cut')
     .argument('[run]', 'one run (all by default)')
     .addOption(formatOption())
-    .action(async (name: string | undefined, options: FormatOption) => {
-      const [{ auditRuns }, { auditText }] = await Promise.all([
-        import('../../app/runs/keep-runs'),
-        import('../text/runs'),
-      ]);
+    .action(async (name: string | undefined) => {
+      const { auditRuns } = await import('../../app/runs/keep-runs');
+      const { auditText } = await import('../text/runs');
       const report = await auditRuns((await session.workspace()).runs, name);
-      session.present(options, report, auditText);
+      session.present(report, auditText);
       if (report.runs.some(({ intact }) => !intact)) session.exitCode = exitCodes.errors;
     });
 
@@ -100,10 +93,10 @@ function addKeeping(run: Command, session: Session): void {
     .description('add a run that was exported elsewhere')
     .argument('<file>', 'the bundle ("-" reads standard input)')
     .addOption(formatOption())
-    .action(async (file: string, options: FormatOption) => {
+    .action(async (file: string) => {
       const { store } = (await session.workspace()).runs;
       const { id, outcome } = await store.import(await session.readInput(file, limits.reportBytes));
-      session.present(options, { run_id: id, outcome }, () => [`Run ${id}: ${outcome}.`]);
+      session.present({ run_id: id, outcome }, () => [`Run ${id}: ${outcome}.`]);
     });
 
   run
@@ -117,13 +110,11 @@ function addKeeping(run: Command, session: Session): void {
     )
     .option('--yes', 'remove them')
     .addOption(formatOption())
-    .action(async (options: FormatOption & { olderThan: number; yes?: true }) => {
-      const [{ pruneRuns }, { pruneText }] = await Promise.all([
-        import('../../app/runs/keep-runs'),
-        import('../text/runs'),
-      ]);
+    .action(async (options: { olderThan: number; yes?: true }) => {
+      const { pruneRuns } = await import('../../app/runs/keep-runs');
+      const { pruneText } = await import('../text/runs');
       const request = { olderThanDays: options.olderThan, apply: options.yes ?? false };
-      session.present(options, await pruneRuns(await session.workspace(), request), pruneText);
+      session.present(await pruneRuns(await session.workspace(), request), pruneText);
     });
 
   run
@@ -131,12 +122,12 @@ function addKeeping(run: Command, session: Session): void {
     .description("go on without a damaged run, or a run's unread reports; needs a terminal")
     .argument('<run>', 'an id or its last six characters')
     .addOption(formatOption())
-    .action(async (name: string, options: FormatOption) => {
+    .action(async (name: string) => {
       const { setRunAside } = await import('../../app/runs/keep-runs');
       const report = await setRunAside(await session.workspace(), name, id =>
         confirmRun('set a run aside', id),
       );
-      session.present(options, report, ({ kept_at }) => [
+      session.present(report, ({ kept_at }) => [
         kept_at === null
           ? 'What could not be read no longer counts. The rest of the run does.'
           : `The run no longer counts. It is kept in ${plain(kept_at)}`,

@@ -25,7 +25,7 @@ interface Layout {
   readonly limited: (lines: readonly string[], limit: number) => string[];
 }
 
-export function backtestText(report: BacktestReport, style: Style, verbose: boolean): string[] {
+export function backtestText(report: BacktestReport, style: Style, verbose = false): string[] {
   const total = report.commits.length;
   const layout: Layout = {
     style,

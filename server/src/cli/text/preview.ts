@@ -5,7 +5,7 @@ import { problemLines } from './problems';
 import { type Style, plain, riskColour } from './style';
 import { abridged, section, table } from './table';
 
-export function previewText(report: PreviewReport, style: Style, verbose: boolean): string[] {
+export function previewText(report: PreviewReport, style: Style, verbose = false): string[] {
   const { change, problems, unloaded } = report;
   const limited = (lines: readonly string[]): string[] =>
     abridged(lines, verbose ? Infinity : 12, '--verbose lists all');

@@ -13,8 +13,8 @@ import { type EditedFile, type SchemaNode, allows, fieldSchema } from './schema-
 export interface Completion {
   readonly label: string;
   readonly kind: 'key' | 'value' | 'id' | Segment['kind'];
-  readonly detail?: string | undefined;
-  readonly markdown?: string | undefined;
+  readonly detail?: string;
+  readonly markdown?: string;
   readonly span: Span;
   /** In snippet syntax, with `$1` as the place for what comes next. */
   readonly snippet: string;
@@ -22,7 +22,7 @@ export interface Completion {
   readonly filter: string;
   /** Whether there is more to offer where the cursor lands. */
   readonly continues?: boolean;
-  readonly alsoEdit?: TextEdit | undefined;
+  readonly alsoEdit?: TextEdit;
 }
 
 interface Offer extends Pick<Completion, 'kind' | 'detail' | 'markdown'> {

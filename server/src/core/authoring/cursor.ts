@@ -15,7 +15,7 @@ interface Word {
   /** A colon follows, so a key needs no value. */
   readonly hasColon: boolean;
   /** In JSON, where a comma is missing before the word. */
-  readonly commaBefore?: number | undefined;
+  readonly commaBefore?: number;
   readonly commaAfter?: boolean;
   /** What to try in its place, in order. */
   readonly standIns: readonly string[];

@@ -26,7 +26,7 @@ export interface Mention {
   /** Whether the id names its own entry here, and does not cite another. */
   readonly defines: boolean;
   /** The pack entry that it names. */
-  readonly entry?: ObjectNode | undefined;
+  readonly entry?: ObjectNode;
 }
 
 export function isIdKind(suggests: Suggests | undefined): suggests is Suggests & IdKind {

@@ -18,13 +18,13 @@ export interface Question {
   /** Without these, the answer is free text. */
   readonly choices?: readonly { readonly value: string; readonly label: string; readonly detail?: string }[];
   /** What is wrong with the answer that was given. */
-  readonly complaint?: string | undefined;
+  readonly complaint?: string;
 }
 
 interface Draft {
   readonly file: CriteriaFile;
   /** The file that it replaces. Without one, it is new. */
-  readonly original?: CriteriaFile | undefined;
+  readonly original?: CriteriaFile;
   /** The text that its author should write next. */
   readonly selection: Span;
 }

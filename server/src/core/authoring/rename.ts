@@ -24,7 +24,7 @@ export const riverRegistryPath = 'skills/registry.yaml';
 export interface Renaming {
   readonly files: readonly { readonly source: Source; readonly edits: readonly TextEdit[] }[];
   /** A skill's folder, which must keep the skill's name. It moves after the edits. */
-  readonly folder?: { readonly from: string; readonly to: string } | undefined;
+  readonly folder?: { readonly from: string; readonly to: string };
 }
 
 const refuse = (message: string): Refusal => new Refusal('cannot_rename', message);

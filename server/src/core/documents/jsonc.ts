@@ -29,7 +29,7 @@ interface OpenNode {
   readonly items: Node[];
   readonly properties: Property[];
   /** A key whose value has not been seen yet. */
-  key?: StringNode | undefined;
+  key?: StringNode;
 }
 
 class PastLimit extends Error {}

@@ -17,8 +17,8 @@ export interface Axes {
 
 /** A fact that is left out was not evaluated. */
 export interface AxisFacts {
-  readonly publishable?: boolean | undefined;
-  readonly healthy?: boolean | undefined;
+  readonly publishable?: boolean;
+  readonly healthy?: boolean;
 }
 
 function combine(results: readonly Tested[]): TestOutcome {

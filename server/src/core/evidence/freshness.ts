@@ -19,7 +19,7 @@ export interface Checked {
   /** It failed on these bytes before a person had it run again. */
   readonly failedEarlier: boolean;
   /** What a temporary worktree lacked when it failed there, if a run with more has taken that one's place. */
-  readonly failedWithout?: readonly string[] | undefined;
+  readonly failedWithout?: readonly string[];
   /** The files whose edits voided its latest run. */
   readonly editedMeanwhile: readonly string[] | undefined;
 }

@@ -22,7 +22,7 @@ export interface Occurrence extends Location {
   readonly run: StartedRun | undefined;
   readonly report: EventOf<'report_recorded'> | undefined;
   readonly effect: Effect;
-  readonly triage?: EventOf<'triaged'> | undefined;
+  readonly triage?: EventOf<'triaged'>;
   /** It comes from a run of other bytes. */
   readonly isCarried: boolean;
   /** A dropped report was rewritten without it, although the bytes had not changed. */
@@ -30,10 +30,10 @@ export interface Occurrence extends Location {
 
   // These are known only for a carried blocker, and go by the present change's own bytes.
   /** Its text is among the lines that the present change adds. */
-  readonly isOnChangedLine?: boolean | undefined;
+  readonly isOnChangedLine?: boolean;
   /** Its text has been edited or removed, and not merely moved or copied. */
-  readonly isTextGone?: boolean | undefined;
-  readonly otherLines?: OtherLines | undefined;
+  readonly isTextGone?: boolean;
+  readonly otherLines?: OtherLines;
 }
 
 /** As its report left it: not yet placed in today's text, nor weighed against what has happened since. */

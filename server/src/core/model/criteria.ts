@@ -61,7 +61,7 @@ export interface Source {
 
 export interface ReadOptions {
   /** Overrides the profile that a skill would be inferred to have. */
-  readonly profile?: SkillProfile | undefined;
+  readonly profile?: SkillProfile;
 }
 
 /** What a reader makes of one file, from its text alone. */
@@ -87,7 +87,7 @@ export interface CriteriaFile extends Source, ParsedFile {
   readonly kind: FileKind;
   readonly loads: boolean;
   /** Where the text really is, when the path is a symbolic link. */
-  readonly target?: string | undefined;
+  readonly target?: string;
 }
 
 /** Everything that decides how a change is reviewed. */
@@ -110,8 +110,8 @@ export interface Criteria {
 export interface Expectation {
   readonly verdict: 'pass' | 'fail';
   /** In a failing case, the rule that must be cited. In a passing one, a rule that must not be, at any priority. */
-  readonly perspective?: string | undefined;
-  readonly place?: { readonly file: string; readonly line: number } | undefined;
+  readonly perspective?: string;
+  readonly place?: { readonly file: string; readonly line: number };
 }
 
 /** A golden diff. What it expects is kept apart from its files, so that no reviewer is told the answer. */

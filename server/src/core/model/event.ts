@@ -170,13 +170,13 @@ export interface StepFinished {
   /** Whether it ran to its end. What it found is in the report beside it. */
   readonly status: 'completed' | 'unchecked';
   readonly detail: string;
-  readonly model?: string | undefined;
+  readonly model?: string;
   readonly prompt_digest?: Digest;
-  readonly tokens?: { readonly input?: number | undefined; readonly output?: number | undefined };
+  readonly tokens?: { readonly input?: number; readonly output?: number };
   /** Artifacts that hold a model's replies. */
   readonly replies?: readonly Digest[];
   /** The grade of an eval case. */
-  readonly passed?: boolean | undefined;
+  readonly passed?: boolean;
   /** What the step could not look at. */
   readonly unproven_scope?: readonly string[];
   /** Files that did not fit in the reviewer's brief. */
@@ -256,15 +256,15 @@ export interface ConfigIdentity {
 
 /** What a person asked to publish. */
 export interface Wanted {
-  readonly pull_request?: number | undefined;
+  readonly pull_request?: number;
   /** All three when there is a pull request and none is named. Only the status can do without one. */
-  readonly parts?: readonly PullRequestPart[] | undefined;
+  readonly parts?: readonly PullRequestPart[];
   /** The issues that get the evidence of their cases. */
-  readonly issues?: readonly number[] | undefined;
+  readonly issues?: readonly number[];
   /** The title of the status page, or true for the usual one. */
-  readonly wiki?: string | true | undefined;
+  readonly wiki?: string | true;
   /** The issue to open a pull request for, from the present branch. */
-  readonly fix?: number | undefined;
+  readonly fix?: number;
 }
 
 type PullRequestPart = 'review' | 'summary' | 'status';

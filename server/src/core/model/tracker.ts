@@ -65,17 +65,17 @@ export interface TrackerSettings {
   /** `owner/name`, or a Redmine project's identifier. */
   readonly project: string;
   /** Never store or print this. Without one, only a public project can be read. */
-  readonly token?: string | undefined;
+  readonly token?: string;
   /** Whose the token is, if the tracker will not say, as GitHub will not for a workflow's own token. */
-  readonly fallbackAccount?: string | undefined;
+  readonly fallbackAccount?: string;
 }
 
 export type NamedTracker = Pick<TrackerSettings, 'kind'> & Partial<TrackerSettings>;
 
 export interface TrackerFlags {
-  readonly tracker?: string | undefined;
-  readonly trackerUrl?: string | undefined;
-  readonly trackerProject?: string | undefined;
+  readonly tracker?: string;
+  readonly trackerUrl?: string;
+  readonly trackerProject?: string;
 }
 
 export interface FileToSync {

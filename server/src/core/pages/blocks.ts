@@ -25,7 +25,7 @@ export interface Figure {
 
 export interface TextColumn {
   readonly heading: string;
-  readonly kind?: 'number' | 'short' | undefined;
+  readonly kind?: 'number' | 'short';
 }
 
 export interface TableBlock {

@@ -24,7 +24,7 @@ export function markdownCode(text: string): string {
 
 /** The cells are Markdown already. With no rows there is no table. */
 export function markdownTable(
-  columns: readonly { readonly heading: string; readonly kind?: string | undefined }[],
+  columns: readonly { readonly heading: string; readonly kind?: string }[],
   rows: readonly (readonly string[])[],
 ): string {
   if (rows.length === 0) return '';

@@ -3,7 +3,7 @@ import { type Html, type HtmlContent, html } from './html';
 export interface Column<T> {
   readonly heading: string;
   /** A `number` is narrow and aligned right, and `short` fits a date. A `chart` gives way in a narrow window. */
-  readonly kind?: 'number' | 'short' | 'chart' | undefined;
+  readonly kind?: 'number' | 'short' | 'chart';
   readonly cell: (row: T) => HtmlContent;
 }
 

@@ -39,7 +39,7 @@ export interface ProgressFacts {
   readonly history: History;
   readonly baseTree: string | null;
   readonly approvals: readonly ValidApproval[];
-  readonly evals?: EvalOutcome | undefined;
+  readonly evals?: EvalOutcome;
 }
 
 export function progressFrom({

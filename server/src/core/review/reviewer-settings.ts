@@ -6,7 +6,7 @@ import type { Environment } from '../model/environment';
 export interface CommandSettings {
   readonly kind: 'command';
   readonly argv: readonly string[];
-  readonly maxInputTokens?: number | undefined;
+  readonly maxInputTokens?: number;
 }
 
 export interface HttpSettings {
@@ -15,16 +15,16 @@ export interface HttpSettings {
   readonly model: string;
   readonly baseUrl: string;
   /** Never store or print this. */
-  readonly key?: string | undefined;
-  readonly maxInputTokens?: number | undefined;
+  readonly key?: string;
+  readonly maxInputTokens?: number;
 }
 
 export type ReviewerSettings = CommandSettings | HttpSettings;
 
 export interface ReviewerFlags {
-  readonly model?: string | undefined;
-  readonly baseUrl?: string | undefined;
-  readonly reviewerCommand?: string | undefined;
+  readonly model?: string;
+  readonly baseUrl?: string;
+  readonly reviewerCommand?: string;
 }
 
 interface Service extends Pick<HttpSettings, 'provider' | 'maxInputTokens'> {

@@ -22,8 +22,8 @@ export interface StepReport extends StepResult {
 
 export interface StepOptions {
   /** The step to redo, with all that depend on it. */
-  readonly repair?: string | undefined;
-  readonly onFinish?: ((report: StepReport) => void) | undefined;
+  readonly repair?: string;
+  readonly onFinish?: (report: StepReport) => void;
 }
 
 /** Runs each step as soon as those that it needs are done. One that fails or waits holds back its dependents. */

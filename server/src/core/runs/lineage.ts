@@ -44,8 +44,8 @@ interface PastWork {
   readonly git: GitState | undefined;
   readonly path: string;
   /** Where the file is now, if it has moved. */
-  readonly movedTo?: string | undefined;
-  readonly otherLines?: OtherLines | undefined;
+  readonly movedTo?: string;
+  readonly otherLines?: OtherLines;
 }
 
 /** A doubt is enough to keep a blocker, and never enough to end one. */

@@ -4,8 +4,8 @@ import type { Rule } from '../model/rule';
 
 /** River's filters. One that is absent filters nothing. */
 export interface RuleFilter {
-  readonly phase?: string | undefined;
-  readonly contexts?: readonly string[] | undefined;
+  readonly phase?: string;
+  readonly contexts?: readonly string[];
 }
 
 export interface RuleSelection {

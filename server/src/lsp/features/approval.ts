@@ -5,7 +5,6 @@ import { Refusal } from '../../core/base/refusal';
 import type { ApprovalSummary } from '../../core/gate/approval-summary';
 import type { ChangedFile } from '../../core/model/change';
 import { commandLink } from '../command-link';
-import { answering } from '../failures';
 import type { Context, Feature } from '../feature';
 import {
   type DiffParams,
@@ -23,7 +22,7 @@ import { recording } from './runs-recording';
 
 /** A person's acts on a run. Whatever opens the gate needs a trusted workspace. */
 export const approval: Feature = context => {
-  const { connection, projects } = context;
+  const { answer, projects } = context;
 
   const confirming =
     (confirmed: boolean | undefined, question: string) =>
@@ -33,59 +32,42 @@ export const approval: Feature = context => {
       return Promise.resolve();
     };
 
-  connection.onRequest(
-    approvalSummaryRequest,
-    answering(({ root, run, purpose = 'integrate' }) =>
-      recording(context, root, async (workspace, project) => {
-        const summary = await approvable(context, project, workspace, { run, purpose });
-        const { approvalPage } = await import('../../core/pages/approval');
-        return { summary, page: approvalPage(summary, file => diffLink(root, summary, file)) };
-      }),
+  answer(approvalSummaryRequest, ({ root, run, purpose = 'integrate' }) =>
+    recording(context, root, async (workspace, project) => {
+      const summary = await approvable(context, project, workspace, { run, purpose });
+      const { approvalPage } = await import('../../core/pages/approval');
+      return { summary, page: approvalPage(summary, file => diffLink(root, summary, file)) };
+    }),
+  );
+  answer(approveRequest, ({ root, run, token, reason, purpose = 'integrate' }) =>
+    recording(context, root, async (workspace, project) => {
+      await approvable(context, project, workspace, { run, purpose });
+      const { approve } = await import('../../app/gate/approve');
+      return approve(workspace, { run, purpose, token, reason, terminal: false });
+    }),
+  );
+  answer(rejectRequest, ({ root, run, reason }) =>
+    recording(context, root, async workspace =>
+      (await import('../../app/gate/withdraw')).reject(workspace, { run, reason }),
     ),
   );
-  connection.onRequest(
-    approveRequest,
-    answering(({ root, run, token, reason, purpose = 'integrate' }) =>
-      recording(context, root, async (workspace, project) => {
-        await approvable(context, project, workspace, { run, purpose });
-        const { approve } = await import('../../app/gate/approve');
-        return approve(workspace, { run, purpose, token, reason, terminal: false });
-      }),
-    ),
+  answer(revokeRequest, ({ root, run, reason, confirmed }) =>
+    recording(context, root, async workspace => {
+      const { revoke } = await import('../../app/gate/withdraw');
+      const question = 'was rejected. Once the rejection is lifted, it no longer blocks the change.';
+      return revoke(workspace, { run, reason }, confirming(confirmed, question));
+    }),
   );
-  connection.onRequest(
-    rejectRequest,
-    answering(({ root, run, reason }) =>
-      recording(context, root, async workspace =>
-        (await import('../../app/gate/withdraw')).reject(workspace, { run, reason }),
-      ),
-    ),
+  answer(setRunAsideRequest, ({ root, run, confirmed }) =>
+    recording(context, root, async workspace => {
+      const { setRunAside } = await import('../../app/runs/keep-runs');
+      const question = 'is damaged, and may hide a blocker. Once it is set aside, nothing in it counts.';
+      return setRunAside(workspace, run, confirming(confirmed, question));
+    }),
   );
-  connection.onRequest(
-    revokeRequest,
-    answering(({ root, run, reason, confirmed }) =>
-      recording(context, root, async workspace => {
-        const { revoke } = await import('../../app/gate/withdraw');
-        const question = 'was rejected. Once the rejection is lifted, it no longer blocks the change.';
-        return revoke(workspace, { run, reason }, confirming(confirmed, question));
-      }),
-    ),
+  answer(storedTextRequest, async ({ root, path, from }) =>
+    storedText((await projects.at(root)).workspace, path, from),
   );
-  connection.onRequest(
-    setRunAsideRequest,
-    answering(({ root, run, confirmed }) =>
-      recording(context, root, async workspace => {
-        const { setRunAside } = await import('../../app/runs/keep-runs');
-        const question = 'is damaged, and may hide a blocker. Once it is set aside, nothing in it counts.';
-        return setRunAside(workspace, run, confirming(confirmed, question));
-      }),
-    ),
-  );
-  connection.onRequest(
-    storedTextRequest,
-    answering(async ({ root, path, from }) => storedText((await projects.at(root)).workspace, path, from)),
-  );
-  return {};
 };
 
 function requireTrust({ options }: Context): void {
@@ -107,7 +89,7 @@ async function approvable(
   // This comes first, since a buffer that has not yet caught up with the disk looks unsaved.
   const { summariseApproval } = await import('../../app/gate/approve');
   const summary = await summariseApproval(workspace, target);
-  await Promise.all(context.documents.keys().map(uri => context.projects.locate(uri)));
+  await context.takeInEdits();
   // The project's own view of the disk may be from before the latest save.
   const edited = project.workspace.reopen();
   for (const [path, text] of project.workspace.buffers) edited.setBuffer(path, text);

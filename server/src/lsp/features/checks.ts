@@ -1,7 +1,7 @@
 import type { Workspace } from '../../app/workspace/workspace';
 import { locatorFor } from '../../core/criteria/locator';
 import { executing } from '../executing';
-import { answering, outcomeOf } from '../failures';
+import { outcomeOf } from '../failures';
 import type { Feature } from '../feature';
 import { type ChecksState, checkProgress, didChangeChecks, runChecksRequest } from '../messages/checks';
 import type { Scope } from '../messages/review';
@@ -9,7 +9,7 @@ import type { Project } from '../project';
 
 /** The verify commands and cases of each repository, for a client's list of tests. Listing them runs nothing. */
 export const checks: Feature = context => {
-  const { connection, options, refresher, logError } = context;
+  const { answer, connection, options, refresher, logError } = context;
   const sent = new Map<Project, string>();
 
   refresher.add(async (project, signal) => {
@@ -29,27 +29,21 @@ export const checks: Feature = context => {
     await connection.sendNotification(didChangeChecks, state);
   });
 
-  connection.onRequest(
-    runChecksRequest,
-    answering(({ root, keys, progressToken }, token) =>
-      executing(context, root, token, async execution =>
-        (await import('../run-checks')).runChecks(execution, keys, event => {
-          if (progressToken !== undefined)
-            connection.sendProgress(checkProgress, progressToken, event).catch(logError);
-        }),
-      ),
+  answer(runChecksRequest, ({ root, keys, progressToken }, token) =>
+    executing(context, root, token, async execution =>
+      (await import('../run-checks')).runChecks(execution, keys, event => {
+        if (progressToken !== undefined)
+          connection.sendProgress(checkProgress, progressToken, event).catch(logError);
+      }),
     ),
   );
-  return {};
 };
 
 type Commands = Extract<ChecksState['change'], { kind: 'ready' }>['value'];
 
 async function commandsOf(workspace: Workspace, scope: Scope | undefined): Promise<Commands> {
-  const [{ readProgress }, { openTarget }] = await Promise.all([
-    import('../../app/runs/progress'),
-    import('../../app/workspace/review-target'),
-  ]);
+  const { readProgress } = await import('../../app/runs/progress');
+  const { openTarget } = await import('../../app/workspace/review-target');
   const { verified, bytes, selection } = await readProgress(await openTarget(workspace, { scope }));
   const locate = locatorFor(selection.criteria.files);
   const commands = verified
@@ -64,11 +58,8 @@ async function commandsOf(workspace: Workspace, scope: Scope | undefined): Promi
 }
 
 async function casesOf(workspace: Workspace): Promise<Pick<ChecksState, 'cases' | 'broken'>> {
-  const [{ caseVerification }, criteria] = await Promise.all([
-    import('../../core/evidence/verifications'),
-    // The preview reports why criteria cannot be read.
-    workspace.criteria().catch(() => ({ cases: [], files: [] })),
-  ]);
+  const { caseVerification } = await import('../../core/evidence/verifications');
+  const criteria = await workspace.criteria().catch(() => ({ cases: [], files: [] }));
   const files = criteria.files.filter(({ kind }) => kind === 'cases');
   const locate = locatorFor(files);
   return {

@@ -2,7 +2,6 @@ import { diagnose } from '../../app/criteria/diagnose';
 import { Lines } from '../../core/base/lines';
 import { Refusal } from '../../core/base/refusal';
 import { applyEdits } from '../../core/base/span';
-import { answering } from '../failures';
 import type { Feature } from '../feature';
 import { type CreateStep, createRequest } from '../messages/authoring';
 import { rangeOf } from '../positions';
@@ -15,46 +14,40 @@ const interviews = {
 
 /** "New Skill" and "New Perspective". */
 export const create: Feature = context => {
-  const { connection, projects, refresher } = context;
-  connection.onRequest(
-    createRequest,
-    answering(async ({ root, what, answers }): Promise<CreateStep> => {
-      const [interview, project, { minimalEdits }] = await Promise.all([
-        interviews[what](),
-        projects.at(root),
-        import('../../core/authoring/minimal-edits'),
-      ]);
-      const { workspace } = project;
-      const criteria = await workspace.criteria();
-      const step = interview(answers, criteria, await workspace.source.tree());
-      if ('prompt' in step) return { kind: 'question', question: step };
+  const { answer, connection, projects, refresher } = context;
+  answer(createRequest, async ({ root, what, answers }): Promise<CreateStep> => {
+    const interview = await interviews[what]();
+    const project = await projects.at(root);
+    const { minimalEdits } = await import('../../core/authoring/minimal-edits');
+    const { workspace } = project;
+    const criteria = await workspace.criteria();
+    const step = interview(answers, criteria, await workspace.source.tree());
+    if ('prompt' in step) return { kind: 'question', question: step };
 
-      const { file, original, selection } = step;
-      if (original) {
-        const unraised = (await diagnose(workspace, criteria, [file])).find(
-          ({ code }) => code === 'version-not-raised',
+    const { file, original, selection } = step;
+    if (original) {
+      const unraised = (await diagnose(workspace, criteria, [file])).find(
+        ({ code }) => code === 'version-not-raised',
+      );
+      const edits = minimalEdits(original.text, applyEdits(file.text, unraised?.fixes[0]?.edits ?? []));
+      const isCurrent = (await workspace.criteriaFile(file.path))?.text === original.text;
+      const edit = workspaceEdit(context, project, [{ source: original, edits }]);
+      if (!isCurrent || !(await connection.workspace.applyEdit({ label: 'New perspective', edit })).applied)
+        throw new Refusal(
+          'edit_not_applied',
+          `${file.path} could not be edited. Check that it is writable, and try again.`,
         );
-        const edits = minimalEdits(original.text, applyEdits(file.text, unraised?.fixes[0]?.edits ?? []));
-        const isCurrent = (await workspace.criteriaFile(file.path))?.text === original.text;
-        const edit = workspaceEdit(context, project, [{ source: original, edits }]);
-        if (!isCurrent || !(await connection.workspace.applyEdit({ label: 'New perspective', edit })).applied)
-          throw new Refusal(
-            'edit_not_applied',
-            `${file.path} could not be edited. Check that it is writable, and try again.`,
-          );
-      } else {
-        if (!(await workspace.files.create(file.path, file.text)))
-          throw new Refusal(
-            'file_exists',
-            `${file.path} exists already, and was left as it is. Edit it, or move it away.`,
-          );
-        refresher.schedule(project, 'disk');
-      }
-      return {
-        kind: 'created',
-        location: { uri: project.uriOf(file.path), range: rangeOf(new Lines(file.text), selection) },
-      };
-    }),
-  );
-  return {};
+    } else {
+      if (!(await workspace.files.create(file.path, file.text)))
+        throw new Refusal(
+          'file_exists',
+          `${file.path} exists already, and was left as it is. Edit it, or move it away.`,
+        );
+      refresher.schedule(project, 'disk');
+    }
+    return {
+      kind: 'created',
+      location: { uri: project.uriOf(file.path), range: rangeOf(new Lines(file.text), selection) },
+    };
+  });
 };

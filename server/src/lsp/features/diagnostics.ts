@@ -67,7 +67,6 @@ export const diagnostics: Feature = ({
       if (!signal.aborted) report(error);
     }),
   );
-  return {};
 };
 
 async function diagnosticsOf(project: Project, files: readonly CriteriaFile[]): Promise<DiagnosticsByUri> {

@@ -13,5 +13,4 @@ export const findingsAndRuns: Feature = context => {
       await outcomeOf(async () => takeInInbox(project.workspace, { scope: await project.scope() }));
     for (const refresh of refreshes) await refresh(project, signal);
   });
-  return {};
 };

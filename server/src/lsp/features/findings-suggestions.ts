@@ -3,7 +3,6 @@ import { overlay } from '../../app/workspace/criteria-source';
 import { Refusal } from '../../core/base/refusal';
 import { type FindingReport, reportFinding } from '../../core/findings/finding-report';
 import type { Occurrence } from '../../core/findings/occurrences';
-import { answering } from '../failures';
 import type { Context } from '../feature';
 import { applySuggestionRequest } from '../messages/findings';
 import type { Project } from '../project';
@@ -23,7 +22,7 @@ export function serveSuggestions(
   context: Context,
   shown: (project: Project) => readonly FindingReport[],
 ): void {
-  const { client, codeActions, connection, documents, projects } = context;
+  const { client, codeActions, answer, connection, projects } = context;
 
   codeActions.add(async ({ textDocument: { uri }, range }) => {
     const file = await projects.locate(uri);
@@ -50,23 +49,19 @@ export function serveSuggestions(
     });
   });
 
-  connection.onRequest(
-    applySuggestionRequest,
-    answering(async ({ root, id }) => {
-      const project = await projects.at(root);
-      await Promise.all(documents.keys().map(uri => projects.locate(uri)));
-      const [found] = await suggestions(context, project, ({ finding }) => finding.id === id);
-      if (!found)
-        throw new Refusal('no_suggestion', 'This finding has no suggestion. Edit the code by hand.');
-      if (!found.edit) throw new Refusal('text_changed', textChanged);
-      const { applied } = await connection.workspace.applyEdit({
-        label: 'Apply suggestion',
-        edit: found.edit,
-      });
-      if (!applied) throw new Refusal('edit_refused', 'The editor did not take the edit. Try again.');
-      return null;
-    }),
-  );
+  answer(applySuggestionRequest, async ({ root, id }) => {
+    const project = await projects.at(root);
+    await context.takeInEdits();
+    const [found] = await suggestions(context, project, ({ finding }) => finding.id === id);
+    if (!found) throw new Refusal('no_suggestion', 'This finding has no suggestion. Edit the code by hand.');
+    if (!found.edit) throw new Refusal('text_changed', textChanged);
+    const { applied } = await connection.workspace.applyEdit({
+      label: 'Apply suggestion',
+      edit: found.edit,
+    });
+    if (!applied) throw new Refusal('edit_refused', 'The editor did not take the edit. Try again.');
+    return null;
+  });
 }
 
 async function suggestions(

@@ -1,7 +1,8 @@
 import type { FindingsReport } from '../../app/findings/list-findings';
+import { triageStates } from '../../core/base/levels';
 import { limits } from '../../core/base/limits';
 import { Refusal } from '../../core/base/refusal';
-import { answering, outcomeOf } from '../failures';
+import { outcomeOf } from '../failures';
 import type { Context } from '../feature';
 import {
   type FindingsState,
@@ -23,39 +24,30 @@ const findingsShown = 2000;
 
 /** Findings where the code is now: as diagnostics for every client, and in full for one that has views. */
 export function serveFindings(context: Context): Refresh {
-  const { connection, diagnostics, host, options } = context;
+  const { answer, connection, diagnostics, host, options } = context;
   const latest = new Map<Project, FindingsState['findings']>();
   serveSuggestions(context, project => {
     const outcome = latest.get(project);
     return outcome?.kind === 'ready' ? outcome.value.findings : [];
   });
 
-  connection.onRequest(
-    importReportRequest,
-    answering(({ root, uri }) =>
-      recording(context, root, async (workspace, project) => {
-        const path = pathOf(uri);
-        if (path === undefined) throw new Refusal('usage', `${uri} is not a file. Save the report first.`);
-        const { importFindings } = await import('../../app/findings/import-findings');
-        const text = await host.disk.readText(path, limits.reportBytes);
-        return (await importFindings(workspace, { text, path, scope: await project.scope() })).imported;
-      }),
-    ),
+  answer(importReportRequest, ({ root, uri }) =>
+    recording(context, root, async (workspace, project) => {
+      const path = pathOf(uri);
+      if (path === undefined) throw new Refusal('usage', `${uri} is not a file. Save the report first.`);
+      const { importFindings } = await import('../../app/findings/import-findings');
+      const text = await host.disk.readText(path, limits.reportBytes);
+      return (await importFindings(workspace, { text, path, scope: await project.scope() })).imported;
+    }),
   );
-  connection.onRequest(
-    triageRequest,
-    answering(({ root, id, state, reason }) =>
-      recording(context, root, async (workspace, project) => {
-        const [{ triage }, { triageStates }] = await Promise.all([
-          import('../../app/findings/triage'),
-          import('../../core/base/levels'),
-        ]);
-        if (!triageStates.includes(state))
-          throw new Refusal('usage', `"state" must be one of: ${triageStates.join(', ')}.`);
-        await triage(workspace, { ids: [id], state, reason, scope: await project.scope() });
-        return null;
-      }),
-    ),
+  answer(triageRequest, ({ root, id, state, reason }) =>
+    recording(context, root, async (workspace, project) => {
+      const { triage } = await import('../../app/findings/triage');
+      if (!triageStates.includes(state))
+        throw new Refusal('usage', `"state" must be one of: ${triageStates.join(', ')}.`);
+      await triage(workspace, { ids: [id], state, reason, scope: await project.scope() });
+      return null;
+    }),
   );
 
   return async (project, signal) => {

@@ -1,5 +1,5 @@
 import { preview } from '../../app/criteria/preview';
-import { answering, outcomeOf } from '../failures';
+import { outcomeOf } from '../failures';
 import type { Feature } from '../feature';
 import {
   type RepositoryState,
@@ -13,7 +13,15 @@ import {
 import type { Project } from '../project';
 
 /** The preview of each repository, pushed to a client that has views, and on request to any other. */
-export const review: Feature = ({ connection, options, projects, refresher, rediscover, onDidDiscover }) => {
+export const review: Feature = ({
+  answer,
+  connection,
+  options,
+  projects,
+  refresher,
+  rediscover,
+  onDidDiscover,
+}) => {
   const states = new Map<Project, RepositoryState>();
   let sent: string | undefined;
 
@@ -41,29 +49,19 @@ export const review: Feature = ({ connection, options, projects, refresher, redi
     });
   }
 
-  connection.onRequest(
-    previewRequest,
-    answering(async ({ root, scope }) => {
-      const project = await projects.at(root);
-      return preview(project.workspace, { scope: scope ?? (await project.scope()) });
-    }),
-  );
-  connection.onRequest(
-    scopeChoicesRequest,
-    answering(async ({ root }) => {
-      const { workspace } = await projects.at(root);
-      return { configured: await workspace.defaultScope(), branches: await workspace.repository.branches() };
-    }),
-  );
-  connection.onRequest(
-    setScopeRequest,
-    answering(async ({ root, scope }) => {
-      const project = await projects.at(root);
-      project.chosenScope = scope;
-      refresher.schedule(project, 'disk');
-      return null;
-    }),
-  );
+  answer(previewRequest, async ({ root, scope }) => {
+    const project = await projects.at(root);
+    return preview(project.workspace, { scope: scope ?? (await project.scope()) });
+  });
+  answer(scopeChoicesRequest, async ({ root }) => {
+    const { workspace } = await projects.at(root);
+    return { configured: await workspace.defaultScope(), branches: await workspace.repository.branches() };
+  });
+  answer(setScopeRequest, async ({ root, scope }) => {
+    const project = await projects.at(root);
+    project.chosenScope = scope;
+    refresher.schedule(project, 'disk');
+    return null;
+  });
   connection.onRequest(refreshRequest, () => rediscover().then(() => null));
-  return {};
 };

@@ -1,55 +1,43 @@
 import type { ReviewRequest } from '../../app/review/review';
 import { Refusal } from '../../core/base/refusal';
 import { executing } from '../executing';
-import { answering } from '../failures';
 import type { Feature } from '../feature';
 import { briefRequest, reviewProgress, reviewRequest } from '../messages/reviewing';
 import { recording } from './runs-recording';
 
 /** A whole review on request, and the brief for a reviewer that Sluice cannot reach. */
 export const reviewing: Feature = context => {
-  const { connection, logError } = context;
+  const { answer, connection, logError } = context;
   const underReview = new Set<string>();
 
-  connection.onRequest(
-    reviewRequest,
-    answering(({ root, reviewer: choice, progressToken }, token) =>
-      executing(context, root, token, async ({ workspace, scope, signal }) => {
-        const [{ review }, { chosenReviewer }] = await Promise.all([
-          import('../../app/review/review'),
-          import('../chosen-reviewer'),
-        ]);
-        const reviewer = await chosenReviewer(choice, workspace, connection, token);
-        // A second review would pay the model for the same parts again.
-        if (underReview.has(workspace.root))
-          throw new Refusal('busy', 'This change is being reviewed. Wait for that review, or cancel it.');
-        underReview.add(workspace.root);
-        const tell = (message: string): void => {
-          if (progressToken !== undefined)
-            connection.sendProgress(reviewProgress, progressToken, { message }).catch(logError);
-        };
-        try {
-          return await review(workspace, { scope, signal, reviewer, ...narration(tell) });
-        } finally {
-          underReview.delete(workspace.root);
-        }
-      }),
-    ),
+  answer(reviewRequest, ({ root, reviewer: choice, progressToken }, token) =>
+    executing(context, root, token, async ({ workspace, scope, signal }) => {
+      const { review } = await import('../../app/review/review');
+      const { chosenReviewer } = await import('../chosen-reviewer');
+      const reviewer = await chosenReviewer(choice, workspace, connection, token);
+      // A second review would pay the model for the same parts again.
+      if (underReview.has(workspace.root))
+        throw new Refusal('busy', 'This change is being reviewed. Wait for that review, or cancel it.');
+      underReview.add(workspace.root);
+      const tell = (message: string): void => {
+        if (progressToken !== undefined)
+          connection.sendProgress(reviewProgress, progressToken, { message }).catch(logError);
+      };
+      try {
+        return await review(workspace, { scope, signal, reviewer, ...narration(tell) });
+      } finally {
+        underReview.delete(workspace.root);
+      }
+    }),
   );
-  connection.onRequest(
-    briefRequest,
-    answering(({ root, maxInputTokens }) =>
-      recording(context, root, async (workspace, project) => {
-        const [{ briefOf, reportBrief }, { openTarget }] = await Promise.all([
-          import('../../app/findings/brief'),
-          import('../../app/workspace/review-target'),
-        ]);
-        const target = await openTarget(workspace, { scope: await project.scope() });
-        return reportBrief(target, await briefOf(target, maxInputTokens));
-      }),
-    ),
+  answer(briefRequest, ({ root, maxInputTokens }) =>
+    recording(context, root, async (workspace, project) => {
+      const { briefOf, reportBrief } = await import('../../app/findings/brief');
+      const { openTarget } = await import('../../app/workspace/review-target');
+      const target = await openTarget(workspace, { scope: await project.scope() });
+      return reportBrief(target, await briefOf(target, maxInputTokens));
+    }),
   );
-  return {};
 };
 
 /** The reviewer and the checks run side by side, so one line names all that is under way. */

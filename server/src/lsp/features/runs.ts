@@ -1,6 +1,6 @@
 import type { Workspace } from '../../app/workspace/workspace';
 import { Refusal } from '../../core/base/refusal';
-import { answering, outcomeOf } from '../failures';
+import { outcomeOf } from '../failures';
 import type { Context } from '../feature';
 import type { Scope } from '../messages/review';
 import { type RunsState, didChangeRuns, presentRunRequest, showRunRequest } from '../messages/runs';
@@ -12,35 +12,24 @@ const runsShown = 30;
 
 /** The gate's decision and the list of runs, for a client that has views. Looking starts no run. */
 export function serveRuns(context: Context): Refresh {
-  const { connection, options, projects } = context;
+  const { answer, connection, options, projects } = context;
   const sent = new Map<Project, string>();
 
-  connection.onRequest(
-    showRunRequest,
-    answering(async ({ root, run }) => {
-      const [{ chooseRun, showRun }, project] = await Promise.all([
-        import('../../app/gate/show-runs'),
-        projects.at(root),
-      ]);
-      return showRun(project.workspace, await chooseRun(project.workspace, run), await project.scope());
+  answer(showRunRequest, async ({ root, run }) => {
+    const { chooseRun, showRun } = await import('../../app/gate/show-runs');
+    const project = await projects.at(root);
+    return showRun(project.workspace, await chooseRun(project.workspace, run), await project.scope());
+  });
+  answer(presentRunRequest, ({ root }) =>
+    recording(context, root, async (workspace, project) => {
+      const { gate } = await import('../../app/gate/gate');
+      const { run_id, reasons } = await gate(workspace, { scope: await project.scope() });
+      if (run_id !== null) return { root, run: run_id };
+      const [reason] = reasons;
+      throw reason
+        ? new Refusal(reason.code, `${reason.message} ${reason.next_step}`)
+        : new Refusal('empty_change', 'Nothing has changed in this scope. Make a change and save it first.');
     }),
-  );
-  connection.onRequest(
-    presentRunRequest,
-    answering(({ root }) =>
-      recording(context, root, async (workspace, project) => {
-        const { gate } = await import('../../app/gate/gate');
-        const { run_id, reasons } = await gate(workspace, { scope: await project.scope() });
-        if (run_id !== null) return { root, run: run_id };
-        const [reason] = reasons;
-        throw reason
-          ? new Refusal(reason.code, `${reason.message} ${reason.next_step}`)
-          : new Refusal(
-              'empty_change',
-              'Nothing has changed in this scope. Make a change and save it first.',
-            );
-      }),
-    ),
   );
 
   return async (project, signal) => {
@@ -61,10 +50,8 @@ export function serveRuns(context: Context): Refresh {
 }
 
 async function readState(workspace: Workspace, scope: Scope | undefined): Promise<Omit<RunsState, 'root'>> {
-  const [{ gateStatus }, { listRuns }] = await Promise.all([
-    import('../../app/gate/gate'),
-    import('../../app/gate/show-runs'),
-  ]);
+  const { gateStatus } = await import('../../app/gate/gate');
+  const { listRuns } = await import('../../app/gate/show-runs');
   return {
     gate: await outcomeOf(() => gateStatus(workspace, { scope, allowEmpty: true })),
     runs: await outcomeOf(async () => ({

@@ -46,7 +46,7 @@ export const watching: Feature = ({
       if (paths.some(path => project.watches(path))) refresher.schedule(project, 'disk');
   });
 
-  if (!watches?.dynamicRegistration) return {};
+  if (!watches?.dynamicRegistration) return;
   const register = (watchers: FileSystemWatcher[]): Promise<Disposable> =>
     connection.client.register(DidChangeWatchedFilesNotification.type, { watchers });
   const registrations = new Map<Project | undefined, Promise<Disposable>>();
@@ -64,7 +64,6 @@ export const watching: Feature = ({
       (await registration).dispose();
     }
   });
-  return {};
 };
 
 /** The root may lie above the folder that is open, and a worktree keeps its git files somewhere else again. */

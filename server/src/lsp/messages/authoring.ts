@@ -1,6 +1,6 @@
-import { type Location, type Position, RequestType } from 'vscode-languageserver-protocol';
+import type { Location, Position } from 'vscode-languageserver-protocol';
 import type { Answers, Question } from '../../core/authoring/interview';
-import type { Failure, RepositoryParams } from './review';
+import { type RepositoryParams, request } from './review';
 
 export type { Answers, Question } from '../../core/authoring/interview';
 
@@ -21,9 +21,7 @@ export interface FiringFile {
   readonly uri: string | null;
 }
 
-export const firingFilesRequest = new RequestType<FiringFilesParams, FiringFile[], Failure>(
-  'sluice/firingFiles',
-);
+export const firingFilesRequest = request<FiringFilesParams, FiringFile[]>('sluice/firingFiles');
 
 export interface CreateParams extends RepositoryParams {
   readonly what: 'skill' | 'perspective';
@@ -36,4 +34,4 @@ export type CreateStep =
   | { readonly kind: 'created'; readonly location: Location };
 
 /** Repeat it with one more answer until it creates. A new file is written, and an existing one is edited through the client. */
-export const createRequest = new RequestType<CreateParams, CreateStep, Failure>('sluice/create');
+export const createRequest = request<CreateParams, CreateStep>('sluice/create');

@@ -1,6 +1,6 @@
-import { NotificationType, ProgressType, RequestType } from 'vscode-languageserver-protocol';
+import { NotificationType, ProgressType } from 'vscode-languageserver-protocol';
 import type { FileRegion } from '../../core/criteria/locator';
-import type { Failure, Outcome, RepositoryParams } from './review';
+import { type Outcome, type RepositoryParams, request } from './review';
 import type { ProgressParams } from './reviewing';
 
 /** A verify command or a case. */
@@ -48,8 +48,7 @@ export type CheckEvent = { readonly key: string; readonly state: 'started' } | C
 export const checkProgress = new ProgressType<CheckEvent>();
 
 /** A person's act: it takes the place of an earlier failure. Needs a trusted workspace, and can be cancelled. */
-export const runChecksRequest = new RequestType<
+export const runChecksRequest = request<
   ProgressParams & { readonly keys: readonly string[] },
-  readonly CheckOutcome[],
-  Failure
+  readonly CheckOutcome[]
 >('sluice/runChecks');

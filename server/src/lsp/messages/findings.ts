@@ -1,8 +1,8 @@
-import { NotificationType, RequestType } from 'vscode-languageserver-protocol';
+import { NotificationType } from 'vscode-languageserver-protocol';
 import type { ImportReport } from '../../app/findings/import-findings';
 import type { FindingsReport } from '../../app/findings/list-findings';
 import type { TriageState } from '../../core/base/levels';
-import type { Failure, Outcome, RepositoryParams } from './review';
+import { type Outcome, type RepositoryParams, request } from './review';
 
 export type { TriageState } from '../../core/base/levels';
 
@@ -20,21 +20,19 @@ export interface FindingsState extends RepositoryParams {
 /** Sent for one repository at a time, to a client that has views. */
 export const didChangeFindings = new NotificationType<FindingsState>('sluice/didChangeFindings');
 
-export const importReportRequest = new RequestType<
+export const importReportRequest = request<
   RepositoryParams & { readonly uri: string },
-  ImportReport['imported'],
-  Failure
+  ImportReport['imported']
 >('sluice/importReport');
 
 export interface FindingParams extends RepositoryParams {
   readonly id: string;
 }
 
-export const triageRequest = new RequestType<
+export const triageRequest = request<
   FindingParams & { readonly state: TriageState; readonly reason: string },
-  null,
-  Failure
+  null
 >('sluice/triage');
 
 /** The server answers by sending the client a `workspace/applyEdit` for the document's present version. */
-export const applySuggestionRequest = new RequestType<FindingParams, null, Failure>('sluice/applySuggestion');
+export const applySuggestionRequest = request<FindingParams, null>('sluice/applySuggestion');

@@ -1,7 +1,6 @@
-import { RequestType } from 'vscode-languageserver-protocol';
 import type { PathExplanation } from '../../core/insight/explain-path';
 import type { Page } from '../../core/pages/page';
-import type { Failure, RepositoryParams } from './review';
+import { type RepositoryParams, request } from './review';
 
 export type { PathExplanation, RuleOnPath } from '../../core/insight/explain-path';
 export type { Page } from '../../core/pages/page';
@@ -10,9 +9,7 @@ export interface FileExplanation extends RepositoryParams {
   readonly explanation: PathExplanation;
 }
 
-export const explainRequest = new RequestType<{ readonly uri: string }, FileExplanation, Failure>(
-  'sluice/explain',
-);
+export const explainRequest = request<{ readonly uri: string }, FileExplanation>('sluice/explain');
 
 export interface BacktestParams extends RepositoryParams {
   readonly commits?: number;
@@ -21,4 +18,4 @@ export interface BacktestParams extends RepositoryParams {
 /** The page's links run this client command, with `BacktestParams`. */
 export const backtestCommand = 'sluice.backtest';
 
-export const backtestRequest = new RequestType<BacktestParams, Page, Failure>('sluice/backtest');
+export const backtestRequest = request<BacktestParams, Page>('sluice/backtest');

@@ -27,6 +27,10 @@ export interface Failure {
   readonly message: string;
 }
 
+export function request<Params, Result>(method: string): RequestType<Params, Result, Failure> {
+  return new RequestType(method);
+}
+
 /** "Could not check" is never an empty result. */
 export type Outcome<T> =
   { readonly kind: 'ready'; readonly value: T } | ({ readonly kind: 'unchecked' } & Failure);
@@ -49,24 +53,22 @@ export interface PreviewParams extends RepositoryParams {
   readonly scope?: Scope;
 }
 
-export const previewRequest = new RequestType<PreviewParams, PreviewReport, Failure>('sluice/preview');
+export const previewRequest = request<PreviewParams, PreviewReport>('sluice/preview');
 
 export interface ScopeChoices {
   readonly configured: Scope;
   readonly branches: readonly string[];
 }
 
-export const scopeChoicesRequest = new RequestType<RepositoryParams, ScopeChoices, Failure>(
-  'sluice/scopeChoices',
-);
+export const scopeChoicesRequest = request<RepositoryParams, ScopeChoices>('sluice/scopeChoices');
 
 /** With no scope, the repository goes back to its config's. */
-export const setScopeRequest = new RequestType<PreviewParams, null, Failure>('sluice/setScope');
+export const setScopeRequest = request<PreviewParams, null>('sluice/setScope');
 
 /** Looks for repositories again, and reads everything again. */
 export const refreshRequest = new RequestType0<null, Failure>('sluice/refresh');
 
-export const initRequest = new RequestType<RepositoryParams, InitReport, Failure>('sluice/init');
+export const initRequest = request<RepositoryParams, InitReport>('sluice/init');
 
 /** Makes the sample in a temporary folder. */
 export const demoRequest = new RequestType0<RepositoryParams, Failure>('sluice/demo');

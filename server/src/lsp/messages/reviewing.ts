@@ -1,8 +1,8 @@
-import { ProgressType, RequestType } from 'vscode-languageserver-protocol';
+import { ProgressType } from 'vscode-languageserver-protocol';
 import type { BriefReport } from '../../app/findings/brief';
 import type { ModelReply } from '../../app/ports/reviewer';
 import type { ReviewReport } from '../../app/review/review';
-import type { Failure, RepositoryParams } from './review';
+import { type RepositoryParams, request } from './review';
 
 export type { ModelReply } from '../../app/ports/reviewer';
 export type { ReviewReport } from '../../app/review/review';
@@ -28,11 +28,9 @@ export interface ProgressParams extends RepositoryParams {
 }
 
 /** Needs a trusted workspace, and can be cancelled. */
-export const reviewRequest = new RequestType<
-  ProgressParams & { readonly reviewer: ReviewerChoice },
-  ReviewReport,
-  Failure
->('sluice/review');
+export const reviewRequest = request<ProgressParams & { readonly reviewer: ReviewerChoice }, ReviewReport>(
+  'sluice/review',
+);
 
 /** What the review is doing now. */
 export const reviewProgress = new ProgressType<{ readonly message: string }>();
@@ -43,6 +41,6 @@ export interface CompleteParams {
 }
 
 /** From the server to the client, during a review by a reviewer of the kind `editor`. */
-export const completeRequest = new RequestType<CompleteParams, ModelReply, Failure>('sluice/complete');
+export const completeRequest = request<CompleteParams, ModelReply>('sluice/complete');
 
-export const briefRequest = new RequestType<RepositoryParams & Sized, BriefReport, Failure>('sluice/brief');
+export const briefRequest = request<RepositoryParams & Sized, BriefReport>('sluice/brief');

@@ -1,4 +1,4 @@
-import { NotificationType, RequestType } from 'vscode-languageserver-protocol';
+import { NotificationType } from 'vscode-languageserver-protocol';
 import type { ApproveReport } from '../../app/gate/approve';
 import type { GateReport } from '../../app/gate/gate';
 import type { RunReport, RunSummary } from '../../app/gate/show-runs';
@@ -7,7 +7,7 @@ import type { ApprovalSummary } from '../../core/gate/approval-summary';
 import type { Purpose } from '../../core/model/approval';
 import type { ChangedFile } from '../../core/model/change';
 import type { Page } from '../../core/pages/page';
-import type { Failure, Outcome, RepositoryParams } from './review';
+import { type Outcome, type RepositoryParams, request } from './review';
 
 export type { GateReport } from '../../app/gate/gate';
 export type { RunReport, RunSummary } from '../../app/gate/show-runs';
@@ -35,20 +35,19 @@ export interface RunParams extends RepositoryParams {
   readonly run: string;
 }
 
-export const showRunRequest = new RequestType<RunParams, RunReport, Failure>('sluice/showRun');
+export const showRunRequest = request<RunParams, RunReport>('sluice/showRun');
 
 /** Gives the run of the present change, and starts one if it has none. */
-export const presentRunRequest = new RequestType<RepositoryParams, RunParams, Failure>('sluice/presentRun');
+export const presentRunRequest = request<RepositoryParams, RunParams>('sluice/presentRun');
 
 export interface ApprovalParams extends RunParams {
   /** The default is `integrate`. */
   readonly purpose?: Purpose;
 }
 
-export const approvalSummaryRequest = new RequestType<
+export const approvalSummaryRequest = request<
   ApprovalParams,
-  { readonly summary: ApprovalSummary; readonly page: Page },
-  Failure
+  { readonly summary: ApprovalSummary; readonly page: Page }
 >('sluice/approvalSummary');
 
 interface ActParams extends RunParams {
@@ -56,13 +55,11 @@ interface ActParams extends RunParams {
 }
 
 /** `token` comes from the summary that the person saw. */
-export const approveRequest = new RequestType<
-  ActParams & ApprovalParams & { readonly token: string },
-  ApproveReport,
-  Failure
->('sluice/approve');
+export const approveRequest = request<ActParams & ApprovalParams & { readonly token: string }, ApproveReport>(
+  'sluice/approve',
+);
 
-export const rejectRequest = new RequestType<ActParams, WithdrawReport, Failure>('sluice/reject');
+export const rejectRequest = request<ActParams, WithdrawReport>('sluice/reject');
 
 /** The code of a failure whose message is a question. If the person agrees, repeat the request with `confirmed`. */
 export const confirmationRequired = 'confirmation_required';
@@ -71,15 +68,11 @@ export interface Confirmable {
   readonly confirmed?: boolean;
 }
 
-export const revokeRequest = new RequestType<ActParams & Confirmable, WithdrawReport, Failure>(
-  'sluice/revoke',
-);
+export const revokeRequest = request<ActParams & Confirmable, WithdrawReport>('sluice/revoke');
 
-export const setRunAsideRequest = new RequestType<
-  RunParams & Confirmable,
-  { readonly kept_at: string | null },
-  Failure
->('sluice/setRunAside');
+export const setRunAsideRequest = request<RunParams & Confirmable, { readonly kept_at: string | null }>(
+  'sluice/setRunAside',
+);
 
 /** The summary's links run this client command, with `DiffParams`. */
 export const openDiffCommand = 'sluice.openDiff';
@@ -98,4 +91,4 @@ export interface StoredTextParams extends RepositoryParams {
 }
 
 /** A file that is not there has empty text. */
-export const storedTextRequest = new RequestType<StoredTextParams, string, Failure>('sluice/storedText');
+export const storedTextRequest = request<StoredTextParams, string>('sluice/storedText');

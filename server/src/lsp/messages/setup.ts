@@ -1,7 +1,6 @@
-import { RequestType } from 'vscode-languageserver-protocol';
 import type { HookReport } from '../../app/setup/hook';
 import type { HealthReport } from '../../core/setup/health';
-import type { Failure, RepositoryParams } from './review';
+import { type RepositoryParams, request } from './review';
 
 export type { HealthCheck } from '../../core/setup/health';
 
@@ -11,11 +10,7 @@ export interface InstallHookParams extends RepositoryParams {
 }
 
 /** Refused in an untrusted workspace. */
-export const installHookRequest = new RequestType<InstallHookParams, HookReport, Failure>(
-  'sluice/installHook',
-);
+export const installHookRequest = request<InstallHookParams, HookReport>('sluice/installHook');
 
 /** `folder` is a URI, and need not be in a repository. */
-export const doctorRequest = new RequestType<{ readonly folder: string }, HealthReport, Failure>(
-  'sluice/doctor',
-);
+export const doctorRequest = request<{ readonly folder: string }, HealthReport>('sluice/doctor');

@@ -5,7 +5,7 @@ export interface TrackerChoice {
   readonly kind: string;
   readonly url: string;
   readonly project: string;
-  readonly token?: string | undefined;
+  readonly token?: string;
 }
 
 export interface TrackerParams extends RepositoryParams {

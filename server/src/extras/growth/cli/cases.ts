@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
 import { agrees, requireTerminal } from '../../../cli/confirm';
 import { formatOption, wholeNumber } from '../../../cli/options';
-import type { FormatOption, Session } from '../../../cli/session';
+import type { Session } from '../../../cli/session';
 import { Refusal } from '../../../core/base/refusal';
 import type { Mode } from '../app/generate';
 import { defaultDraftCount } from '../core/candidate';
 
-interface GenerateOptions extends FormatOption {
+interface GenerateOptions {
   readonly init?: true;
   readonly growing?: true;
   readonly issue?: number;
@@ -43,7 +43,7 @@ export function addCaseDrafting(cases: Command, session: Session): void {
       ]);
       const count = options.count ?? (options.growing ? defaultDraftCount : Infinity);
       const report = await generateCases(workspace, { ...mode, count, dryRun: options.dryRun ?? false });
-      session.present(options, report, generateText);
+      session.present(report, generateText);
     });
 
   cases
@@ -51,7 +51,7 @@ export function addCaseDrafting(cases: Command, session: Session): void {
     .description("read a draft's commands, and let them run")
     .argument('<id>', 'the draft')
     .addOption(formatOption())
-    .action(async (id: string, options: FormatOption) => {
+    .action(async (id: string) => {
       requireTerminal('confirm a case');
       const [{ confirmCase }, { confirmedText, draftText }, workspace] = await Promise.all([
         import('../app/confirm-case'),
@@ -62,6 +62,6 @@ export function addCaseDrafting(cases: Command, session: Session): void {
         session.tell(...draftText(contract, session.style));
         return agrees('Let these commands run in a shell?');
       });
-      session.present(options, report, confirmedText);
+      session.present(report, confirmedText);
     });
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { formatOption, wholeNumber } from '../../../cli/options';
-import { type FormatOption, type Session, exitCodes } from '../../../cli/session';
+import { type Session, exitCodes } from '../../../cli/session';
 import { plain } from '../../../cli/text/style';
 import { withTracker } from '../../../cli/tracker-options';
 import { limits } from '../../../core/base/limits';
@@ -8,7 +8,7 @@ import type { TrackerFlags } from '../../../core/model/tracker';
 import type { TickRequest } from '../app/tick-steps';
 import { defaultDraftCount } from '../core/candidate';
 
-interface HeartbeatOptions extends TrackerFlags, FormatOption {
+interface HeartbeatOptions extends TrackerFlags {
   readonly from?: string;
   readonly count: number;
   readonly wiki?: string | false;
@@ -50,7 +50,7 @@ export function addHeartbeat(program: Command, session: Session): void {
     const report = await session.cancellable(signal =>
       heartbeat(workspace, { issueFile, settings, wiki, count, dryRun, signal, onStart }),
     );
-    session.present(options, report, heartbeatText);
+    session.present(report, heartbeatText);
 
     if (report.steps.run.report?.results.some(({ status }) => status === 'FAIL'))
       session.exitCode = exitCodes.errors;

@@ -19,7 +19,7 @@ export interface Candidate {
   readonly caseType?: CaseFile['case_type'];
   readonly level?: CaseFile['evidence_level'];
   /** A program that must be on the PATH. */
-  readonly needs?: string | undefined;
+  readonly needs?: string;
 }
 
 export interface LeftOut {

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { type HeadOptions, formatOption, scopeOf, wholeNumber, withHead } from '../../../cli/options';
+import { type HeadOptions, formatOption, targetRequestOf, wholeNumber, withHead } from '../../../cli/options';
 import { reviewerOf, withReviewer } from '../../../cli/reviewer-options';
-import { type FormatOption, type Session, exitCodes } from '../../../cli/session';
+import { type Session, exitCodes } from '../../../cli/session';
 import { type Style, plain } from '../../../cli/text/style';
 import { table } from '../../../cli/text/table';
 import { Refusal } from '../../../core/base/refusal';
@@ -9,7 +9,7 @@ import { count } from '../../../core/base/wording';
 import type { ReviewerFlags } from '../../../core/review/reviewer-settings';
 import type { EvalReport } from '../app/run-evals';
 
-interface EvalFlags extends HeadOptions, FormatOption, ReviewerFlags {
+interface EvalFlags extends HeadOptions, ReviewerFlags {
   readonly repeat: number;
   readonly exportPromptfoo?: true;
 }
@@ -35,7 +35,7 @@ export function addEval(program: Command, session: Session): void {
         import('../../../app/workspace/review-target'),
         session.exactWorkspace(),
       ]);
-      const target = await openTarget(workspace, { scope: scopeOf(options), head: options.head });
+      const target = await openTarget(workspace, targetRequestOf(options));
       if (options.exportPromptfoo) {
         session.print(JSON.stringify(await exportPromptfoo(target, names), undefined, 2));
         return;
@@ -50,7 +50,7 @@ export function addEval(program: Command, session: Session): void {
       const report = await session.cancellable(signal =>
         runEvals(target, { reviewer, signal, onSend, names, repeat: options.repeat }),
       );
-      session.present(options, report, evalText);
+      session.present(report, evalText);
       const statuses = report.cases.map(({ status }) => status);
       if (statuses.some(status => status === 'failed' || status === 'flaky'))
         session.exitCode = exitCodes.errors;

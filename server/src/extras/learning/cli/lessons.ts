@@ -1,13 +1,13 @@
 import { type Command, Option } from 'commander';
 import { formatOption } from '../../../cli/options';
-import { type FormatOption, type Session, exitCodes } from '../../../cli/session';
+import { type Session, exitCodes } from '../../../cli/session';
 import { type Style, plain } from '../../../cli/text/style';
 import { section, table } from '../../../cli/text/table';
 import { count } from '../../../core/base/wording';
 import { type Layer, layers, lessonsPath } from '../../../core/formats/lessons/lessons-file';
 import type { LessonsReport } from '../app/lessons';
 
-interface EscapeOptions extends FormatOption {
+interface EscapeOptions {
   readonly caughtBy: Layer;
   readonly shouldHave: Layer;
   readonly rule?: string;
@@ -23,9 +23,9 @@ export function addLessons(program: Command, session: Session): void {
     .command('list', { isDefault: true })
     .description('group the lessons, and propose what to promote or purge')
     .addOption(formatOption())
-    .action(async (options: FormatOption) => {
+    .action(async () => {
       const report = await (await load()).listLessons(await session.workspace());
-      session.present(options, report, lessonsText);
+      session.present(report, lessonsText);
       if (report.unread.length > 0) session.exitCode = exitCodes.unchecked;
     });
 
@@ -34,9 +34,9 @@ export function addLessons(program: Command, session: Session): void {
     .description(`copy lessons from this clone's runs into ${lessonsPath}`)
     .argument('[ids...]', 'only these')
     .addOption(formatOption())
-    .action(async (ids: string[], options: FormatOption) => {
+    .action(async (ids: string[]) => {
       const report = await (await load()).shareLessons(await session.workspace(), ids);
-      session.present(options, report, ({ shared }) => [
+      session.present(report, ({ shared }) => [
         shared.length > 0
           ? `Added ${count(shared.length, 'lesson')} to ${lessonsPath}. Read it, then commit it.`
           : 'There is nothing new to share.',
@@ -58,7 +58,7 @@ export function addLessons(program: Command, session: Session): void {
     .action(async (summary: string, options: EscapeOptions) => {
       const request = { ...options, summary, caught_by: options.caughtBy, should_have: options.shouldHave };
       const report = await (await load()).recordEscape(await session.workspace(), request);
-      session.present(options, report, () => [`Recorded in ${lessonsPath}. Commit it to share it.`]);
+      session.present(report, () => [`Recorded in ${lessonsPath}. Commit it to share it.`]);
     });
 }
 

@@ -1,12 +1,10 @@
 import { type Command, Option } from 'commander';
 import { type ScopeOptions, formatOption, scopeOf, withScope } from '../../../cli/options';
-import type { FormatOption, Session } from '../../../cli/session';
+import type { Session } from '../../../cli/session';
 import { plain } from '../../../cli/text/style';
 import type { PrecedentRequest } from '../app/record-precedent';
 
-type PrecedentFlags = ScopeOptions &
-  FormatOption &
-  Omit<PrecedentRequest, 'finding'> & { readonly dryRun?: true };
+type PrecedentFlags = ScopeOptions & Omit<PrecedentRequest, 'finding'> & { readonly dryRun?: true };
 
 export function addPrecedent(program: Command, session: Session): void {
   withScope(
@@ -45,7 +43,7 @@ export function addPrecedent(program: Command, session: Session): void {
         return { path: file.path, status, diff: 'diff' in made ? made.diff : '' };
       });
       const report = { id: draft.id, written: !options.dryRun, files, no_eval_case: draft.noCase ?? null };
-      session.present(options, report, ({ id, written }, style) =>
+      session.present(report, ({ id, written }, style) =>
         written
           ? [
               ...files.map(({ path, status }) => `${style.green(status.padEnd(8))}  ${plain(path)}`),

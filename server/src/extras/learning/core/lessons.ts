@@ -11,7 +11,7 @@ export interface KnownLesson extends Lesson {
   readonly id: string;
   readonly origin: 'shared' | 'escape' | 'river' | 'verify' | 'triage';
   /** The only paths that it bears on. */
-  readonly files?: readonly string[] | undefined;
+  readonly files?: readonly string[];
 }
 
 export interface LessonGroup {

@@ -12,11 +12,11 @@ export interface Ruling {
   readonly by: string;
   readonly verdict: 'allow' | 'reject';
   readonly decision: string;
-  readonly procedure?: string | undefined;
+  readonly procedure?: string;
   /** These two go only into the judgment, which no model is sent. */
   readonly conflict: string;
   readonly reason: string;
-  readonly evalCase?: string | undefined;
+  readonly evalCase?: string;
 }
 
 /** Text as one line that can open or close no heading, comment or HTML element. */

@@ -2,7 +2,7 @@ import { CreateFile, type WorkspaceEdit } from 'vscode-languageserver/node';
 import { checkLogs } from '../../../app/criteria/check-logs';
 import { Lines } from '../../../core/base/lines';
 import { Refusal } from '../../../core/base/refusal';
-import { answering, outcomeOf } from '../../../lsp/failures';
+import { outcomeOf } from '../../../lsp/failures';
 import type { Context, Feature } from '../../../lsp/feature';
 import { diagnosticOf } from '../../../lsp/features/diagnostics';
 import type { Project } from '../../../lsp/project';
@@ -12,39 +12,34 @@ import { type PrecedentStep, recordPrecedentRequest } from './messages';
 
 /** "Record Precedent", and the problems of the judgments and the lessons file. */
 export const learning: Feature = context => {
-  const { connection, projects, refresher, diagnostics } = context;
-  connection.onRequest(
-    recordPrecedentRequest,
-    answering(async ({ root, id, answers }): Promise<PrecedentStep> => {
-      const [{ draftPrecedent, openFinding }, { nextQuestion }, project] = await Promise.all([
-        import('../app/record-precedent'),
-        import('../app/precedent-questions'),
-        projects.at(root),
-      ]);
-      const { workspace } = project;
-      const scope = await project.scope();
-      const question = nextQuestion((await openFinding(workspace, { scope }, id)).found, answers);
-      if (question) return { kind: 'question', question };
+  const { answer, connection, projects, refresher, diagnostics } = context;
+  answer(recordPrecedentRequest, async ({ root, id, answers }): Promise<PrecedentStep> => {
+    const { draftPrecedent, openFinding } = await import('../app/record-precedent');
+    const { nextQuestion } = await import('../app/precedent-questions');
+    const project = await projects.at(root);
+    const { workspace } = project;
+    const scope = await project.scope();
+    const question = nextQuestion((await openFinding(workspace, { scope }, id)).found, answers);
+    if (question) return { kind: 'question', question };
 
-      const { topic = '', decision = '', procedure, reason } = answers;
-      const verdict = (['allow', 'reject'] as const).find(each => each === answers.verdict);
-      workspace.invalidate();
-      const draft = await draftPrecedent(workspace, {
-        scope,
-        finding: id,
-        topic,
-        decision,
-        procedure,
-        reason,
-        verdict,
-      });
-      const edit = previewed(context, project, draft);
-      if (!(await connection.workspace.applyEdit({ label: `Record ${draft.id}`, edit })).applied)
-        return { kind: 'discarded' };
-      const uris = draft.files.map(({ path }) => project.uriOf(path));
-      return { kind: 'recorded', id: draft.id, uris, no_eval_case: draft.noCase ?? null };
-    }),
-  );
+    const { topic = '', decision = '', procedure, reason } = answers;
+    const verdict = (['allow', 'reject'] as const).find(each => each === answers.verdict);
+    workspace.invalidate();
+    const draft = await draftPrecedent(workspace, {
+      scope,
+      finding: id,
+      topic,
+      decision,
+      procedure,
+      reason,
+      verdict,
+    });
+    const edit = previewed(context, project, draft);
+    if (!(await connection.workspace.applyEdit({ label: `Record ${draft.id}`, edit })).applied)
+      return { kind: 'discarded' };
+    const uris = draft.files.map(({ path }) => project.uriOf(path));
+    return { kind: 'recorded', id: draft.id, uris, no_eval_case: draft.noCase ?? null };
+  });
 
   refresher.add(async (project, signal) => {
     // When git fails, the preview says why.
@@ -60,7 +55,6 @@ export const learning: Feature = context => {
     });
     diagnostics.replace(`logs ${project.root}`, new Map(byUri));
   });
-  return {};
 };
 
 function previewed(context: Context, project: Project, { id, files }: PrecedentDraft): WorkspaceEdit {

@@ -1,7 +1,6 @@
-import { RequestType } from 'vscode-languageserver-protocol';
 import type { Answers, Question } from '../../../core/authoring/interview';
 import type { FindingParams } from '../../../lsp/messages/findings';
-import type { Failure } from '../../../lsp/messages/review';
+import { request } from '../../../lsp/messages/review';
 
 export type PrecedentStep =
   | { readonly kind: 'question'; readonly question: Question }
@@ -15,8 +14,6 @@ export type PrecedentStep =
     };
 
 /** Repeat it with one more answer. At the end the server sends a `workspace/applyEdit` that asks for confirmation. */
-export const recordPrecedentRequest = new RequestType<
-  FindingParams & { readonly answers: Answers },
-  PrecedentStep,
-  Failure
->('sluice/recordPrecedent');
+export const recordPrecedentRequest = request<FindingParams & { readonly answers: Answers }, PrecedentStep>(
+  'sluice/recordPrecedent',
+);

@@ -57,7 +57,7 @@ export function addReport(program: Command, session: Session): void {
       if (check !== undefined) {
         // With --check, text and json say how to print the verdict.
         const saved = format === 'markdown' || format === 'html' ? format : formatOfFile(check);
-        await checkFile(session, check, `${renderReport(made, saved)}\n`, format ?? 'text');
+        await checkFile(session, check, `${renderReport(made, saved)}\n`);
       } else if (output === undefined) session.print(renderReport(made, format ?? 'markdown', session.style));
       else {
         await session.host.disk.replace(
@@ -77,13 +77,13 @@ function topicOf(run: string | undefined, { trend, since, packs, check }: Report
   return packs ? { kind: 'packs' } : trend ? { kind: 'trend', since } : { kind: 'run', run };
 }
 
-async function checkFile(session: Session, file: string, expected: string, format: string): Promise<void> {
+async function checkFile(session: Session, file: string, expected: string): Promise<void> {
   const { disk } = session.host;
   const path = session.resolve(file);
   const saved = (await disk.inspect(path)) && (await disk.readText(path, limits.reportBytes));
   const isFresh = saved !== undefined && digestOfText(saved) === digestOfText(expected);
   const name = plain(file);
-  session.present({ format }, { file, up_to_date: isFresh }, () => [
+  session.present({ file, up_to_date: isFresh }, () => [
     isFresh
       ? `${name} is up to date.`
       : `${name} ${saved === undefined ? 'does not exist' : 'is out of date'}. Run: sluice report --packs --output ${/\s/.test(name) ? `"${name}"` : name}`,

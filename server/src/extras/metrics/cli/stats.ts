@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import { formatOption } from '../../../cli/options';
-import { type FormatOption, type Session, exitCodes } from '../../../cli/session';
+import { type Session, exitCodes } from '../../../cli/session';
 
 export const sinceOption = (): Option =>
   new Option('--since <when>', 'from a date such as 2026-01-31, or 30d or 12w ago');
@@ -12,7 +12,7 @@ export function addStats(program: Command, session: Session): void {
     .description("measure the review by people's triage")
     .addOption(sinceOption())
     .addOption(formatOption())
-    .action(async (options: FormatOption & { readonly since?: string }) => {
+    .action(async (options: { readonly since?: string }) => {
       const [{ stats }, { statsArticle }, { articleText }, workspace] = await Promise.all([
         import('../app/stats'),
         import('../core/stats-article'),
@@ -20,7 +20,7 @@ export function addStats(program: Command, session: Session): void {
         session.workspace(),
       ]);
       const report = await stats(workspace, options.since);
-      session.present(options, report, (result, style) =>
+      session.present(report, (result, style) =>
         articleText(statsArticle(basename(workspace.root), result), style),
       );
       if (report.problems.some(({ severity }) => severity === 'error')) session.exitCode = exitCodes.errors;

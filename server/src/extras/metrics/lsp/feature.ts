@@ -1,7 +1,6 @@
 import { Refusal } from '../../../core/base/refusal';
 import { type Html, html } from '../../../core/pages/html';
 import { commandLink } from '../../../lsp/command-link';
-import { answering } from '../../../lsp/failures';
 import type { Feature } from '../../../lsp/feature';
 import type { Topic } from '../app/report';
 import { articlePage } from '../core/article-page';
@@ -15,22 +14,18 @@ const topics: Readonly<Record<string, Topic>> = {
 };
 
 /** The pages of `sluice report`. */
-export const reports: Feature = ({ connection, projects }) => {
-  connection.onRequest(
-    reportRequest,
-    answering(async ({ root, topic }) => {
-      const [{ report }, project] = await Promise.all([import('../app/report'), projects.at(root)]);
-      const { workspace } = project;
-      // The trend and the packs need no scope, and a run's report gives the reason if there is none.
-      const scope = await project.scope().catch(() => undefined);
-      const { article } = await report(workspace, topic ?? { kind: 'run' }, scope).catch((error: unknown) => {
-        if (topic || !(error instanceof Refusal)) throw error;
-        return report(workspace, { kind: 'trend' });
-      });
-      return articlePage(article, topicLinks(root));
-    }),
-  );
-  return {};
+export const reports: Feature = ({ answer, projects }) => {
+  answer(reportRequest, async ({ root, topic }) => {
+    const [{ report }, project] = await Promise.all([import('../app/report'), projects.at(root)]);
+    const { workspace } = project;
+    // The trend and the packs need no scope, and a run's report gives the reason if there is none.
+    const scope = await project.scope().catch(() => undefined);
+    const { article } = await report(workspace, topic ?? { kind: 'run' }, scope).catch((error: unknown) => {
+      if (topic || !(error instanceof Refusal)) throw error;
+      return report(workspace, { kind: 'trend' });
+    });
+    return articlePage(article, topicLinks(root));
+  });
 };
 
 function topicLinks(root: string): Html {

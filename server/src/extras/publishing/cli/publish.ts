@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
 import { type ScopeOptions, formatOption, scopeOf, wholeNumber, withScope } from '../../../cli/options';
-import { type ExitCode, type FormatOption, type Session, exitCodes } from '../../../cli/session';
+import { type ExitCode, type Session, exitCodes } from '../../../cli/session';
 import { withTracker } from '../../../cli/tracker-options';
 import { limits } from '../../../core/base/limits';
 import type { TrackerFlags } from '../../../core/model/tracker';
 import type { PublishReport } from '../app/prepare';
 
-interface PublishFlags extends ScopeOptions, FormatOption, TrackerFlags {
+interface PublishFlags extends ScopeOptions, TrackerFlags {
   readonly pr?: number;
   readonly review?: true;
   readonly summary?: true;
@@ -50,14 +50,11 @@ export function addPublish(program: Command, session: Session): void {
     .option('--request-file <file>', 'write a request for an agent to send')
     .addOption(formatOption())
     .action(async (options: PublishFlags) => {
-      const [trackers, { pullRequestParts }, { preparePublication }, sending, { publishText }] =
-        await Promise.all([
-          session.host.trackers(),
-          import('../core/publication'),
-          import('../app/prepare'),
-          import('../app/send'),
-          import('./publish-text'),
-        ]);
+      const trackers = await session.host.trackers();
+      const { pullRequestParts } = await import('../core/publication');
+      const { preparePublication } = await import('../app/prepare');
+      const sending = await import('../app/send');
+      const { publishText } = await import('./publish-text');
       const settings = trackers.settings(options, session.host.env);
       const workspace = await session.exactWorkspace();
       const { pr, issue, wiki, fix, send, requestFile } = options;
@@ -77,24 +74,21 @@ export function addPublish(program: Command, session: Session): void {
           return sending.requestPublication(workspace, request, session.resolve(requestFile));
         return (send ? sending.sendPublication : preparePublication)(workspace, request);
       });
-      session.present(options, report, publishText);
+      session.present(report, publishText);
       session.exitCode = decisionExitCodes[report.decision];
     });
 
-  // `publish` reads --format wherever it stands, so its subcommands take it from there.
   publish
     .command('reconcile')
     .description("record the result of an agent's request")
     .argument('<file>', 'the result, or - for standard input')
     .addOption(formatOption())
     .action(async (file: string) => {
-      const [{ reconcile }, { ledgerText }] = await Promise.all([
-        import('../app/reconcile'),
-        import('./publish-text'),
-      ]);
+      const { reconcile } = await import('../app/reconcile');
+      const { ledgerText } = await import('./publish-text');
       const text = await session.readInput(file, limits.criteriaFileBytes);
       const report = await reconcile(await session.workspace(), text);
-      session.present(publish.opts<FormatOption>(), report, ledgerText);
+      session.present(report, ledgerText);
       const has = (state: string): boolean => report.entries.some(entry => entry.state === state);
       if (has('failed')) session.exitCode = exitCodes.errors;
       else if (has('requested')) session.exitCode = exitCodes.unchecked;
@@ -110,6 +104,6 @@ export function addPublish(program: Command, session: Session): void {
         session.workspace(),
       ]);
       const entries = await (await import('../adapters/write-ledger')).openWriteLedger(repository).read();
-      session.present(publish.opts<FormatOption>(), { entries }, ledgerText);
+      session.present({ entries }, ledgerText);
     });
 }

@@ -1,7 +1,6 @@
-import { RequestType } from 'vscode-languageserver-protocol';
 import type { Wanted } from '../../../core/model/event';
 import type { Page } from '../../../core/pages/page';
-import type { Failure } from '../../../lsp/messages/review';
+import { request } from '../../../lsp/messages/review';
 import type { TrackerParams } from '../../../lsp/messages/trackers';
 import type { PublishReport } from '../app/prepare';
 
@@ -11,10 +10,9 @@ export interface Published {
 }
 
 /** Without `send` it only prepares. With it, it sends if the payload has a `publish` approval. */
-export const publishRequest = new RequestType<
+export const publishRequest = request<
   TrackerParams & { readonly wanted: Wanted; readonly send: boolean },
-  Published,
-  Failure
+  Published
 >('sluice/publish');
 
 export type { Wanted };

@@ -10,7 +10,7 @@ const nameOf = (id: EntityId): string => `${typeOf(id)}:${shortKey(id)}`;
 const shortened = (text: string): string =>
   text.replace(/\b(?:sha256:)?([0-9a-f]{12})[0-9a-f]{28,}\b/g, '$1').replace(/^run:\d{8}-\d{6}-/, 'run:');
 
-export function traceText(report: TraceReport, style: Style, verbose: boolean): string[] {
+export function traceText(report: TraceReport, style: Style, verbose = false): string[] {
   const { entity, answer, notes, aliases, facts, unread } = report;
   const row = ({ subject, relation, object, detail, source, time, confidence }: Fact): string[] => [
     style.dim(minuteOf(time)),

@@ -1,11 +1,7 @@
 import type { Command } from 'commander';
 import { formatOption } from '../../../cli/options';
-import type { FormatOption, Session } from '../../../cli/session';
+import type { Session } from '../../../cli/session';
 import { plain } from '../../../cli/text/style';
-
-interface AliasOptions extends FormatOption {
-  readonly reason: string;
-}
 
 export function addTrace(program: Command, session: Session): void {
   const trace = program
@@ -20,10 +16,10 @@ export function addTrace(program: Command, session: Session): void {
     )
     .option('--verbose', 'list every fact')
     .addOption(formatOption())
-    .action(async (id: string, options: FormatOption & { readonly verbose?: true }) => {
+    .action(async (id: string, options: { readonly verbose?: true }) => {
       const [app, { traceText }] = await Promise.all([import('../app/trace'), import('./trace-text')]);
       const report = await app.trace(await session.workspace(), id);
-      session.present(options, report, (result, style) => traceText(result, style, options.verbose ?? false));
+      session.present(report, (result, style) => traceText(result, style, options.verbose));
     });
   trace
     .command('export')
@@ -38,10 +34,10 @@ export function addTrace(program: Command, session: Session): void {
     .description('record that two names mean one person, issue, rule, case or pack')
     .requiredOption('--reason <text>', 'why they are the same')
     .addOption(formatOption())
-    .action(async (alias: string, into: string, options: AliasOptions) => {
+    .action(async (alias: string, into: string, options: { reason: string }) => {
       const { merge } = await import('../app/merge');
       const entry = await merge(await session.workspace(), alias, into, options.reason);
-      session.present(options, entry, () => [
+      session.present(entry, () => [
         plain(`${entry.alias} is now an alias of ${entry.into}. "sluice trace unmerge" undoes that.`),
       ]);
     });
@@ -50,11 +46,9 @@ export function addTrace(program: Command, session: Session): void {
     .description('undo a merge')
     .requiredOption('--reason <text>', 'why they are not the same')
     .addOption(formatOption())
-    .action(async (alias: string, options: AliasOptions) => {
+    .action(async (alias: string, options: { reason: string }) => {
       const { unmerge } = await import('../app/merge');
       const entry = await unmerge(await session.workspace(), alias, options.reason);
-      session.present(options, entry, () => [
-        plain(`${entry.alias} is no longer an alias of ${entry.into}.`),
-      ]);
+      session.present(entry, () => [plain(`${entry.alias} is no longer an alias of ${entry.into}.`)]);
     });
 }

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { type ScopeOptions, formatOption, scopeOf, withScope } from '../../../cli/options';
-import type { FormatOption, Session } from '../../../cli/session';
+import type { Session } from '../../../cli/session';
 import { trackerOf, withTracker } from '../../../cli/tracker-options';
 import { limits } from '../../../core/base/limits';
 import { noTracker } from '../../../core/base/trackers';
 import type { TrackerFlags } from '../../../core/model/tracker';
 import type { SyncReport } from '../app/sync-issues';
 
-type SyncOptions = TrackerFlags & FormatOption & { readonly from?: string };
+type SyncOptions = TrackerFlags & { readonly from?: string };
 
 export function addIssues(program: Command, session: Session): void {
   const issues = program
@@ -22,20 +22,20 @@ export function addIssues(program: Command, session: Session): void {
       .addOption(formatOption()),
   ).action(async (options: SyncOptions) => {
     const { syncText } = await import('./issues-text');
-    session.present(options, await sync(session, options), syncText);
+    session.present(await sync(session, options), syncText);
   });
 
   withScope(
     issues.command('list').description('list the synced issues with their cases, evidence and next step'),
   )
     .addOption(formatOption())
-    .action(async (options: ScopeOptions & FormatOption) => {
+    .action(async (options: ScopeOptions) => {
       const [{ listIssues }, { issuesText }, workspace] = await Promise.all([
         import('../app/list-issues'),
         import('./issues-text'),
         session.exactWorkspace(),
       ]);
-      session.present(options, await listIssues(workspace, { scope: scopeOf(options) }), issuesText);
+      session.present(await listIssues(workspace, { scope: scopeOf(options) }), issuesText);
     });
 }
 
