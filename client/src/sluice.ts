@@ -29,3 +29,5 @@ export function command(id: string, run: (...args: never[]) => unknown): vscode.
 export function unlinked(text: string): string {
   return text.replaceAll('](', ']\u200B(');
 }
+
+export const tell = (message: string): void => void vscode.window.showInformationMessage(unlinked(message));

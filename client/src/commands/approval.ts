@@ -16,7 +16,7 @@ import {
   setRunAsideRequest,
 } from '../../../server/src/protocol';
 import type { PushedStates } from '../pushed-states';
-import { type Sluice, command, unlinked } from '../sluice';
+import { type Sluice, command, tell } from '../sluice';
 import { withoutIcons } from '../views/finding-wording';
 import { createPageView } from '../views/page';
 import { runCaption } from '../views/run-wording';
@@ -35,8 +35,6 @@ type RunArgument =
       readonly purpose?: ApprovalParams['purpose'];
     }
   | undefined;
-
-const tell = (message: string): void => void vscode.window.showInformationMessage(unlinked(message));
 
 export function registerApprovalCommands(
   { server, repositories }: Sluice,

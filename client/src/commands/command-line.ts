@@ -11,7 +11,7 @@ import {
   installHookRequest,
 } from '../../../server/src/protocol';
 import { cmdShim, shShim } from '../shims';
-import { type Sluice, command, unlinked } from '../sluice';
+import { type Sluice, command, tell, unlinked } from '../sluice';
 
 const onPathKey = 'onPath';
 
@@ -36,15 +36,13 @@ export function registerCommandLine(sluice: Sluice): vscode.Disposable {
       await writeShims(context, folder);
       await globalState.update(onPathKey, true);
       addToPath();
-      void vscode.window.showInformationMessage(vscode.l10n.t('New terminals have the "sluice" command.'));
+      tell(vscode.l10n.t('New terminals have the "sluice" command.'));
     }),
     // The shims stay, since hooks may use them.
     command('sluice.removeFromPath', async () => {
       await globalState.update(onPathKey, undefined);
       terminals.delete('PATH');
-      void vscode.window.showInformationMessage(
-        vscode.l10n.t('Sluice no longer adds its command to new terminals.'),
-      );
+      tell(vscode.l10n.t('Sluice no longer adds its command to new terminals.'));
     }),
     command('sluice.installHook', async (given?: Partial<RepositoryParams>) => {
       const { root } = await repositories.choose(given);
@@ -53,7 +51,7 @@ export function registerCommandLine(sluice: Sluice): vscode.Disposable {
       const outcome = changed
         ? vscode.l10n.t('Added the gate to {0}.', file)
         : vscode.l10n.t('The gate is already in {0}.', file);
-      void vscode.window.showInformationMessage(unlinked([outcome, ...notes].join(' ')));
+      tell([outcome, ...notes].join(' '));
     }),
     command('sluice.doctor', (given?: Partial<RepositoryParams>) => showHealth(sluice, given)),
   );

@@ -6,7 +6,7 @@ import {
   triageRequest,
 } from '../../../server/src/protocol';
 import type { Arrangement, FindingKind, FindingList, ListedFinding } from '../finding-list';
-import { type Sluice, command, unlinked } from '../sluice';
+import { type Sluice, command, tell, unlinked } from '../sluice';
 import type { FindingThreads } from '../views/finding-threads';
 import { headlineOf, triageLabel, withoutIcons } from '../views/finding-wording';
 import type { Row } from '../views/rows';
@@ -102,7 +102,7 @@ async function importReport({ server, repositories }: Sluice, given: unknown): P
       unlinked(t('The report is about another commit, {0}.', other_commit)),
     );
   if (added) vscode.window.setStatusBarMessage(t('Findings imported: {0}', findings), 4000);
-  else void vscode.window.showInformationMessage(t('This run already has that report.'));
+  else tell(t('This run already has that report.'));
 }
 
 async function chooseGrouping(findings: FindingList): Promise<void> {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { type Answers, type PrecedentStep, recordPrecedentRequest } from '../../../server/src/protocol';
 import type { ListedFinding } from '../finding-list';
-import { type Sluice, unlinked } from '../sluice';
+import { type Sluice, tell, unlinked } from '../sluice';
 import { ask } from './authoring';
 
 const { t } = vscode.l10n;
@@ -49,6 +49,5 @@ async function conclude(
         ),
       ),
     );
-  else if (no_eval_case !== null)
-    void vscode.window.showInformationMessage(unlinked(t('{0} has no eval case: {1}', id, no_eval_case)));
+  else if (no_eval_case !== null) tell(t('{0} has no eval case: {1}', id, no_eval_case));
 }

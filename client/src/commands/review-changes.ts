@@ -12,7 +12,7 @@ import {
 } from '../../../server/src/protocol';
 import { complete } from '../language-models';
 import { readReviewerSettings, reviewerChoice } from '../reviewer-settings';
-import { type Sluice, command, unlinked } from '../sluice';
+import { type Sluice, command, tell, unlinked } from '../sluice';
 import { withoutIcons } from '../views/finding-wording';
 import { resultOf } from '../views/review-result';
 import { fileCount } from '../views/wording';
@@ -114,9 +114,7 @@ export function registerReviewCommands({ context, server, repositories }: Sluice
     if (!picked) return;
     await vscode.env.clipboard.writeText(picked.prompt);
     const copied = items.length === 1 ? t('Copied the brief') : t('{0} copied', picked.label);
-    void vscode.window.showInformationMessage(
-      t('{0}: {1}. Save the reply in .sluice/inbox/ to see its findings.', copied, picked.description),
-    );
+    tell(t('{0}: {1}. Save the reply in .sluice/inbox/ to see its findings.', copied, picked.description));
   }
 
   return vscode.Disposable.from(

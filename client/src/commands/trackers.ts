@@ -8,7 +8,7 @@ import {
   publishRequest,
   syncIssuesRequest,
 } from '../../../server/src/protocol';
-import { type Sluice, command, unlinked } from '../sluice';
+import { type Sluice, command, tell } from '../sluice';
 import { createPageView } from '../views/page';
 
 const { t } = vscode.l10n;
@@ -23,8 +23,6 @@ function readTracker(): TrackerChoice {
 
 /** A token is kept for one address, so changing the setting cannot send it to another. */
 const secretName = ({ kind, url }: TrackerChoice): string => `tracker token ${kind} ${url}`;
-const tell = (message: string): void => void vscode.window.showInformationMessage(unlinked(message));
-
 export function registerTrackerCommands({
   context: { secrets },
   server,

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Tracker } from '../app/ports/tracker';
-import type { TrackerFlags } from '../core/model/tracker';
+import { limits } from '../core/base/limits';
+import type { FileToSync, TrackerFlags } from '../core/model/tracker';
 import type { Session } from './session';
 
 export function withTracker(command: Command): Command {
@@ -20,4 +21,18 @@ export async function trackerOf(
 ): Promise<Tracker | undefined> {
   const settings = (await host.trackers()).settings(flags, host.env);
   return settings && host.tracker(settings, signal);
+}
+
+/** What --from names. */
+export async function issueFileOf(
+  session: Session,
+  path: string,
+  from: FileToSync['from'],
+): Promise<FileToSync> {
+  return {
+    from,
+    name: path === '-' ? 'Standard input' : path,
+    text: await session.readInput(path, limits.reportBytes),
+    modifiedMs: (await session.host.disk.inspect(session.resolve(path)))?.modifiedMs,
+  };
 }

@@ -44,10 +44,6 @@ export class Projects {
     return [...new Set([...this.#discovered, ...this.all])].filter(project => project.isListed);
   }
 
-  get folderUris(): string[] {
-    return this.#folders.map(folder => URI.file(folder).toString());
-  }
-
   /** Why folders could not be examined, once discovery has finished. */
   failures(): Promise<readonly Failure[]> {
     return this.#discovery;

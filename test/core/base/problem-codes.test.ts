@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { problemCodes } from '../../../server/src/core/base/problem-codes/codes';
+import { problemCodes } from '../../../server/src/core/base/problem-codes';
 
 test('docs/reference/problems.md has one row for each problem code, with its severity, a meaning and an example', () => {
   const rows = readFileSync('docs/reference/problems.md', 'utf8').matchAll(

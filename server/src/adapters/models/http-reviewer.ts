@@ -1,18 +1,10 @@
-import { setTimeout } from 'node:timers/promises';
 import type { ModelReply, Reviewer, ReviewerFailure } from '../../app/ports/reviewer';
 import type { HttpSettings } from '../../core/review/reviewer-settings';
 import { maskSecrets } from '../../core/secrets/mask';
+import { type RequestOptions, backOff, isUnavailable, longestDelayMs, retryAfterMs } from '../retry';
 import type { Fault, ProviderReply } from './providers';
 
-export interface HttpOptions {
-  /** For each request. */
-  readonly timeoutMs?: number;
-  readonly wait?: (ms: number, signal: AbortSignal) => Promise<void>;
-}
-
-/** One retry for each of these, unless the server names its own delay. */
 const delaysMs = [2000, 8000, 20_000];
-const longestDelayMs = 60_000;
 /** Node's `fetch` waits no longer for a response to begin. */
 const defaultTimeoutMs = 5 * 60_000;
 /** A local server takes any word as its key, and hiding a word would garble the review. */
@@ -30,7 +22,7 @@ const normalEndings: Readonly<Record<HttpSettings['provider'], readonly string[]
 
 export function httpReviewer(
   settings: HttpSettings,
-  { timeoutMs = defaultTimeoutMs, wait = (ms, signal) => setTimeout(ms, undefined, { signal }) }: HttpOptions,
+  { timeoutMs = defaultTimeoutMs, wait }: RequestOptions,
 ): Reviewer {
   const { provider, model, baseUrl, key, maxInputTokens } = settings;
   const who = `${model} at ${baseUrl}`;
@@ -41,7 +33,7 @@ export function httpReviewer(
     maxInputTokens,
     async complete(prompt, signal) {
       const { request } = await import('./providers');
-      const delays = [...delaysMs];
+      const retry = backOff(delaysMs, signal, wait);
       let temperature: number | undefined = 0;
       for (;;) {
         const timeout = AbortSignal.timeout(timeoutMs);
@@ -60,13 +52,12 @@ export function httpReviewer(
           continue;
         }
         const [failure, advice] = classify(result);
-        const delay = failure === 'rate-limited' || failure === 'unavailable' ? delays.shift() : undefined;
-        if (delay === undefined) {
-          const what = result.status === undefined ? 'gave no answer' : `answered with HTTP ${result.status}`;
-          const detail = (await maskSecrets(hideKey(result.detail))).slice(0, 500);
-          return { kind: 'failed', failure, message: `${who} ${what} (${detail}). ${advice}` };
-        }
-        await wait(Math.min(requestedDelay(result) ?? delay, longestDelayMs), signal);
+        const requested = retryAfterMs(result.retryAfter);
+        const mayPass = failure === 'rate-limited' || failure === 'unavailable';
+        if (mayPass && (await retry(requested && Math.min(requested, longestDelayMs)))) continue;
+        const what = result.status === undefined ? 'gave no answer' : `answered with HTTP ${result.status}`;
+        const detail = (await maskSecrets(hideKey(result.detail))).slice(0, 500);
+        return { kind: 'failed', failure, message: `${who} ${what} (${detail}). ${advice}` };
       }
     },
   };
@@ -101,14 +92,8 @@ function classify({ status }: Fault): [ReviewerFailure, advice: string] {
   if (status === 401 || status === 403)
     return ['unauthorized', 'Check the key, and that it may use this model.'];
   if (status === 429) return ['rate-limited', 'Check your quota, or review again later.'];
-  if (status === undefined || status === 408 || status >= 500) {
+  if (isUnavailable(status)) {
     return ['unavailable', 'Check the address and that the server is up, then review again.'];
   }
   return ['rejected', "Check the model's name, the base URL, the key and SLUICE_MAX_INPUT_TOKENS."];
-}
-
-/** Retry-After is a number of seconds or a date. */
-function requestedDelay({ retryAfter = '' }: Fault): number | undefined {
-  const ms = /^[\d.]+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
-  return Number.isNaN(ms) ? undefined : Math.max(ms, 0);
 }

@@ -1,4 +1,5 @@
 import { count } from '../../core/base/wording';
+import { loadingHeading } from '../../core/insight/loading';
 import { describeScope } from '../../core/selection/change';
 import type { PreviewReport, RuleReport, TestReport } from '../../core/selection/preview-report';
 import { problemLines } from './problems';
@@ -35,13 +36,7 @@ export function previewText(report: PreviewReport, style: Style, verbose = false
       limited(report.criteria_changes.map(({ message }) => `  ${plain(message)}`)),
     ),
     ...section(
-      style.red(
-        style.bold(
-          unloaded.length > 0
-            ? `Incomplete: ${count(unloaded.length, 'criteria file')} did not load`
-            : 'Errors in the criteria',
-        ),
-      ),
+      style.red(style.bold(loadingHeading(unloaded))),
       errors.length > 0 ? problemLines(errors, style, '  ') : unloaded.map(path => `  ${plain(path)}`),
     ),
     '',

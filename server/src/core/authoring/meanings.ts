@@ -1,5 +1,5 @@
 import { bullets, code, literal, paragraphs } from '../base/markdown';
-import { problemCodes } from '../base/problem-codes/codes';
+import { problemCodes } from '../base/problem-codes';
 import { Entry } from '../formats/packs/entries';
 import { standards, techniques } from '../formats/packs/standards';
 import type { JsonSchema, Suggests } from '../model/syntax';

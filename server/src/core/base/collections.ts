@@ -33,3 +33,8 @@ export function deferred<T extends AsyncMethods<T>>(load: () => Promise<T>): T {
   // With a `then`, it would be taken for a promise.
   return new Proxy({} as T, { get: (_, name) => (name === 'then' ? undefined : method(name as keyof T)) });
 }
+
+/** The keys that only one map has, or whose values differ. */
+export function differingKeys<K, V>(before: ReadonlyMap<K, V>, after: ReadonlyMap<K, V>): K[] {
+  return [...new Set([...before.keys(), ...after.keys()])].filter(key => before.get(key) !== after.get(key));
+}

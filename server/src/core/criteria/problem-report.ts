@@ -1,6 +1,6 @@
 import type { Config } from '../../generated/config';
 import { byCodeUnit } from '../base/collections';
-import type { ProblemCode, Severity } from '../base/problem-codes/codes';
+import type { ProblemCode, Severity } from '../base/problem-codes';
 import type { FileProblem } from '../model/problem';
 import type { FileRegion, Locate } from './locator';
 

@@ -1,4 +1,4 @@
-import type { Severity } from '../base/problem-codes/codes';
+import type { Severity } from '../base/problem-codes';
 import { type Span, startOfFile } from '../base/span';
 import type { Problem } from '../model/problem';
 import type { JsonSchema, Node, ObjectNode, StringNode, Validator } from '../model/syntax';

@@ -1,4 +1,4 @@
-import { type ProblemCode, type Severity, problemCodes } from '../base/problem-codes/codes';
+import { type ProblemCode, type Severity, problemCodes } from '../base/problem-codes';
 import type { Span } from '../base/span';
 import type { Fix, Problem } from '../model/problem';
 

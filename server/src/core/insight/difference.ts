@@ -1,3 +1,4 @@
+import { differingKeys } from '../base/collections';
 import { digestOfText } from '../base/digest';
 import type { Criteria } from '../model/criteria';
 import type { Rule } from '../model/rule';
@@ -21,9 +22,7 @@ export function differingFiles(committed: Criteria, working: Criteria): string[]
   const digests = ({ files }: Criteria): Map<string, string> =>
     new Map(files.map(({ path, text }) => [path, digestOfText(text)]));
   const [before, after] = [digests(committed), digests(working)];
-  return [...new Set([...before.keys(), ...after.keys()])]
-    .filter(path => before.get(path) !== after.get(path))
-    .sort();
+  return differingKeys(before, after).sort();
 }
 
 /** The commits that each rule fires on. */

@@ -1,7 +1,7 @@
 import type { Digest } from '../base/digest';
 import type { Priority } from '../base/levels';
 import type { Region } from '../base/lines';
-import type { Severity } from '../base/problem-codes/codes';
+import type { Severity } from '../base/problem-codes';
 
 export interface FindingSource {
   readonly name: string;

@@ -1,4 +1,4 @@
-import type { ProblemCode, Severity } from '../base/problem-codes/codes';
+import type { ProblemCode, Severity } from '../base/problem-codes';
 import type { Span, TextEdit } from '../base/span';
 
 export interface Fix {

@@ -5,7 +5,7 @@ import type { Purpose } from '../model/approval';
 import type { ChangedFile } from '../model/change';
 import { shortId } from '../runs/history';
 import { describeScope } from '../selection/change';
-import { type Html, type HtmlContent, html } from './html';
+import { type Html, type HtmlContent, foldedAfter, html } from './html';
 import { type Page, page } from './page';
 
 const itemsUnfolded = 25;
@@ -59,15 +59,9 @@ const list = (items: readonly HtmlContent[]): Html =>
   </ul>`;
 
 function section(title: string, items: readonly HtmlContent[], none: string): HtmlContent {
-  const rest = items.slice(itemsUnfolded);
   return [
     html`<h2>${title} <small>${items.length > 0 ? items.length : none}</small></h2>`,
-    items.length > 0 && list(items.slice(0, itemsUnfolded)),
-    rest.length > 0 &&
-      html`<details>
-        <summary>${rest.length} more</summary>
-        ${list(rest)}
-      </details>`,
+    foldedAfter(itemsUnfolded, items, list),
   ];
 }
 

@@ -27,3 +27,22 @@ function markupOf(content: HtmlContent): string {
       .replace(/[\u202A-\u202E\u2066-\u2069]/g, '\uFFFD')
   );
 }
+
+export const fold = (summary: string, content: HtmlContent): Html =>
+  html`<details>
+    <summary>${summary}</summary>
+    ${content}
+  </details>`;
+
+/** Draws the first `shown` items, and folds the rest away. With no items there is nothing. */
+export function foldedAfter<T>(
+  shown: number,
+  items: readonly T[],
+  draw: (some: readonly T[]) => Html,
+): HtmlContent {
+  const rest = items.slice(shown);
+  return [
+    items.length > 0 && draw(items.slice(0, shown)),
+    rest.length > 0 && fold(`${rest.length} more`, draw(rest)),
+  ];
+}

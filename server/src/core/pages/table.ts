@@ -1,4 +1,4 @@
-import { type Html, type HtmlContent, html } from './html';
+import { type Html, type HtmlContent, foldedAfter, html } from './html';
 
 export interface Column<T> {
   readonly heading: string;
@@ -28,13 +28,5 @@ export function table<T>(columns: readonly Column<T>[], rows: readonly T[], show
         )}
       </tbody>
     </table>`;
-  const rest = rows.slice(shown);
-  return [
-    rows.length > 0 && grid(rows.slice(0, shown)),
-    rest.length > 0 &&
-      html`<details>
-        <summary>${rest.length} more</summary>
-        ${grid(rest)}
-      </details>`,
-  ];
+  return foldedAfter(shown, rows, grid);
 }

@@ -1,10 +1,11 @@
 import { digestOf } from '../base/digest';
+import { shortHash } from '../base/wording';
 import type { EventOf, Run } from './run';
 
 /** A run's evidence, each piece with an id that is the same in every clone and never changes. */
 export function evidenceOf(run: Run): { id: string; event: EventOf<'evidence_recorded'> }[] {
   return run.all('evidence_recorded').map((event, index) => ({
-    id: digestOf(`sluice-evidence-1 ${run.id} ${index}`).replace('sha256:', '').slice(0, 12),
+    id: shortHash(digestOf(`sluice-evidence-1 ${run.id} ${index}`)),
     event,
   }));
 }

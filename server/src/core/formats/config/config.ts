@@ -1,6 +1,6 @@
 import { schema, validate } from '../../../generated/config';
 import { splitCommand } from '../../base/commands';
-import { problemCodes } from '../../base/problem-codes/codes';
+import { problemCodes } from '../../base/problem-codes';
 import { problem, replacement } from '../../documents/problems';
 import { didYouMean } from '../../documents/suggestion';
 import { contentSpan, fieldOf, isString, itemsOf, stringOf } from '../../documents/tree';

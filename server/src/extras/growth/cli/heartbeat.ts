@@ -2,8 +2,7 @@ import type { Command } from 'commander';
 import { formatOption, wholeNumber } from '../../../cli/options';
 import { type Session, exitCodes } from '../../../cli/session';
 import { plain } from '../../../cli/text/style';
-import { withTracker } from '../../../cli/tracker-options';
-import { limits } from '../../../core/base/limits';
+import { issueFileOf, withTracker } from '../../../cli/tracker-options';
 import type { TrackerFlags } from '../../../core/model/tracker';
 import type { TickRequest } from '../app/tick-steps';
 import { defaultDraftCount } from '../core/candidate';
@@ -34,18 +33,11 @@ export function addHeartbeat(program: Command, session: Session): void {
       session.exactWorkspace(),
     ]);
     const { from, count, wiki = true, dryRun = false } = options;
-    const { env, disk } = session.host;
+    const { env } = session.host;
     const settings = from === undefined ? trackers.settings(options, env) : undefined;
     const named = trackers.named(options, env);
     const issueFile: TickRequest['issueFile'] =
-      from === undefined
-        ? undefined
-        : async () => ({
-            from: named,
-            name: from === '-' ? 'Standard input' : from,
-            text: await session.readInput(from, limits.reportBytes),
-            modifiedMs: (await disk.inspect(session.resolve(from)))?.modifiedMs,
-          });
+      from === undefined ? undefined : () => issueFileOf(session, from, named);
     const onStart = (id: string): void => session.tell(plain(`Running ${id}`));
     const report = await session.cancellable(signal =>
       heartbeat(workspace, { issueFile, settings, wiki, count, dryRun, signal, onStart }),

@@ -1,3 +1,4 @@
+import { differingKeys } from '../../../core/base/collections';
 import type { ChangeEntry } from '../../../core/model/change';
 import type { RunStarted } from '../../../core/model/event';
 
@@ -30,7 +31,5 @@ export function pathsChanged(
     ...betweenBases.map(({ path, newBlob }) => [path, blobOf(newBlob)] as const),
     ...blobsOf(now),
   ]);
-  return [...new Set([...before.keys(), ...after.keys()])]
-    .filter(path => before.get(path) !== after.get(path))
-    .sort();
+  return differingKeys(before, after).sort();
 }

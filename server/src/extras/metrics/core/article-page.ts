@@ -8,7 +8,7 @@ import {
   flatten,
   phrasesOf,
 } from '../../../core/pages/blocks';
-import { type Html, type HtmlContent, html } from '../../../core/pages/html';
+import { type Html, type HtmlContent, fold, foldedAfter, html } from '../../../core/pages/html';
 import { type Page, page } from '../../../core/pages/page';
 import { type Column, table } from '../../../core/pages/table';
 
@@ -28,7 +28,7 @@ function blockHtml(block: Block): HtmlContent {
     case 'alert':
       return html`<p class="alert">${lineHtml(block.line)}</p>`;
     case 'list':
-      return foldedList(block.entries);
+      return foldedAfter(unfolded, block.entries, listHtml);
     case 'figures': {
       const figures = block.figures.map(
         ({ label, value, caption }) =>
@@ -47,12 +47,6 @@ function blockHtml(block: Block): HtmlContent {
   }
 }
 
-const fold = (summary: string, content: HtmlContent): Html =>
-  html`<details>
-    <summary>${summary}</summary>
-    ${content}
-  </details>`;
-
 function entryHtml({ title, details, folded = [], tone }: ListEntry): Html {
   const rows = (lines: readonly Line[]): HtmlContent => lines.map(line => html`<div>${lineHtml(line)}</div>`);
   const body = [
@@ -63,14 +57,10 @@ function entryHtml({ title, details, folded = [], tone }: ListEntry): Html {
   return html`<li class="${tone && `card ${tone}`}">${body}</li>`;
 }
 
-function foldedList(entries: readonly ListEntry[]): HtmlContent {
-  const list = (some: readonly ListEntry[]): Html =>
-    html`<ul class="entries">
-      ${some.map(entryHtml)}
-    </ul>`;
-  const rest = entries.slice(unfolded);
-  return [list(entries.slice(0, unfolded)), rest.length > 0 && fold(`${rest.length} more`, list(rest))];
-}
+const listHtml = (entries: readonly ListEntry[]): Html =>
+  html`<ul class="entries">
+    ${entries.map(entryHtml)}
+  </ul>`;
 
 function tableHtml({ columns, rows }: TableBlock): HtmlContent {
   const drawn = columns.map((column, index): Column<TableBlock['rows'][number]> => ({

@@ -1,17 +1,14 @@
-import { setTimeout } from 'node:timers/promises';
 import { request } from '@octokit/request';
 import type { ZodType } from 'zod';
+import { type RequestOptions, backOff } from '../../../adapters/retry';
 import { UnknownOutcome } from '../../../app/ports/tracker';
 import { Refusal } from '../../../core/base/refusal';
 import type { TrackerSettings } from '../../../core/model/tracker';
 import { version } from '../../../generated/embedded';
 import { type Reply, classify, detailOf, requestedDelay, withoutToken } from './replies';
 
-export interface ApiOptions {
+export interface ApiOptions extends RequestOptions {
   readonly signal: AbortSignal;
-  /** For each request. */
-  readonly timeoutMs?: number;
-  readonly wait?: (ms: number, signal: AbortSignal) => Promise<void>;
 }
 
 export interface Endpoint {
@@ -30,9 +27,8 @@ export interface Paging<T> {
   next(reply: Reply, query: Query, seen: number): Query | undefined;
 }
 
-/** One retry of a read for each of these, unless the server names its own delay. */
+/** Only a read is retried. */
 const delaysMs = [500, 2000, 8000];
-const longestDelayMs = 60_000;
 const mostPages = 1000;
 /** Failures that come before any byte is sent. */
 const unconnected = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|_SIGNATURE$/;
@@ -41,16 +37,12 @@ const unconnected = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)
 export class Api {
   readonly #settings: TrackerSettings;
   readonly #endpoint: Endpoint;
-  readonly #options: Required<ApiOptions>;
+  readonly #options: ApiOptions;
 
   constructor(settings: TrackerSettings, endpoint: Endpoint, options: ApiOptions) {
     this.#settings = settings;
     this.#endpoint = endpoint;
-    this.#options = {
-      timeoutMs: 30_000,
-      wait: (ms, signal) => setTimeout(ms, undefined, { signal }),
-      ...options,
-    };
+    this.#options = options;
   }
 
   async get<T>(path: string, shape: ZodType<T>, query: Query = {}): Promise<T> {
@@ -117,19 +109,16 @@ export class Api {
 
   async #read(path: string, query: Query): Promise<Reply> {
     const { signal, wait } = this.#options;
-    for (const delays = [...delaysMs]; ;) {
+    const retry = backOff(delaysMs, signal, wait);
+    for (;;) {
       const reply = await this.#send('GET', path, query);
       signal.throwIfAborted();
-      const fallback = classify(reply, this.#settings)?.passing ? delays.shift() : undefined;
-      const delay = fallback === undefined ? Infinity : (requestedDelay(reply) ?? fallback);
-      // Asking again before the server said to can get a token banned.
-      if (delay > longestDelayMs) return reply;
-      await wait(delay, signal).catch(() => signal.throwIfAborted());
+      if (!classify(reply, this.#settings)?.passing || !(await retry(requestedDelay(reply)))) return reply;
     }
   }
 
   async #send(method: string, path: string, query: Query, data?: object): Promise<Reply> {
-    const { signal, timeoutMs } = this.#options;
+    const { signal, timeoutMs = 30_000 } = this.#options;
     const { baseUrl, headers } = this.#endpoint;
     const { token } = this.#settings;
     const search = new URLSearchParams(query).toString();

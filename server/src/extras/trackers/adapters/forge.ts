@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { AdvisoryReview, Forge, Tracker } from '../../../app/ports/tracker';
+import type { TrackerSettings } from '../../../core/model/tracker';
 import type { Api, Paging, Query } from './api';
 import * as shapes from './forge-shapes';
 
@@ -11,10 +12,19 @@ export interface ForgeDialect {
   inlineComment(comment: AdvisoryReview['comments'][number]): object;
 }
 
-type Issues = Pick<Tracker, 'whoAmI' | 'openItems' | 'item' | 'comments' | 'comment' | 'editComment'>;
-
-export function forgeIssues(api: Api, repo: string, dialect: ForgeDialect): Issues {
+export function forgeTracker(
+  { kind, url, project }: TrackerSettings,
+  api: Api,
+  dialect: ForgeDialect,
+): Tracker {
+  const repo = `/repos/${project}`;
   return {
+    kind,
+    url,
+    project,
+    markup: 'markdown',
+    forge: forgeOf(api, repo, dialect),
+    wiki: undefined,
     whoAmI: async () => (await api.get('/user', shapes.account)).login,
     openItems: () =>
       api.list(`${repo}/issues`, dialect.paging(z.array(shapes.listedItem)), { state: 'open' }),

@@ -3,7 +3,7 @@ import type { Forge, Tracker, Wiki } from '../../../app/ports/tracker';
 import { Refusal } from '../../../core/base/refusal';
 import type { TrackerSettings } from '../../../core/model/tracker';
 import { Api, type ApiOptions } from './api';
-import { type ForgeDialect, forgeIssues, forgeOf } from './forge';
+import { type ForgeDialect, forgeTracker, forgeOf } from './forge';
 import { post, review, text } from './forge-shapes';
 
 const dialect: ForgeDialect = {
@@ -18,32 +18,28 @@ const dialect: ForgeDialect = {
 };
 
 export function gitea(settings: TrackerSettings, options: ApiOptions): Tracker {
-  const { kind, url, project, token } = settings;
+  const { url, project, token } = settings;
   const repo = `/repos/${project}`;
   const baseUrl = url.replace(/(\/api\/v1)?$/, '/api/v1');
   const headers = { authorization: token && `token ${token}` };
   const api = new Api(settings, { baseUrl, headers, projectPath: repo }, options);
-  const issues = forgeIssues(api, repo, dialect);
+  const tracker = forgeTracker(settings, api, dialect);
   return {
-    kind,
-    url,
-    project,
-    markup: 'markdown',
-    ...issues,
+    ...tracker,
     // This list is not paged: every page would be the whole of it.
     comments: number => api.get(`${repo}/issues/${number}/comments`, z.array(post)),
-    forge: sparingDrafts(api, repo, issues),
+    forge: sparingDrafts(api, repo, tracker),
     wiki: wikiOf(api, repo),
   };
 }
 
 /** Gitea adds a new review to the account's pending one and submits both, which would post text that nobody saw. */
-function sparingDrafts(api: Api, repo: string, issues: Pick<Tracker, 'whoAmI'>): Forge {
+function sparingDrafts(api: Api, repo: string, tracker: Pick<Tracker, 'whoAmI'>): Forge {
   const forge = forgeOf(api, repo, dialect);
   return {
     ...forge,
     async review(number, advisory) {
-      const me = await issues.whoAmI();
+      const me = await tracker.whoAmI();
       const all = await api.list(`${repo}/pulls/${number}/reviews`, dialect.paging(z.array(review)));
       if (all.some(({ state, user }) => state === 'PENDING' && user?.login === me)) {
         const message = `${me} has a pending review on gitea#${number}, which a new one would submit. Submit or delete it in Gitea first.`;

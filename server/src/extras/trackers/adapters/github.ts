@@ -2,11 +2,11 @@ import type { Tracker } from '../../../app/ports/tracker';
 import { Refusal } from '../../../core/base/refusal';
 import type { TrackerSettings } from '../../../core/model/tracker';
 import { Api, type ApiOptions, type Query } from './api';
-import { type ForgeDialect, forgeIssues, forgeOf } from './forge';
+import { type ForgeDialect, forgeTracker } from './forge';
 import type { Reply } from './replies';
 
 export function github(settings: TrackerSettings, options: ApiOptions): Tracker {
-  const { kind, url, project, token, fallbackAccount } = settings;
+  const { url, project, token, fallbackAccount } = settings;
   const repo = `/repos/${project}`;
   const headers = {
     accept: 'application/vnd.github+json',
@@ -19,21 +19,15 @@ export function github(settings: TrackerSettings, options: ApiOptions): Tracker 
     headFilter: branch => ({ head: project.replace(/\/.*/, ':') + branch }),
     inlineComment: ({ path, line, body }) => ({ path, line, side: 'RIGHT', body }),
   };
-  const issues = forgeIssues(api, repo, dialect);
+  const tracker = forgeTracker(settings, api, dialect);
   return {
-    kind,
-    url,
-    project,
-    markup: 'markdown',
-    ...issues,
+    ...tracker,
     whoAmI: () =>
-      issues.whoAmI().catch((error: unknown) => {
+      tracker.whoAmI().catch((error: unknown) => {
         const isApp = error instanceof Refusal && error.message.includes('not accessible by integration');
         if (isApp && fallbackAccount !== undefined) return fallbackAccount;
         throw error;
       }),
-    forge: forgeOf(api, repo, dialect),
-    wiki: undefined,
   };
 }
 

@@ -1,3 +1,4 @@
+import { isUnavailable, retryAfterMs } from '../../../adapters/retry';
 import { isObject } from '../../../core/base/stored-json';
 import type { TrackerSettings } from '../../../core/model/tracker';
 import { maskSecrets } from '../../../core/secrets/mask';
@@ -23,7 +24,7 @@ const secondaryLimitMs = 60_000;
 
 export function classify(reply: Reply, { project, token }: TrackerSettings): ApiFailure | undefined {
   const { status } = reply;
-  if (status === undefined || status === 408 || status >= 500) {
+  if (status === undefined || isUnavailable(status)) {
     const advice = 'Check the address and that the server is up, then try again.';
     return { code: 'tracker_unavailable', advice, passing: true };
   }
@@ -51,15 +52,13 @@ export function classify(reply: Reply, { project, token }: TrackerSettings): Api
   return { code: 'tracker_rejected', advice: 'Correct what it names, then try again.' };
 }
 
-/** Retry-After is a number of seconds or a date. GitHub's hourly limit names the second at which it ends. */
+/** GitHub's hourly limit names the second at which it ends. */
 export function requestedDelay({ headers, data }: Reply): number | undefined {
   const after = String(headers['retry-after'] ?? '');
-  const until =
-    after === '' && headers['x-ratelimit-remaining'] === '0'
-      ? Number(headers['x-ratelimit-reset']) * 1000
-      : Date.parse(after);
-  const ms = /^\d+$/.test(after) ? Number(after) * 1000 : until - Date.now();
-  if (!Number.isNaN(ms)) return Math.max(ms, 0);
+  const reset =
+    after === '' && headers['x-ratelimit-remaining'] === '0' ? Number(headers['x-ratelimit-reset']) : NaN;
+  const ms = Number.isNaN(reset) ? retryAfterMs(after) : Math.max(reset * 1000 - Date.now(), 0);
+  if (ms !== undefined) return ms;
   return /secondary rate limit/i.test(complaintOf(data)) ? secondaryLimitMs : undefined;
 }
 

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { type ScopeOptions, formatOption, scopeOf, withScope } from '../../../cli/options';
 import type { Session } from '../../../cli/session';
-import { trackerOf, withTracker } from '../../../cli/tracker-options';
-import { limits } from '../../../core/base/limits';
+import { issueFileOf, trackerOf, withTracker } from '../../../cli/tracker-options';
 import { noTracker } from '../../../core/base/trackers';
 import type { TrackerFlags } from '../../../core/model/tracker';
 import type { SyncReport } from '../app/sync-issues';
@@ -53,10 +52,5 @@ async function sync(session: Session, options: SyncOptions): Promise<SyncReport>
       return syncFromTracker(workspace, tracker);
     });
   }
-  return syncFromFile(workspace, {
-    from: namedTracker(options, session.host.env),
-    name: path === '-' ? 'Standard input' : path,
-    text: await session.readInput(path, limits.reportBytes),
-    modifiedMs: (await session.host.disk.inspect(session.resolve(path)))?.modifiedMs,
-  });
+  return syncFromFile(workspace, await issueFileOf(session, path, namedTracker(options, session.host.env)));
 }
