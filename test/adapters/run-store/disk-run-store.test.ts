@@ -48,7 +48,7 @@ describe('recording', () => {
   test('reading creates nothing, and a path is not an id', async () => {
     const parent = temporaryFolder();
     const store = openRunStore(join(parent, 'sluice'));
-    expect([await store.readAll(), await store.starts()]).toEqual([[], []]);
+    expect(await store.readAll()).toEqual([]);
     expect([await store.read('20261225-171453-a3f9c2'), await store.read('..')]).toEqual([
       undefined,
       undefined,
@@ -65,7 +65,6 @@ describe('recording', () => {
     const runs = await Promise.all(Array.from({ length: 10 }, create));
     expect(runs[0].id).toMatch(/^20261225-171453-[0-9a-f]{6}$/);
     expect(await openRunStore(directory).readAll()).toEqual(runs);
-    expect(await store.starts()).toEqual(runs.map(({ id, events }) => ({ id, first: events[0] })));
   });
 
   test('a transaction sees its own writes, and leaves none behind when it throws', async () => {
@@ -178,7 +177,6 @@ describe('damage', () => {
     const kept = [];
     for (const line of [1, 2]) {
       keepLines(line);
-      expect(await store.starts()).toEqual([{ id, first: undefined }]);
       kept.push(await store.setAside(id));
       expect(await store.readAll()).toEqual([]);
       await store.import(bundle);

@@ -11,7 +11,7 @@ if (process.platform !== 'win32') process.on('SIGXFSZ', () => {});
 try {
   for (let turn = 0; turn < Number(turns); turn++) {
     await store.transaction(async transaction => {
-      const { id } = (await transaction.starts())[0] ?? (await transaction.create({ type: 'started' }));
+      const { id } = (await transaction.readAll())[0] ?? (await transaction.create({ type: 'started' }));
       const artifact = await transaction.addArtifact(id, `${writer} ${turn}`);
       await transaction.append(id, [
         { type: 'opened', writer, turn, artifact },

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { RunImport, RunStart, RunStore, StoredRun } from '../../app/ports/run-store';
+import type { RunImport, RunStore, StoredRun } from '../../app/ports/run-store';
 import type { Digest } from '../../core/base/digest';
 import { Refusal } from '../../core/base/refusal';
 import { formatBundle, parseBundle } from '../../core/runs/bundle';
 import { type Chain, type ChainEvent, type Damage, isDigest } from '../../core/runs/chain';
-import { Catalogue, runsInOrder, startsInOrder } from './catalogue';
+import { Catalogue, runsInOrder } from './catalogue';
 import { lockStore } from './lock';
 import { readArtifact, readChain } from './read-folder';
 import { damagedRun, unknownRun, writeFailure } from './refusals';
@@ -34,10 +34,6 @@ class DiskRunStore implements RunStore {
 
   async readAll(): Promise<StoredRun[]> {
     return runsInOrder(await this.#catalogue.each(id => this.#catalogue.run(id)));
-  }
-
-  async starts(): Promise<RunStart[]> {
-    return startsInOrder(await this.#catalogue.each(id => this.#catalogue.start(id)));
   }
 
   transaction<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {

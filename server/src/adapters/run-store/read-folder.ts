@@ -1,16 +1,8 @@
 // These reads are synchronous: over thousands of small files that is several times faster, and opens one at a time.
-import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Digest, digestOf } from '../../core/base/digest';
-import {
-  type Chain,
-  type Damage,
-  type Sealed,
-  eventsFile,
-  followLines,
-  headFile,
-  verifyChain,
-} from '../../core/runs/chain';
+import { type Chain, type Damage, eventsFile, headFile, verifyChain } from '../../core/runs/chain';
 import { systemCode } from '../durable-files';
 
 export const artifactsFolder = 'artifacts';
@@ -57,31 +49,6 @@ export function readChain(folder: string, id: string): Chain | undefined {
   if (readText(folder, headFile) === head) return chain;
   // A writer came between the two reads. Lines that it added leave the run intact as it was before.
   return chain.damage[0]?.kind === 'head-rolled-back' ? { ...chain, damage: [] } : readChain(folder, id);
-}
-
-function readFirstLine(path: string): string {
-  const file = openSync(path, 'r');
-  try {
-    const chunks: Buffer[] = [];
-    for (;;) {
-      const buffer = Buffer.allocUnsafe(4000);
-      const chunk = buffer.subarray(0, readSync(file, buffer));
-      const end = chunk.indexOf('\n');
-      chunks.push(end < 0 ? chunk : chunk.subarray(0, end));
-      if (end >= 0 || chunk.length === 0) return Buffer.concat(chunks).toString();
-    }
-  } finally {
-    closeSync(file);
-  }
-}
-
-export function readFirstEvent(folder: string, id: string): Sealed | undefined {
-  try {
-    return followLines(id, [readFirstLine(join(folder, eventsFile))]).events[0];
-  } catch (error) {
-    if (systemCode(error)) return undefined;
-    throw error;
-  }
 }
 
 export function readArtifact(folder: string, digest: Digest): string | Damage {

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import type { RunImport, RunStart, RunTransaction, StoredRun } from '../../app/ports/run-store';
+import type { RunImport, RunTransaction, StoredRun } from '../../app/ports/run-store';
 import { type Digest, digestOf } from '../../core/base/digest';
 import { Refusal } from '../../core/base/refusal';
 import type { Bundle } from '../../core/runs/bundle';
 import { type ChainEvent, type Sealed, headOf, seal } from '../../core/runs/chain';
 import { secondOf } from '../../core/runs/run-id';
-import { type Catalogue, type RunRecord, runsInOrder, startsInOrder } from './catalogue';
+import { type Catalogue, type RunRecord, runsInOrder } from './catalogue';
 import { damagedRun, unknownRun } from './refusals';
 import type { Addition } from './write-folder';
 
@@ -30,16 +30,6 @@ export class Transaction implements RunTransaction {
       this.#changed.has(id) ? undefined : this.#catalogue.run(id),
     );
     return runsInOrder([...stored, ...[...this.#changed.values()].map(({ run }) => run)]);
-  }
-
-  async starts(): Promise<RunStart[]> {
-    const stored = await this.#catalogue.each(id =>
-      this.#changed.has(id) ? undefined : this.#catalogue.start(id),
-    );
-    return startsInOrder([
-      ...stored,
-      ...[...this.#changed].map(([id, { run }]) => ({ id, first: run.events[0] })),
-    ]);
   }
 
   async create(first: ChainEvent): Promise<StoredRun> {

@@ -8,19 +8,11 @@ export interface StoredRun<E extends ChainEvent = ChainEvent> {
   readonly damage: readonly Damage[];
 }
 
-export interface RunStart<E extends ChainEvent = ChainEvent> {
-  readonly id: string;
-  /** Absent when it is damaged. Reading the run says how. */
-  readonly first: Sealed<E> | undefined;
-}
-
 /** Reads take no lock and create nothing. Lists are in order of creation, oldest first. */
 export interface RunReader<E extends ChainEvent = ChainEvent> {
   /** Gives the same object for as long as the run is unchanged, so its fold can be kept in a WeakMap. */
   read(id: string): Promise<StoredRun<E> | undefined>;
   readAll(): Promise<StoredRun<E>[]>;
-  /** The first event of every run, without reading the rest. */
-  starts(): Promise<RunStart<E>[]>;
 }
 
 /** Its reads include its own writes. A write to a missing or damaged run is refused. */

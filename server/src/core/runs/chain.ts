@@ -133,7 +133,7 @@ function isHead(value: unknown): value is Head {
 }
 
 /** The events that follow one another from the start, and what stopped them. */
-export function followLines(id: string, lines: readonly string[]): Omit<Chain, 'head'> {
+function followLines(id: string, lines: readonly string[]): Omit<Chain, 'head'> {
   const events: Sealed[] = [];
   const stop = (kind: Damage['kind'], what: string): Omit<Chain, 'head'> => {
     const line = events.length + 1;
