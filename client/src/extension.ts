@@ -50,7 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerFindingNavigation(findings, threads),
     registerApprovalCommands(sluice, runs),
     registerReviewCommands(sluice),
-    registerTesting(sluice),
+    registerTesting(sluice, runs),
     registerMcpServers(sluice),
     registerScopeCommand(sluice),
     registerSetupCommands(sluice),

@@ -32,7 +32,7 @@ export function registerFindingsView(
     // Alone, a repository that nobody has reported on shows the view's welcome text.
     if (rows.length === 0) return repositories.all.length > 1 ? [textRow(t('Nobody has reported yet'))] : [];
     const gate = runs.of(root)?.gate;
-    return [...rows, ...unprovenRows(gate?.kind === 'ready' ? gate.value.unproven_scope : [], true)];
+    return [...rows, ...(gate?.kind === 'ready' ? unprovenRows(gate.value, true) : [])];
   }
 
   const view = new RowView('sluice.findings', () =>

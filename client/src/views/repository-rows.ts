@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Failure, Outcome, RepositoryParams } from '../../../server/src/protocol';
+import type { Failure, GateReport, Outcome, RepositoryParams } from '../../../server/src/protocol';
 import { type Row, errorIcon, group, icon } from './rows';
 
 /** One repository's rows stand alone. Several each get a heading. */
@@ -46,9 +46,26 @@ export function textRow(text: string): Row {
   return { key: text, label: text.replace(/\s+/g, ' '), tooltip: text };
 }
 
-export function unprovenRows(unproven: readonly string[], isExpanded: boolean): Row[] {
+type Unproven = Pick<GateReport, 'unproven_scope' | 'test_advice'>;
+
+/** What was not proved, without the advice on what to test. */
+export function gapsOf({ unproven_scope, test_advice }: Unproven): string[] {
+  return unproven_scope.filter(sentence => !test_advice.unproven_scope.includes(sentence));
+}
+
+export function unprovenRows(unproven: Unproven, isExpanded: boolean): Row[] {
   const label = vscode.l10n.t('Not proved');
-  return group({ key: 'unproven', label, iconPath: icon('question'), isExpanded }, unproven, textRow);
+  const { patterns, unproven_scope } = unproven.test_advice;
+  const advice = {
+    key: 'advice',
+    label: vscode.l10n.t('Advice on what to test'),
+    description: patterns.join(', '),
+    iconPath: icon('lightbulb'),
+  };
+  return [
+    ...group({ key: 'unproven', label, iconPath: icon('question'), isExpanded }, gapsOf(unproven), textRow),
+    ...group(advice, unproven_scope, textRow),
+  ];
 }
 
 /** Keeps a view's welcome text from saying that there is nothing, before the server has looked. */

@@ -113,7 +113,7 @@ function gateRow(root: string, gate: GateReport): Row {
       // The view is short, so what to do comes before the reasons.
       ...actionRows(root, gate),
       ...reasonRows(gate.reasons),
-      ...unprovenRows(gate.unproven_scope, false),
+      ...unprovenRows(gate, false),
     ],
   };
 }
@@ -152,7 +152,7 @@ function detailRows(run: RunReport): Row[] {
           },
         ]),
     ...group({ key: 'evidence', label: t('Evidence'), iconPath: icon('beaker') }, run.evidence, textRow),
-    ...unprovenRows(run.unproven_scope, false),
+    ...unprovenRows(run, false),
     ...group(
       { key: 'timeline', label: t('Timeline'), iconPath: icon('history'), isExpanded: true },
       run.timeline,

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { RepositoryState, RunsState } from '../../../server/src/protocol';
 import type { PushedStates } from '../pushed-states';
 import type { Sluice } from '../sluice';
+import { gapsOf } from './repository-rows';
 import { gateLook } from './run-wording';
 import { fileCount, riskLook, scopeLabel } from './wording';
 
@@ -75,7 +76,7 @@ function statusOf({ preview }: RepositoryState, gate: RunsState['gate'] | undefi
     tooltip: [
       look.meaning,
       `${fileCount(change.files.length)} · ${t('Tests selected: {0}', tests.selected.length)}`,
-      ...(judged ? [t('Not proved: {0}', judged.unproven_scope.length)] : []),
+      ...(judged ? [t('Not proved: {0}', gapsOf(judged).length)] : []),
     ].join('\n'),
     isTrouble: judged?.decision === 'blocked',
     view: judged && judged.decision !== 'allowed' ? 'sluice.runs' : undefined,

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
-import { type Check, type ChecksState, didChangeChecks } from '../../../server/src/protocol';
+import { type Check, type ChecksState, type RunsState, didChangeChecks } from '../../../server/src/protocol';
 import { rangeOf, uriOf } from '../locations';
 import { PushedStates } from '../pushed-states';
 import type { Sluice } from '../sluice';
 import { withoutIcons } from './finding-wording';
+import { LineCoverageMarks } from './line-coverage';
 import { runTests } from './test-runs';
 
 const { t } = vscode.l10n;
@@ -19,11 +20,12 @@ interface TestNode {
 }
 
 /** Verify commands and cases in the Testing view. A repository's item has its root as its id, and a check's its key. */
-export function registerTesting(sluice: Sluice): vscode.Disposable {
+export function registerTesting(sluice: Sluice, runs: PushedStates<RunsState>): vscode.Disposable {
   const { repositories } = sluice;
   const states = new PushedStates(sluice, didChangeChecks);
   const testedBytes = new Map<string, string>();
   let controller: vscode.TestController | undefined;
+  let marks: LineCoverageMarks | undefined;
   let shown = '';
 
   function invalidate(root: string | undefined): void {
@@ -38,7 +40,7 @@ export function registerTesting(sluice: Sluice): vscode.Disposable {
     });
     // A controller puts the Testing icon in the activity bar, so there is none until it has something to run.
     if (!controller && !listed.some(({ state }) => hasChecks(state))) return;
-    controller ??= createController(sluice);
+    if (!controller) [controller, marks] = createController(sluice, runs);
 
     const nodes = listed.map(({ node }) => node).filter(({ children }) => children.length > 0);
     if (shown !== JSON.stringify(nodes)) fill(controller, controller.items, nodes);
@@ -56,19 +58,30 @@ export function registerTesting(sluice: Sluice): vscode.Disposable {
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (contentChanges.length > 0) invalidate(repositories.holding(document.uri)?.root);
     }),
+    { dispose: () => marks?.dispose() },
     { dispose: () => controller?.dispose() },
   );
 }
 
-function createController({ server }: Sluice): vscode.TestController {
+function createController(
+  sluice: Sluice,
+  runs: PushedStates<RunsState>,
+): [vscode.TestController, LineCoverageMarks] {
   const controller = vscode.tests.createTestController('sluice', 'Sluice');
-  controller.createRunProfile(
-    t('Run'),
-    vscode.TestRunProfileKind.Run,
-    request => runTests(server, controller, request),
+  const run = async (request: vscode.TestRunRequest): Promise<void> => {
+    await runTests(sluice.server, controller, request);
+    marks.restore();
+  };
+  controller.createRunProfile(t('Run'), vscode.TestRunProfileKind.Run, run, true);
+  // A command measures lines or not by its own flags, so both profiles run the same.
+  const profile = controller.createRunProfile(
+    t('Line coverage of the change'),
+    vscode.TestRunProfileKind.Coverage,
+    run,
     true,
   );
-  return controller;
+  const marks = new LineCoverageMarks(sluice, runs, controller, profile);
+  return [controller, marks];
 }
 
 function hasChecks({ change, cases }: ChecksState): boolean {

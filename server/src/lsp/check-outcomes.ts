@@ -31,7 +31,8 @@ function verdictOf(result: CaseResult, edited: readonly string[] | undefined): C
     const messages = result.commands.flatMap(command =>
       command.assertions.filter(({ status }) => status === 'FAIL').map(failed => mismatchOf(command, failed)),
     );
-    return { state: 'failed', messages };
+    const counted = result.tests?.failed ? [{ text: inert(describeFault(result)) }] : [];
+    return { state: 'failed', messages: [...counted, ...messages] };
   }
   if (edited) return saying('skipped', `Not evidence: ${listed(edited)} changed while it ran. Run it again.`);
   if (result.truth_status === 'PASS') return { state: 'passed', messages: [] };

@@ -14,6 +14,7 @@ import type { Progress } from '../../core/review/progress';
 import { touchedPaths } from '../../core/selection/change';
 import { changedTexts } from '../runs/changed-texts';
 import { readHistory } from '../runs/ledger';
+import { lineCoverageOf } from '../runs/line-coverage';
 import { readProgress } from '../runs/progress';
 import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
 import { locateFindings } from './locate-findings';
@@ -64,6 +65,7 @@ export async function briefOf(target: ReviewTarget, maxTokens: number | undefine
     files,
     rules,
     settled,
+    lineCoverage: await lineCoverageOf(target, progress),
     requirement,
     maxTokens,
     coverage: progress.coverage,
@@ -99,7 +101,7 @@ export function composeBrief(
   lessons: Lessons,
   input: Pick<
     BriefInput,
-    'files' | 'rules' | 'settled' | 'requirement' | 'maxTokens' | 'coverage' | 'blockers'
+    'files' | 'rules' | 'settled' | 'lineCoverage' | 'requirement' | 'maxTokens' | 'coverage' | 'blockers'
   >,
 ): Promise<Brief> {
   const fired = new Set(input.rules.flatMap(({ fires, rule }) => (fires ? rule.id : [])));

@@ -1,5 +1,7 @@
+import { verificationsFor } from '../../core/evidence/verifications';
 import { isChanged } from '../../core/findings/changed-lines';
 import { coverageOf } from '../../core/findings/coverage';
+import { testRunsIn } from '../../core/findings/failed-tests';
 import { otherAddedLines } from '../../core/findings/flagged-text';
 import {
   type Occurrence,
@@ -12,6 +14,7 @@ import type { Placer } from '../../core/findings/placement';
 import { trackFindings } from '../../core/findings/tracking';
 import { type UnreadReport, openUnreadReports, unreadIn } from '../../core/findings/unread-reports';
 import type { CitedFix } from '../../core/model/event';
+import { submittedPlans, withPlannedRules } from '../../core/review/plan';
 import type { History } from '../../core/runs/history';
 import type { Lineage } from '../../core/runs/lineage';
 import { addedLines } from '../runs/changed-texts';
@@ -69,6 +72,7 @@ export async function locateFindings(
     now: start,
     lineage,
     fixesInPlace,
+    testChecks: testChecksOf(target, history),
     coverage: hasReports
       ? workspace.cache.get('coverage', target, () => coverageOf(change, selection))
       : new Map(),
@@ -116,4 +120,11 @@ export async function carriedDetails(
     });
   }
   return details;
+}
+
+function testChecksOf({ selection, changed, start }: ReviewedChange, history: History): Set<string> {
+  if (testRunsIn(history).size === 0) return new Set();
+  const plan = submittedPlans(history, start).at(-1)?.plan;
+  const verifications = verificationsFor(withPlannedRules(selection, plan), changed, plan);
+  return new Set(verifications.flatMap(({ key, reports }) => (reports.junit === undefined ? [] : key)));
 }

@@ -11,7 +11,7 @@ export function summaryOf(
   run: StartedRun,
   purpose: Purpose,
   proposal: Proposal | null,
-  { target, facts, verdict, unproven, progress }: Assessment,
+  { target, facts, verdict, unproven, progress, lineCoverage }: Assessment,
 ): ApprovalSummary {
   const { start } = target;
   const isIntegration = purpose === 'integrate';
@@ -27,7 +27,7 @@ export function summaryOf(
     reasons: isIntegration ? verdict.forPerson : [],
     findings: verdict.findings.filter(({ effect }) => effect !== 'dismissed' && effect !== 'elsewhere'),
     dismissed: isIntegration ? verdict.findings.filter(({ effect }) => effect === 'dismissed') : [],
-    evidence: describeEvidence(progress),
+    evidence: describeEvidence(progress, lineCoverage),
     dropped_tests: start.dropped_tests,
     unproven_scope: unproven,
     proposal,

@@ -1,8 +1,10 @@
+import { describeShortfall } from '../../core/evidence/line-coverage';
 import { dismissedIn } from '../../core/findings/dismissals';
 import { reportFinding } from '../../core/findings/finding-report';
 import { type GateFacts, type Verdict, judge } from '../../core/gate/judge';
 import { requiredChecks } from '../../core/gate/required-checks';
-import { unprovenScope } from '../../core/gate/unproven';
+import { noAdvice, testAdvice, unprovenScope } from '../../core/gate/unproven';
+import type { LineCoverage, TestAdvice } from '../../core/model/test-report';
 import { evidenceBoundary } from '../../core/review/evidence-boundary';
 import type { Progress } from '../../core/review/progress';
 import type { History } from '../../core/runs/history';
@@ -10,6 +12,7 @@ import { unreadInInbox } from '../findings/inbox';
 import { locateFindings } from '../findings/locate-findings';
 import { scanChange } from '../findings/secret-scan';
 import { readHistory } from '../runs/ledger';
+import { lineCoverageOf } from '../runs/line-coverage';
 import { progressOf } from '../runs/progress';
 import { findApprovals } from '../runs/valid-approvals';
 import { type ReviewTarget, commandLineOf } from '../workspace/review-target';
@@ -22,6 +25,8 @@ export interface Assessment {
   readonly facts: GateFacts;
   readonly verdict: Verdict;
   readonly unproven: readonly string[];
+  readonly advice: TestAdvice;
+  readonly lineCoverage: LineCoverage | undefined;
   readonly progress: Progress;
 }
 
@@ -46,6 +51,8 @@ export async function assess(
     ...new Set([...history.matching.flatMap(run => run.all('report_recorded')), ...progress.reviews.reports]),
   ];
   const boundary = evidenceBoundary(progress, reports);
+  const lineCoverage = await lineCoverageOf(target, progress);
+  const advice = change.files.length === 0 ? noAdvice : testAdvice(progress);
   const [riskiest] = selection.risk.paths;
   const isRaised = progress.plan.riskLevel !== selection.risk.level;
 
@@ -75,6 +82,10 @@ export async function assess(
     dismissed: dismissedIn(history, approvals.valid),
     unreviewable: selection.criteria.config.require_review ? progress.reviews.unreviewable : [],
     checks: [...approvals.unchecked, ...requiredChecks(progress, history.current?.id, commandLine)],
+    lineCoverageShortfall: describeShortfall(
+      lineCoverage,
+      selection.criteria.config.line_coverage?.min_percent,
+    ),
     overclaims: boundary.overclaims,
     questions: progress.plan.openQuestions,
     approvals: approvals.valid,
@@ -87,9 +98,11 @@ export async function assess(
         reports,
         reviews: progress.reviews,
         provenPatterns: boundary.provenPatterns,
+        advice,
+        lineCoverage,
         unscanned: scan.unscanned,
         hidden: change.hidden,
         declared: [...boundary.unproven, ...(progress.evals?.unproven ?? [])],
       });
-  return { target, history, facts, verdict: judge(facts), unproven, progress };
+  return { target, history, facts, verdict: judge(facts), unproven, advice, lineCoverage, progress };
 }

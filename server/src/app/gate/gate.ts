@@ -2,6 +2,8 @@ import type { Digest } from '../../core/base/digest';
 import type { RiskLevel } from '../../core/base/levels';
 import { Refusal } from '../../core/base/refusal';
 import { type Decision, type Reason, reasonOf } from '../../core/gate/reasons';
+import { noAdvice } from '../../core/gate/unproven';
+import type { LineCoverage, TestAdvice } from '../../core/model/test-report';
 import { takeInInbox } from '../findings/inbox';
 import { scanChange } from '../findings/secret-scan';
 import { storeReport } from '../findings/store-report';
@@ -21,6 +23,9 @@ export interface GateReport {
   readonly reasons: readonly Reason[];
   readonly run_id: string | null;
   readonly unproven_scope: readonly string[];
+  readonly test_advice: TestAdvice;
+  /** Null when no report on these bytes has measured it. */
+  readonly line_coverage: LineCoverage | null;
   readonly risk_level: RiskLevel | null;
   readonly change_digest: Digest | null;
   readonly criteria_digest: Digest | null;
@@ -58,7 +63,13 @@ async function orUnchecked(decide: () => Promise<GateReport>): Promise<GateRepor
       decision: 'unchecked',
       reasons: [reasonOf(code, message, advice.join(' '))],
       ...{ run_id: null, risk_level: null, change_digest: null, criteria_digest: null },
-      ...{ unproven_scope: [], approvals: [], signing_required: false },
+      ...{
+        unproven_scope: [],
+        test_advice: noAdvice,
+        line_coverage: null,
+        approvals: [],
+        signing_required: false,
+      },
     };
   }
 }
@@ -79,12 +90,21 @@ async function recordScan(target: ReviewTarget): Promise<void> {
   await storeReport(target, await scanChange(target));
 }
 
-export function reportGate({ target, facts, verdict, unproven }: Assessment): GateReport {
+export function reportGate({
+  target,
+  facts,
+  verdict,
+  unproven,
+  advice,
+  lineCoverage,
+}: Assessment): GateReport {
   return {
     decision: verdict.decision,
     reasons: verdict.reasons,
     run_id: facts.runId ?? null,
     unproven_scope: unproven,
+    test_advice: advice,
+    line_coverage: lineCoverage ?? null,
     risk_level: facts.risk.level,
     change_digest: target.start.change_digest,
     criteria_digest: target.start.config_identity.criteria_digest,

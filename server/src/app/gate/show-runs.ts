@@ -3,9 +3,11 @@ import type { RiskLevel } from '../../core/base/levels';
 import { Refusal } from '../../core/base/refusal';
 import { type Axes, axesOf } from '../../core/evidence/axes';
 import type { Decision, Reason } from '../../core/gate/reasons';
+import { noAdvice } from '../../core/gate/unproven';
 import type { Receipt } from '../../core/model/approval';
 import type { Scope } from '../../core/model/change';
 import type { ConfigIdentity, ReceiptClaims, RunStarted } from '../../core/model/event';
+import type { TestAdvice } from '../../core/model/test-report';
 import { axesOfProgress, describeEvidence } from '../../core/review/evidence-boundary';
 import { findRun } from '../../core/runs/history';
 import { type Run, isStarted } from '../../core/runs/run';
@@ -43,6 +45,7 @@ export interface RunReport extends RunSummary {
   readonly decision: Decision | null;
   readonly reasons: readonly Reason[];
   readonly unproven_scope: readonly string[];
+  readonly test_advice: TestAdvice;
   readonly damage: readonly string[];
   readonly receipt: Receipt<ReceiptClaims> | null;
   readonly timeline: readonly { readonly time: string; readonly type: string; readonly summary: string }[];
@@ -85,7 +88,7 @@ export async function showRun(workspace: Workspace, run: Run, scope?: Scope): Pr
   return {
     ...summarise(run, !target),
     ...(assessment && axesOfProgress(assessment.progress)),
-    evidence: assessment ? describeEvidence(assessment.progress) : [],
+    evidence: assessment ? describeEvidence(assessment.progress, assessment.lineCoverage) : [],
     base_commit: started?.base_commit ?? null,
     files: started?.files ?? [],
     requirement: started?.requirement ?? null,
@@ -93,6 +96,7 @@ export async function showRun(workspace: Workspace, run: Run, scope?: Scope): Pr
     decision: assessment?.verdict.decision ?? null,
     reasons: assessment?.verdict.reasons ?? [],
     unproven_scope: assessment?.unproven ?? run.all('approved').at(-1)?.approval.unproven_scope ?? [],
+    test_advice: assessment?.advice ?? noAdvice,
     damage: run.damage,
     receipt: run.all('finished').at(-1)?.receipt ?? null,
     timeline: run.events.map(event => ({

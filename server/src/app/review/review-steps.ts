@@ -27,7 +27,7 @@ export interface StepSettings extends ReviewerOptions, VerifyOptions {
   readonly onCommand?: CommandListener | undefined;
 }
 
-/** plan -> validate -> scanners -> reviewer and verify, which do not depend on each other. */
+/** plan -> validate -> scanners -> reviewer and verify, neither of which holds the other back. */
 export async function reviewSteps(
   target: ReviewTarget,
   openDirectory: OpenDirectory,
@@ -68,9 +68,14 @@ export async function reviewSteps(
     })),
   ];
   const scanNames = scans.map(({ name }) => name);
+  // The brief says what the tests showed, so it has to wait for those that report.
+  const awaitsTests = progress.verified.some(
+    ({ verification: { reports } }) => reports.junit !== undefined || reports.coverage !== undefined,
+  );
   const reviewer: Step = {
     name: reviewerStep,
     needs: scanNames,
+    after: awaitsTests ? ['verify'] : [],
     async run(redo) {
       const result = await runReviewer(target, redo, settings);
       return result.status === 'passed'
@@ -87,7 +92,10 @@ export async function reviewSteps(
         },
       ]
     : [];
-  return [...opening, ...scans, reviewer, ...evals, verify(scanNames)];
+  const last = awaitsTests
+    ? [verify(scanNames), reviewer, ...evals]
+    : [reviewer, ...evals, verify(scanNames)];
+  return [...opening, ...scans, ...last];
 }
 
 function planStep({ plan, selection, verified }: Progress): StepResult {

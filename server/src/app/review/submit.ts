@@ -1,5 +1,5 @@
-import { splitCommand } from '../../core/base/commands';
 import { Refusal } from '../../core/base/refusal';
+import { splitTestCommand } from '../../core/evidence/test-command';
 import { checkTestDesign, readTestDesign } from '../../core/evidence/test-design';
 import { planApprovalStep } from '../../core/gate/required-checks';
 import { type Plan, planDigest, planInForce, readPlan, submittedPlans } from '../../core/review/plan';
@@ -49,7 +49,7 @@ export async function submitPlan(target: ReviewTarget, text: string): Promise<Pl
         : [`skills[${index}]: no rule of the base has the id "${id}". Use an id from the preview.`],
     ),
     ...(plan.verify ?? []).flatMap(({ command }, index) => {
-      const split = splitCommand(command);
+      const split = splitTestCommand(command);
       return split.kind === 'refused' ? [`verify[${index}]: ${split.reason}`] : [];
     }),
   ];

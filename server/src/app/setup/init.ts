@@ -2,13 +2,20 @@ import { basename } from 'node:path';
 import { configPath } from '../../core/formats/config/config';
 import type { FileKind } from '../../core/model/criteria';
 import { agentSkill } from '../../core/setup/agent-skill';
-import { starterConfig, starterPerspectives, starterTestPatterns } from '../../core/setup/starter-packs';
+import {
+  starterConfig,
+  starterPerspectives,
+  starterTestPatterns,
+  unitPattern,
+} from '../../core/setup/starter-packs';
 import { stopHookSnippet } from '../../core/setup/stop-hook';
+import { type ProposedCommand, proposeCommands } from '../../core/setup/test-runners';
 import { workflow, workflowPath } from '../../core/setup/workflow';
 import { version } from '../../generated/embedded';
 import { ignoreInbox } from '../findings/inbox';
 import type { Workspace } from '../workspace/workspace';
 import { enrolment } from './enrol';
+import { runnerFacts } from './runner-facts';
 
 export interface InitRequest {
   /** Copy the built-in packs whole, where otherwise small packs extend them. */
@@ -29,6 +36,8 @@ export interface InitReport {
   /** Files that were there already, and are untouched. */
   readonly kept: readonly string[];
   readonly next_steps: readonly string[];
+  /** For each test runner that the project uses. A new test pack has the first. */
+  readonly test_commands: readonly ProposedCommand[];
 }
 
 interface Starter {
@@ -39,6 +48,8 @@ interface Starter {
   readonly nextStep?: string;
 }
 
+const testPackPath = '.sluice/test-patterns.json';
+
 const nextSteps = {
   evals:
     'A model wrote and labelled the eval cases, so read them. The gate now asks for "sluice eval" when review criteria change.',
@@ -48,14 +59,18 @@ const nextSteps = {
   signer: 'The key can sign approvals once this change is merged. "sluice doctor" checks it.',
 };
 
-async function startersFor(workspace: Workspace, request: InitRequest): Promise<Starter[]> {
+async function startersFor(
+  workspace: Workspace,
+  request: InitRequest,
+  command: string | undefined,
+): Promise<Starter[]> {
   const packs = { project: basename(workspace.root), full: request.full ?? false };
   const base = request.base ?? (await workspace.repository.defaultBranch());
   const spec = request.sluicePackage ?? `sluice-review@${version}`;
   const starters: readonly (Starter | false | undefined)[] = [
     { kind: 'config', path: configPath, text: starterConfig(base) },
     { kind: 'perspective_pack', path: '.sluice/perspectives.json', text: starterPerspectives(packs) },
-    { kind: 'test_pack', path: '.sluice/test-patterns.json', text: starterTestPatterns(packs) },
+    { kind: 'test_pack', path: testPackPath, text: starterTestPatterns(packs, command) },
     request.workflow && { path: workflowPath, text: workflow(spec), nextStep: nextSteps.workflow },
     request.agent && { path: '.claude/skills/sluice/SKILL.md', text: agentSkill },
     request.agent && {
@@ -75,12 +90,18 @@ export async function init(workspace: Workspace, request: InitRequest): Promise<
   const { base, signer } = request;
   // Bad input is refused before the first file is written.
   if (base !== undefined) await workspace.view.base({ kind: 'base', ref: base });
-  const starters = await startersFor(workspace, request);
+  const proposed = proposeCommands(await runnerFacts(workspace.root, workspace.view.stored, workspace.host));
+  const starters = await startersFor(workspace, request, proposed[0]?.command);
   const signers =
     signer === undefined ? undefined : await enrolment(workspace, signer === true ? undefined : signer);
 
-  const { files } = await workspace.criteria();
-  const report: Record<keyof InitReport, string[]> = { created: [], extended: [], kept: [], next_steps: [] };
+  const { files, testPacks } = await workspace.criteria();
+  const report: Record<Exclude<keyof InitReport, 'test_commands'>, string[]> = {
+    created: [],
+    extended: [],
+    kept: [],
+    next_steps: [],
+  };
   for (const { kind, path, text, nextStep } of starters) {
     // A second pack beside one that is kept elsewhere would bring the built-in rules back.
     const existing = files.find(file => file.kind === kind)?.path;
@@ -94,7 +115,23 @@ export async function init(workspace: Workspace, request: InitRequest): Promise<
     report[signers.before === undefined ? 'created' : 'extended'].push(signers.path);
     report.next_steps.push(nextSteps.signer);
   }
+  // A project that has chosen its commands is not told of others at every init.
+  if (!testPacks.some(({ patterns }) => patterns.some(({ command }) => command !== undefined)))
+    report.next_steps.push(
+      ...proposed.flatMap((each, index) =>
+        adviceOn(each, index === 0 && report.created.includes(testPackPath)),
+      ),
+    );
   await ignoreInbox(workspace.files);
   workspace.invalidate();
-  return report;
+  return { ...report, test_commands: proposed };
+}
+
+function adviceOn({ runner, command, missing }: ProposedCommand, isWritten: boolean): string[] {
+  return [
+    isWritten
+      ? `${unitPattern} runs ${runner}. Add any options that your tests need, and try it with "sluice review --draft".`
+      : `To run ${runner}, give a test pattern this command: ${command}`,
+    ...missing.map(what => `Install ${what}. "sluice init --format json" then has the fuller command.`),
+  ];
 }

@@ -1,17 +1,18 @@
 import { limits } from '../../core/base/limits';
 import { describeFault } from '../../core/evidence/freshness';
-import { judge } from '../../core/evidence/oracles';
-import { redact } from '../../core/evidence/redaction';
 import { caseResult } from '../../core/evidence/result';
+import { callsOf } from '../../core/evidence/test-command';
 import type { Verification } from '../../core/evidence/verifications';
 import { pilotConfigPath, readPilotConfig } from '../../core/formats/pilot/config';
 import type { Runtime } from '../../core/model/case';
 import type { EvidenceRecorded, LessonRecorded } from '../../core/model/event';
-import type { Blocked, CaseResult } from '../../core/model/evidence';
+import type { Blocked } from '../../core/model/evidence';
 import type { Snapshot } from '../ports/snapshot';
 import { record } from '../runs/ledger';
 import type { ReviewTarget } from '../workspace/review-target';
-import { maxOutputBytes, observed, runCase } from './run-case';
+import { runCalls } from './run-calls';
+import { runCase } from './run-case';
+import { type Executed, mergeCalls } from './test-reports';
 import { type WorkDirectory, defaultTimeoutSeconds } from './work-directory';
 
 export interface ExecutionOptions {
@@ -37,7 +38,7 @@ export async function execute(
   rerunBy?: string,
 ): Promise<EvidenceRecorded> {
   const { target, workDirectory, baseTree } = execution;
-  const result = await resultOf(verification, execution);
+  const { result, testReport, lineCoverage } = await resultOf(verification, execution);
   const edited = workDirectory.setupFault === undefined ? await workDirectory.edited() : [];
   const evidence: EvidenceRecorded = {
     type: 'evidence_recorded',
@@ -49,6 +50,7 @@ export async function execute(
     ...(workDirectory.lacking.length > 0 ? { lacked: workDirectory.lacking } : {}),
     ...(edited.length > 0 ? { edited_meanwhile: edited } : {}),
     ...(rerunBy === undefined ? {} : { rerun_by: rerunBy }),
+    ...(lineCoverage && { line_coverage: lineCoverage }),
   };
   const lessonFor = (run: string): LessonRecorded => ({
     type: 'lesson_recorded',
@@ -62,53 +64,46 @@ export async function execute(
     },
   });
   const isLesson = result.status === 'FAIL' && edited.length === 0 && workDirectory.lacking.length === 0;
+  const report = edited.length === 0 ? testReport : undefined;
   await record(target, run => ({
-    events: isLesson ? [evidence, lessonFor(run.id)] : [evidence],
+    events: [evidence, ...(report ? [report.event] : []), ...(isLesson ? [lessonFor(run.id)] : [])],
+    artifacts: report?.outlines.values(),
   }));
   return evidence;
 }
 
 async function resultOf(
-  { contract, split }: Verification,
+  verification: Verification,
   { target, workDirectory, runtime, signal, timeoutSeconds }: ExecutionOptions,
-): Promise<CaseResult> {
+): Promise<Executed> {
+  const { contract, split, reports } = verification;
   const { host } = target.workspace;
-  const block = (reason: Blocked['reason'], message: string, next_step: string): CaseResult =>
-    caseResult(contract, { reason, message, next_step });
+  const block = (reason: Blocked['reason'], message: string, next_step: string): Executed => ({
+    result: caseResult(contract, { reason, message, next_step }),
+  });
   if (workDirectory.setupFault !== undefined)
     return block('setup_failed', workDirectory.setupFault, 'Fix "setup" in the config, or what it needs.');
   if (split?.kind === 'refused') return block('command_needs_shell', split.reason, 'Then verify again.');
 
+  const { disk, env } = host;
   const processes = await host.processes();
   const cwd = workDirectory.directory;
   const [command] = contract.commands;
   if (!split || !command) {
-    const exists = async (path: string): Promise<boolean> => (await host.disk.inspect(path)) !== undefined;
-    return runCase(contract, { processes, cwd, exists, env: host.env, signal, timeoutSeconds, runtime });
+    const exists = async (path: string): Promise<boolean> => (await disk.inspect(path)) !== undefined;
+    return {
+      result: await runCase(contract, { processes, cwd, exists, env, signal, timeoutSeconds, runtime }),
+    };
   }
 
   const seconds =
     timeoutSeconds ?? target.selection.criteria.config.verify?.timeout_seconds ?? defaultTimeoutSeconds;
-  const ran = await processes.run({
-    argv: split.argv,
-    cwd,
-    timeoutMs: seconds * 1000,
-    maxOutputBytes,
-    signal,
-  });
-  if (ran.kind === 'not-found' || ran.kind === 'not-executable') {
-    const reason = ran.kind === 'not-found' ? 'executable_not_found' : 'executable_not_executable';
-    return block(
-      reason,
-      `${split.argv[0] ?? ''} could not be started.`,
-      'Install it, or correct the command.',
-    );
-  }
   // These commands inherit the whole environment, and a failing one may print it.
-  const credentials = Object.entries(host.env).flatMap(([name, value = '']) =>
+  const credentials = Object.entries(env).flatMap(([name, value = '']) =>
     /TOKEN|SECRET|PASSW|_KEY$/i.test(name) && value.length >= 8 ? [value] : [],
   );
-  const result = caseResult(contract, [await redact(judge(command, observed(ran, seconds)), credentials)]);
-  // A test runner's exit code sums up its own assertions, so unlike a case's it is a verdict.
-  return { ...result, partial_probe: false, truth_status: result.status };
+  const setting = { command, reports, disk, processes, workDirectory, seconds, credentials, signal };
+  const calls = await runCalls(callsOf(split), setting);
+  if ('reason' in calls) return { result: caseResult(contract, calls) };
+  return mergeCalls(target, verification, calls, { ranIn: cwd, credentials });
 }

@@ -1,4 +1,4 @@
-import { delimiter, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { count } from '../../core/base/wording';
 import { type Observed, judge } from '../../core/evidence/oracles';
 import { allowedVariables, credentialNames, preflight } from '../../core/evidence/preflight';
@@ -8,6 +8,7 @@ import { denial, denialNextStep } from '../../core/formats/pilot/denylist';
 import type { CaseContract, Runtime } from '../../core/model/case';
 import type { CaseResult, CommandResult } from '../../core/model/evidence';
 import type { ProcessResult, Processes } from '../ports/processes';
+import { placesOf } from './find-program';
 
 export interface CaseSetting {
   readonly processes: Processes;
@@ -71,12 +72,6 @@ export async function runCase(contract: CaseContract, setting: CaseSetting): Pro
     if (result.status !== 'PASS') break;
   }
   return caseResult(contract, results);
-}
-
-function placesOf(program: string, { cwd, env }: CaseSetting): string[] {
-  const folders = /[\\/]/.test(program) ? ['.'] : ((env.PATH ?? env.Path)?.split(delimiter) ?? []);
-  const endings = ['', ...(env.PATHEXT?.split(';') ?? [])];
-  return folders.flatMap(folder => endings.map(ending => resolve(cwd, folder, program + ending)));
 }
 
 export function observed(result: ProcessResult, seconds: number): Observed {

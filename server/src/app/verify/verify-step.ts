@@ -63,7 +63,9 @@ export async function verifyStep(
     const { baseTree } = bytes;
     const runtime = await readRuntime(target.workspace.at(target.change.base.criteriaCommit).snapshot);
     const execution = { target, workDirectory: await openDirectory(), baseTree, runtime, signal };
-    const limit = pLimit(selection.criteria.config.verify?.parallel ?? defaultParallel);
+    // A report at a named path could be read, or overwritten, by a check that runs beside its own.
+    const sharesPaths = due.some(({ verification }) => Object.values(verification.reports).some(Boolean));
+    const limit = pLimit(sharesPaths ? 1 : (selection.criteria.config.verify?.parallel ?? defaultParallel));
     const runs = due.map(checked =>
       limit(async () => {
         signal.throwIfAborted();

@@ -1,6 +1,7 @@
 import type { GateReport } from '../../app/gate/gate';
 import { groupBy } from '../../core/base/collections';
-import { count } from '../../core/base/wording';
+import { count, listed } from '../../core/base/wording';
+import { describeLineCoverage } from '../../core/evidence/line-coverage';
 import type { ApprovalSummary } from '../../core/gate/approval-summary';
 import { type Decision, type Reason, isStillToCome } from '../../core/gate/reasons';
 import { describeScope } from '../../core/selection/change';
@@ -33,6 +34,21 @@ export function bulleted(heading: string, sentences: readonly string[], style: S
   );
 }
 
+export function unprovenSection(
+  { unproven_scope, test_advice: advice }: Pick<GateReport, 'unproven_scope' | 'test_advice'>,
+  style: Style,
+): string[] {
+  const folded = `Advice on what to test, with no command: ${listed(advice.patterns)}. See "sluice preview".`;
+  return [
+    ...bulleted(
+      'Not proved',
+      unproven_scope.filter(sentence => !advice.unproven_scope.includes(sentence)),
+      style,
+    ),
+    ...(advice.patterns.length > 0 ? ['', style.dim(plain(folded))] : []),
+  ];
+}
+
 export function gateText(report: GateReport, style: Style): string[] {
   const { decision, run_id, risk_level, reasons, approvals } = report;
   const about =
@@ -48,7 +64,8 @@ export function gateText(report: GateReport, style: Style): string[] {
         `  ${signed ? 'Signed' : 'Approved'} by ${plain(approver)}: ${plain(reason)}`,
     ),
     ...reasonLines(reasons, style),
-    ...bulleted('Not proved', report.unproven_scope, style),
+    ...(report.line_coverage ? describeLineCoverage(report.line_coverage) : []).map(line => `  ${line}`),
+    ...unprovenSection(report, style),
   ];
 }
 

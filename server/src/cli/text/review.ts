@@ -3,6 +3,7 @@ import type { CasesReport } from '../../app/verify/run-cases';
 import type { Axes } from '../../core/evidence/axes';
 import { describeFault } from '../../core/evidence/freshness';
 import type { Tally } from '../../core/evidence/summary';
+import { describeCounts } from '../../core/evidence/test-results';
 import { describeEdits } from '../../core/gate/required-checks';
 import type { CaseResult } from '../../core/model/evidence';
 import type { StepReport } from '../../core/review/steps';
@@ -38,7 +39,7 @@ function resultRow(result: CaseResult, style: Style): string[] {
   return [
     plain(result.case_id),
     colour(status),
-    note,
+    result.tests ? `${note}, ${describeCounts(result.tests)}` : note,
     `${(result.duration_ms / 1000).toFixed(1)} s`,
     style.dim(plain(result.title)),
   ];
@@ -47,7 +48,8 @@ function resultRow(result: CaseResult, style: Style): string[] {
 /** Why it did not pass, and the end of what the command printed. */
 function faultLines(result: CaseResult, style: Style): string[] {
   if (result.status === 'PASS') return [];
-  const { stdout = '', stderr = '' } = result.commands.at(-1) ?? {};
+  const { stdout = '', stderr = '' } =
+    result.commands.find(({ status }) => status !== 'PASS') ?? result.commands.at(-1) ?? {};
   const output = `${stdout}\n${stderr}`.split('\n').filter(line => line.trim() !== '');
   return [
     `    ${plain(describeFault(result))}`,

@@ -3,7 +3,7 @@ import type { AuditReport, PruneReport } from '../../app/runs/keep-runs';
 import { count } from '../../core/base/wording';
 import { shortId } from '../../core/runs/history';
 import { describeScope } from '../../core/selection/change';
-import { bulleted, decisionLabel, reasonLines } from './gate';
+import { bulleted, decisionLabel, reasonLines, unprovenSection } from './gate';
 import { type Style, plain, riskColour } from './style';
 import { section, table } from './table';
 
@@ -60,7 +60,7 @@ export function runText(run: RunReport, style: Style): string[] {
     ...bulleted('Damage', run.damage, style),
     ...(run.decision ? ['', decisionLabel(run.decision, style), ...reasonLines(run.reasons, style)] : []),
     ...bulleted('Evidence', run.evidence, style),
-    ...bulleted('Not proved', run.unproven_scope, style),
+    ...unprovenSection(run, style),
     ...section(
       style.bold('Timeline'),
       table(run.timeline.map(({ time, summary }) => [style.dim(`${time.slice(0, 19)}Z`), plain(summary)])),

@@ -1,5 +1,5 @@
 import type { Digest } from '../base/digest';
-import { listed } from '../base/wording';
+import { count, listed } from '../base/wording';
 import type { CaseResult } from '../model/evidence';
 import { type EventOf, type Run, inOrder } from '../runs/run';
 import type { Verification } from './verifications';
@@ -75,8 +75,15 @@ export function describeFailure({ result, lacked }: Evidence): string {
 }
 
 /** Why a result is not a pass, in one line. */
-export function describeFault({ blocked, commands }: CaseResult): string {
+export function describeFault({ blocked, commands, tests, unread_reports = [] }: CaseResult): string {
   if (blocked) return `${blocked.message} ${blocked.next_step}`;
+  const fault = tests?.failed
+    ? `${tests.failed} of ${count(tests.failed + tests.passed, 'test')} failed.`
+    : describeAssertion(commands);
+  return [fault, ...unread_reports].join(' ');
+}
+
+function describeAssertion(commands: CaseResult['commands']): string {
   const command = commands.find(({ status }) => status !== 'PASS');
   const assertion = command?.assertions.find(({ status }) => status === 'FAIL');
   if (!command || !assertion) return '';

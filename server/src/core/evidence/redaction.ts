@@ -16,17 +16,26 @@ function cap(text: string, limit: number): string {
   return `${head}\n[The middle is cut.]\n${tail}`;
 }
 
-/** A result that is fit to store. Masking comes first, since a cut could leave part of a secret unrecognised. */
-export async function redact(result: CommandResult, credentials: readonly string[]): Promise<CommandResult> {
+function maskAll(text: string, credentials: readonly string[]): Promise<string> {
   const values = credentials
     .map(value => value.replaceAll('\r\n', '\n').trim())
     .filter(value => value.length >= shortestCredential)
     .sort((left, right) => right.length - left.length);
+  return maskSecrets(values.reduce((rest, value) => rest.replaceAll(value, '[REDACTED]'), text));
+}
+
+export async function redactText(
+  text: string,
+  credentials: readonly string[],
+  limit: number,
+): Promise<string> {
+  return cap(await maskAll(text, credentials), limit);
+}
+
+/** A result that is fit to store. Masking comes first, since a cut could leave part of a secret unrecognised. */
+export async function redact(result: CommandResult, credentials: readonly string[]): Promise<CommandResult> {
   const masked = new Map<string, Promise<string>>();
-  const mask = (text: string): Promise<string> =>
-    remember(masked, text, () =>
-      maskSecrets(values.reduce((rest, value) => rest.replaceAll(value, '[REDACTED]'), text)),
-    );
+  const mask = (text: string): Promise<string> => remember(masked, text, () => maskAll(text, credentials));
 
   const redactAssertion = async (assertion: AssertionResult): Promise<AssertionResult> => {
     if (assertion.type !== 'stdout' && assertion.type !== 'stderr') return assertion;

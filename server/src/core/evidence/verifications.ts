@@ -1,5 +1,4 @@
 import type { Plan } from '../../generated/plan';
-import { type SplitCommand, splitCommand } from '../base/commands';
 import { digestOf } from '../base/digest';
 import { type Place, startOfFile } from '../base/span';
 import { matchingCases } from '../criteria/cases';
@@ -7,7 +6,9 @@ import type { PathIndex } from '../globs/path-index';
 import type { CaseContract } from '../model/case';
 import type { EvidenceLevel } from '../model/criteria';
 import type { VerifyCommand } from '../model/rule';
+import type { NamedReports } from '../model/test-report';
 import type { Selection } from '../selection/select';
+import { type Reports, type TestCommand, reportsOf, splitTestCommand } from './test-command';
 
 /** One thing to run for a change. A plain command is held as a case of one command, and so has the same result. */
 export interface Verification {
@@ -17,7 +18,8 @@ export interface Verification {
   /** For people to read. */
   readonly command: string;
   /** Absent for a case, whose commands are for a shell. */
-  readonly split: SplitCommand | undefined;
+  readonly split: TestCommand | undefined;
+  readonly reports: Reports;
   /** Whether the gate waits for it. Any blocking failure counts, required or not. */
   readonly isRequired: boolean;
 }
@@ -47,13 +49,14 @@ export function verificationsFor(
       ),
     );
   const ofPatterns = patterns.flatMap(
-    ({ pack, pattern: { id, command, evidenceLevel: level, file, span } }) =>
+    ({ pack, pattern: { id, command, reports, evidenceLevel: level, file, span } }) =>
       command === undefined
         ? []
         : [
             commandVerification('pattern', `${pack.id}/${id}`, {
               id,
               command,
+              reports,
               level,
               file,
               span,
@@ -81,7 +84,13 @@ export function verificationsFor(
     // A dropped pattern is one that nobody is asked to design. A case that exists for it still runs.
     tests.flatMap(({ selected, dropped }) => [...selected, ...dropped].map(({ pattern }) => pattern.id)),
   );
-  return [...ofRules, ...ofPatterns, ...ofPlan, ...cases.filter(({ draft }) => !draft).map(caseVerification)];
+  // A threshold cannot be judged until the lines are measured.
+  const commands = [...ofRules, ...ofPatterns, ...ofPlan].map(each =>
+    criteria.config.line_coverage?.min_percent && each.reports.coverage !== undefined
+      ? { ...each, isRequired: each.contract.blocking }
+      : each,
+  );
+  return [...commands, ...cases.filter(({ draft }) => !draft).map(caseVerification)];
 }
 
 export function caseVerification(contract: CaseContract): Verification {
@@ -92,6 +101,7 @@ export function caseVerification(contract: CaseContract): Verification {
     contract,
     command,
     split: undefined,
+    reports: {},
     isRequired: contract.blocking,
   };
 }
@@ -100,24 +110,27 @@ interface CommandSpec extends Place, Pick<VerifyCommand, 'command' | 'args' | 'b
   readonly id: string;
   readonly level: EvidenceLevel;
   readonly patternId?: string;
+  readonly reports?: NamedReports | undefined;
 }
 
 function commandVerification(kind: Verification['kind'], key: string, spec: CommandSpec): Verification {
-  const { id, file, span, args, blocking, level, patternId } = spec;
+  const { id, file, span, args, blocking, level, patternId, reports } = spec;
   const command = [spec.command, ...(args ?? [])].join(' ');
   const exitsZero = { id: 'exit-code', type: 'exit_code', operator: 'equals', expected: 0 } as const;
   const contract: CaseContract = {
     ...{ id, file, span, blocking, patternId, title: command, evidenceLevel: level },
-    hash: digestOf(JSON.stringify([spec.command, args, level])).slice('sha256:'.length),
+    hash: digestOf(JSON.stringify([spec.command, args, level, ...(reports ? [reports] : [])])).slice(
+      'sha256:'.length,
+    ),
     kind: 'command',
     commands: [{ id, file, span, run: command, assertions: [exitsZero] }],
     requires: { fixtures: [], binaries: [], env: [], hint: undefined },
     ...{ triggers: [], excludes: [], unmetRequirements: [], dimension: undefined, timeoutSeconds: undefined },
     ...{ draft: false, declaredProbe: false, needsPreparedEnvironment: false },
   };
-  const split: SplitCommand = args?.length
-    ? { kind: 'argv', argv: [spec.command, ...args] }
-    : splitCommand(spec.command);
+  const split: TestCommand = args?.length
+    ? { kind: 'argv', argv: [spec.command, ...args], env: {} }
+    : splitTestCommand(spec.command);
   // A selected pattern is advice on what to test, so leaving it unrun is unproven scope and no more.
   return {
     key: `${kind}:${key}`,
@@ -125,6 +138,7 @@ function commandVerification(kind: Verification['kind'], key: string, spec: Comm
     contract,
     command,
     split,
+    reports: reportsOf(command, reports),
     isRequired: blocking && kind !== 'pattern',
   };
 }

@@ -3,7 +3,7 @@ import type { ToolEntry } from '../../generated/config';
 import { groupBy, remember } from '../base/collections';
 import { count } from '../base/wording';
 import { isAbsolute, spellingsOf, tidy } from '../formats/path-spellings';
-import type { Report, ReportContent, ReportedPath } from '../model/report';
+import type { Report, ReportedFinding, ReportedPath } from '../model/report';
 
 export interface RepositoryFiles {
   /** Absolute, in the platform's own spelling. */
@@ -39,7 +39,7 @@ export function withSavedBases(report: Report, tools: Readonly<Record<string, To
 
 /** Maps a report's paths to the repository's files. Every answer comes from the list, so none is outside it. */
 export function resolvePaths(
-  report: Pick<ReportContent, 'findings'>,
+  report: { readonly findings: readonly Pick<ReportedFinding, 'path'>[] },
   repository: RepositoryFiles,
 ): ResolvedPaths {
   const keyOf = ({ text, isUri, base, savedBase }: ReportedPath): string =>

@@ -18,6 +18,8 @@ export interface CarryingFacts {
   readonly lineage: Lineage;
   /** The cited fixes whose lines the present change still holds. */
   readonly fixesInPlace: ReadonlySet<CitedFix>;
+  /** The keys of the present change's checks that report each test. */
+  readonly testChecks: ReadonlySet<string>;
 }
 
 /** What one source reported on one run, perhaps in several parts. */

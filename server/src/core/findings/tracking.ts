@@ -5,6 +5,7 @@ import type { EventOf } from '../runs/run';
 import { touchedPaths } from '../selection/change';
 import { isDismissal, latestTriages } from './dismissals';
 import { type Effect, effectOf } from './effect';
+import { failedTestEnding } from './failed-tests';
 import type { Occurrence } from './occurrences';
 import { type CarryingFacts, filesConcerned, resolutionTest } from './resolution';
 
@@ -21,7 +22,9 @@ const weights: readonly Effect['kind'][] = [
 /** The findings that have not ended: each fingerprint once, most urgent first. */
 export function trackFindings(occurrences: readonly Occurrence[], facts: CarryingFacts): Occurrence[] {
   const { history, now } = facts;
-  const hasEnded = resolutionTest(facts);
+  const [isResolved, hasPassed] = [resolutionTest(facts), failedTestEnding(facts)];
+  const hasEnded = (occurrence: Occurrence): boolean =>
+    occurrence.report?.origin.kind === 'verify' ? hasPassed(occurrence) : isResolved(occurrence);
   const relevanceOf = relevanceTest(facts);
   const triages = latestTriages(history);
 

@@ -51,7 +51,9 @@ function isRedone(
   const later = history.related.flatMap(run => {
     const reports = run
       .all('report_recorded')
-      .filter(({ order, origin }) => order > event.order && !['embedded', 'gate'].includes(origin.kind))
+      .filter(
+        ({ order, origin }) => order > event.order && !['embedded', 'gate', 'verify'].includes(origin.kind),
+      )
       .filter(({ report }) => report.sources.some(({ kind }) => kind === event.source_kind));
     return reports.length > 0 ? { run, reports, covers: reports.flatMap(({ covers = [] }) => covers) } : [];
   });

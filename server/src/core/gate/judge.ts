@@ -34,6 +34,8 @@ export interface GateFacts {
   readonly checks: readonly RequiredCheck[];
   /** Files that need a review, and that no reviewer can be shown. */
   readonly unreviewable: readonly string[];
+  /** How far the changed lines that ran fall short of the config's threshold, as a sentence. */
+  readonly lineCoverageShortfall?: string | undefined;
   readonly overclaims: readonly Overclaim[];
   readonly questions: readonly string[];
   readonly approvals: readonly ValidApproval[];
@@ -181,13 +183,14 @@ function checkReasons({ kind, name, status, detail, nextStep }: RequiredCheck, f
 }
 
 function judgementReasons(facts: GateFacts): Reason[] {
-  const { risk, unreviewable, overclaims, questions } = facts;
+  const { risk, unreviewable, lineCoverageShortfall: shortfall, overclaims, questions } = facts;
   const rewrite = 'The change edits or removes past judgments, which are only ever added to.';
   const unshown = `A review is required, and no reviewer can be shown ${listed(unreviewable)}.`;
   return [
     ...(risk.level === 'Cliff' ? [forPerson(facts, 'cliff', 'cliff', `The risk is Cliff. ${risk.why}`)] : []),
     ...(facts.rewritesJudgments ? [forPerson(facts, 'judgments_rewritten', 'judgments', rewrite)] : []),
     ...(unreviewable.length > 0 ? [forPerson(facts, 'unreviewable_file', 'unreviewable', unshown)] : []),
+    ...(shortfall === undefined ? [] : [forPerson(facts, 'line_coverage_low', 'line_coverage', shortfall)]),
     ...overclaims.map(({ code, message, claim = message }) =>
       forPerson(facts, code, `overclaim:${digestOf(claim)}`, message),
     ),

@@ -29,6 +29,7 @@ export const reasonDecisions = {
   outdated_blocker: 'needs_approval',
   unsupported_finding: 'needs_approval',
   unreviewable_file: 'needs_approval',
+  line_coverage_low: 'needs_approval',
   check_waived: 'needs_approval',
   judgments_rewritten: 'needs_approval',
   overclaim: 'needs_approval',

@@ -61,7 +61,9 @@ function verifyCheck(
     const nextStep = `Fix the change. If the test is flaky, a person runs: ${commandLine('verify --rerun')}`;
     return [{ ...check, status: 'failed', detail: describeFailure(evidence), nextStep }];
   }
-  if (!isRequired || evidence?.result.status === 'PASS') return [];
+  // A report that cannot be read may hold a failure, so even a pattern's is waited for.
+  const isUnread = contract.blocking && evidence?.result.blocked?.reason === 'report_unreadable';
+  if (!(isRequired || isUnread) || evidence?.result.status === 'PASS') return [];
   const nextStep = waiting ?? `Run: ${commandLine('verify')}`;
   const detail = evidence
     ? describeFault(evidence.result)

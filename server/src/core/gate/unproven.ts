@@ -1,7 +1,11 @@
 import { groupBy } from '../base/collections';
 import { count, listed } from '../base/wording';
+import { unprovenLines } from '../evidence/line-coverage';
 import type { HiddenPath } from '../model/change';
+import type { TestPattern } from '../model/criteria';
 import type { RecordedReport } from '../model/report';
+import type { LineCoverage, TestAdvice } from '../model/test-report';
+import type { Progress } from '../review/progress';
 import type { Reviews } from '../review/reviews';
 import type { Selection } from '../selection/select';
 
@@ -12,6 +16,8 @@ export interface UnprovenFacts {
   readonly reviews: Reviews;
   /** The patterns that have fresh passing evidence. */
   readonly provenPatterns: ReadonlySet<string>;
+  readonly advice: TestAdvice;
+  readonly lineCoverage: LineCoverage | undefined;
   readonly unscanned: readonly HiddenPath[];
   readonly hidden: readonly HiddenPath[];
   /** What other parts of the run declare. */
@@ -23,25 +29,19 @@ export function unprovenScope(facts: UnprovenFacts): string[] {
   const { rules, tests, criteria } = facts.selection;
   const fired = rules.filter(({ fires }) => fires).map(({ rule }) => rule.id);
   const selected = tests.flatMap(selection => selection.selected.map(({ pattern }) => pattern));
-  const unrun = selected
-    .filter(({ id }) => !facts.provenPatterns.has(id))
-    .map(({ id, name }) => `${id} ${name}`);
+  const isChecked = ({ id }: TestPattern): boolean => !facts.advice.patterns.includes(id);
 
   const { reports, missing, unreviewable } = facts.reviews;
   const uncovered = [...missing, ...unreviewable];
 
   const sentences = [
+    ...(facts.lineCoverage ? unprovenLines(facts.lineCoverage) : []),
     ...(reports.length > 0 || fired.length === 0
       ? []
       : [`No reviewer has looked at ${count(fired.length, 'rule')}: ${listed(fired)}.`]),
     ...(reports.length > 0 && uncovered.length > 0 ? [describeGap(uncovered)] : []),
-    ...tests.flatMap(({ dropped }) =>
-      dropped.map(
-        ({ pattern, classes }) =>
-          `${pattern.id} ${pattern.name} is required by ${classes.join(', ')} but was dropped.`,
-      ),
-    ),
-    ...(unrun.length > 0 ? [`No passing evidence for ${listed(unrun)}.`] : []),
+    ...patternGaps(tests, isChecked, facts.provenPatterns),
+    ...facts.advice.unproven_scope,
     ...selected.flatMap(({ id, doesNotProve }) =>
       facts.provenPatterns.has(id) && doesNotProve ? [`${id} does not prove: ${doesNotProve}`] : [],
     ),
@@ -60,6 +60,42 @@ export function unprovenScope(facts: UnprovenFacts): string[] {
     ...facts.declared,
   ];
   return [...new Set(sentences)];
+}
+
+export const noAdvice: TestAdvice = { patterns: [], unproven_scope: [] };
+
+/** A pattern that no command or case serves can never have evidence, so it is only advice on what to test. */
+export function testAdvice({ selection: { tests }, verified }: Progress): TestAdvice {
+  const served = new Set(verified.map(({ verification }) => verification.contract.patternId));
+  const isAdvice = ({ id }: TestPattern): boolean => !served.has(id);
+  const patterns = tests.flatMap(({ selected, dropped }) =>
+    [...selected, ...dropped].map(({ pattern }) => pattern),
+  );
+  return {
+    patterns: [...new Set(patterns.filter(isAdvice).map(({ id }) => id))],
+    unproven_scope: patternGaps(tests, isAdvice, new Set()),
+  };
+}
+
+function patternGaps(
+  tests: Selection['tests'],
+  isWanted: (pattern: TestPattern) => boolean,
+  proven: ReadonlySet<string>,
+): string[] {
+  const unrun = tests
+    .flatMap(({ selected }) => selected)
+    .filter(({ pattern }) => isWanted(pattern) && !proven.has(pattern.id))
+    .map(({ pattern }) => `${pattern.id} ${pattern.name}`);
+  return [
+    ...tests
+      .flatMap(({ dropped }) => dropped)
+      .filter(({ pattern }) => isWanted(pattern))
+      .map(
+        ({ pattern, classes }) =>
+          `${pattern.id} ${pattern.name} is required by ${classes.join(', ')} but was dropped.`,
+      ),
+    ...(unrun.length > 0 ? [`No passing evidence for ${listed(unrun)}.`] : []),
+  ];
 }
 
 export function describeGap(paths: readonly string[]): string {

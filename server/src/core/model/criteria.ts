@@ -7,6 +7,7 @@ import type { FileDiff } from './change';
 import type { FileProblem, Problem } from './problem';
 import type { Glob, PathSet, RiskRule, Rule } from './rule';
 import type { Syntax } from './syntax';
+import type { NamedReports } from './test-report';
 
 export type EvidenceLevel = NonNullable<TestPatternEntry['evidence_level']>;
 export type SkillProfile = NonNullable<Config['skill_profiles']>[number]['profile'];
@@ -21,6 +22,7 @@ export interface TestPattern extends Place {
   readonly proves: string | undefined;
   readonly doesNotProve: string | undefined;
   readonly command: string | undefined;
+  readonly reports: NamedReports | undefined;
 }
 
 export interface ChangeClass extends Place, PathSet {

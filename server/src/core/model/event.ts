@@ -8,6 +8,7 @@ import type { ChangedFile, Scope } from './change';
 import type { CaseResult } from './evidence';
 import type { Anchor, FindingSource } from './finding';
 import type { RecordedReport } from './report';
+import type { FileLineCoverage } from './test-report';
 
 // These shapes are stored for ever. Add optional keys and new events; never rename one or change its meaning.
 
@@ -39,7 +40,7 @@ export interface RunStarted {
 }
 
 export type ReportOrigin =
-  | { readonly kind: 'import' | 'embedded' | 'gate' | 'reviewer'; readonly name: string }
+  | { readonly kind: 'import' | 'embedded' | 'gate' | 'reviewer' | 'verify'; readonly name: string }
   | {
       readonly kind: 'dropped';
       readonly name: string;
@@ -96,6 +97,8 @@ export interface ReportRecorded {
   /** Earlier findings whose flagged text the covered files no longer held. */
   readonly outdated?: readonly Digest[];
   readonly fixed?: readonly CitedFix[];
+  /** The tests that had failed before and passed here, by their findings' rule ids. */
+  readonly passed_tests?: readonly string[];
 }
 
 /** A reply or report arrived and could not be read. It may hold a blocker. */
@@ -197,6 +200,8 @@ export interface EvidenceRecorded {
   readonly edited_meanwhile?: readonly string[];
   /** Only a person's rerun takes the place of a failure. */
   readonly rerun_by?: string;
+  /** The changed files that its line coverage reports hold. */
+  readonly line_coverage?: readonly FileLineCoverage[];
 }
 
 export interface Lesson {

@@ -1,5 +1,6 @@
 import type { Assertion, CaseKind, Dimension } from './case';
 import type { EvidenceLevel } from './criteria';
+import type { TestCounts } from './test-report';
 
 // Runs store these as JSON, so a key may be added but never renamed.
 
@@ -19,6 +20,8 @@ export interface Blocked {
     | 'command_needs_shell'
     | 'setup_failed'
     | 'output_cut'
+    | 'report_unreadable'
+    | 'no_tests_ran'
     | 'swqa_gate_unmet';
   readonly message: string;
   readonly next_step: string;
@@ -68,6 +71,10 @@ export interface CaseResult {
   readonly duration_ms: number;
   /** Those that were reached, in order. */
   readonly commands: readonly CommandResult[];
+  /** From the JUnit reports of all its calls. */
+  readonly tests?: TestCounts;
+  /** Why a report that the command promised was not read. */
+  readonly unread_reports?: readonly string[];
 }
 
 export interface Overclaim {

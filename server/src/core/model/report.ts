@@ -11,7 +11,8 @@ export type ReportFormat =
   | 'river-output'
   | 'river-artifact'
   | 'river-run'
-  | 'verdict';
+  | 'verdict'
+  | 'junit';
 
 export type ColumnUnit = 'utf-16' | 'code-point' | 'byte';
 

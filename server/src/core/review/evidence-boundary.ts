@@ -3,10 +3,13 @@ import { matchingCases } from '../criteria/cases';
 import { type Axes, type Tested, axesOf } from '../evidence/axes';
 import { type Checked, describeFault } from '../evidence/freshness';
 import { supports } from '../evidence/levels';
+import { describeLineCoverage } from '../evidence/line-coverage';
 import { checkTestDesign } from '../evidence/test-design';
+import { describeCounts } from '../evidence/test-results';
 import { PathIndex } from '../globs/path-index';
 import type { ReportRecorded } from '../model/event';
 import type { Overclaim } from '../model/evidence';
+import type { LineCoverage } from '../model/test-report';
 import type { Selection } from '../selection/select';
 import { type Progress, isSameModel } from './progress';
 
@@ -116,8 +119,13 @@ function caveatsOf({
 }
 
 /** All that has looked at these bytes, each as a sentence. */
-export function describeEvidence({ runs, verified }: Progress): string[] {
-  const sources = runs.flatMap(run => run.all('report_recorded').flatMap(({ report }) => report.sources));
+export function describeEvidence(
+  { runs, verified }: Progress,
+  lineCoverage: LineCoverage | undefined,
+): string[] {
+  const sources = runs
+    .flatMap(run => run.all('report_recorded'))
+    .flatMap(({ origin, report }) => (origin.kind === 'verify' ? [] : report.sources));
   return [
     ...new Set(
       sources.map(
@@ -127,11 +135,12 @@ export function describeEvidence({ runs, verified }: Progress): string[] {
     ),
     ...verified.flatMap(({ evidence }) => {
       if (!evidence) return [];
-      const { case_id, title, status, truth_status, evidence_level } = evidence.result;
+      const { case_id, title, status, truth_status, evidence_level, tests } = evidence.result;
       return [
-        `${case_id}: ${truth_status === 'PASS' ? `PASS, ${evidence_level}` : status === 'PASS' ? truth_status : status} (${title})`,
+        `${case_id}: ${truth_status === 'PASS' ? `PASS, ${evidence_level}` : status === 'PASS' ? truth_status : status}${tests ? `, ${describeCounts(tests)}` : ''} (${title})`,
       ];
     }),
+    ...(lineCoverage ? describeLineCoverage(lineCoverage) : []),
   ];
 }
 

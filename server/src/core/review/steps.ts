@@ -12,6 +12,8 @@ export interface Step {
   readonly name: string;
   /** Steps that come earlier in the list. */
   readonly needs: readonly string[];
+  /** Earlier steps that it waits for, and that do not hold it back when they fail. */
+  readonly after?: readonly string[];
   /** `redo` asks it not to reuse an earlier result. */
   readonly run: (redo: boolean) => Promise<StepResult>;
 }
@@ -34,9 +36,10 @@ export async function runSteps(
   const redone = new Set<string>();
   const started = new Map<string, Promise<StepReport & { readonly obstacle: string | undefined }>>();
 
-  for (const { name, needs, run } of steps) {
+  for (const { name, needs, after = [], run } of steps) {
     if (name === repair || needs.some(need => redone.has(need))) redone.add(name);
     const finish = Promise.all(needs.flatMap(need => started.get(need) ?? [])).then(async before => {
+      await Promise.all(after.flatMap(earlier => started.get(earlier) ?? []));
       const inherited = before.find(({ obstacle }) => obstacle !== undefined)?.obstacle;
       const result: StepResult =
         inherited === undefined

@@ -29,6 +29,7 @@ export function configIdentity({ criteria, rules, tests, risk }: Selection): Con
           pattern.command,
           pattern.proves,
           pattern.doesNotProve,
+          ...(pattern.reports ? [pattern.reports] : []),
         ]),
       ),
     ),

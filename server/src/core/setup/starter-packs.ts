@@ -6,6 +6,9 @@ export interface StarterOptions {
   readonly full: boolean;
 }
 
+/** The built-in pattern that every change to source code selects. */
+export const unitPattern = 'TP-11';
+
 const packId = (project: string, suffix: string): string =>
   JSON.stringify(`${project.replace(/\s+/g, '-')}-${suffix}`);
 const renamed = (text: string, id: string): string =>
@@ -34,16 +37,21 @@ export function starterPerspectives({ project, full }: StarterOptions): string {
 `;
 }
 
-export function starterTestPatterns({ project, full }: StarterOptions): string {
+export function starterTestPatterns({ project, full }: StarterOptions, command?: string): string {
   const id = packId(project, 'tests');
-  if (full) return renamed(builtinTestsSource.text, id);
+  const key = `"id": "${unitPattern}",`;
+  const setting = `"command": ${JSON.stringify(command ?? 'npm test')}`;
+  if (full) {
+    const text = renamed(builtinTestsSource.text, id);
+    return command === undefined ? text : text.replace(key, () => `${key}\n      ${setting},`);
+  }
   return `{
   "pack_id": ${id},
   "version": "1.0.0",
   // Starts from the built-in classes and patterns. An entry with a built-in id overrides the fields that it sets.
   "extends": "builtin",
   "patterns": [
-    // { "id": "TP-11", "command": "npm test" }
+    ${command === undefined ? '// ' : ''}{ ${key} ${setting} }
   ]
 }
 `;

@@ -11,6 +11,7 @@ import { type Outcome, type RepositoryParams, request } from './review';
 
 export type { GateReport } from '../../app/gate/gate';
 export type { RunReport, RunSummary } from '../../app/gate/show-runs';
+export type { FileLineCoverage } from '../../core/model/test-report';
 export type { Decision, Reason } from '../../core/gate/reasons';
 
 interface ShownRuns {

@@ -8,6 +8,7 @@ import { contentSpan, fieldOf, stringsOf } from '../../documents/tree';
 import type { EvidenceLevel, ParsedFile, Source, TestPack } from '../../model/criteria';
 import type { Problem } from '../../model/problem';
 import type { StringNode } from '../../model/syntax';
+import type { NamedReports } from '../../model/test-report';
 import { readJsonFile } from '../json-file';
 import { builtinTestsLayer } from './builtin';
 import { Entry, duplicateIds, packEntry, packIdentity, versionProblems } from './entries';
@@ -60,8 +61,14 @@ function testPackOf(pack: Entry): TestPack {
       proves: entry.text('proves'),
       doesNotProve: entry.text('does_not_prove'),
       command: entry.text('command'),
+      reports: namedReports(entry.child('reports')),
     })),
   };
+}
+
+function namedReports(entry: Entry): NamedReports | undefined {
+  const [junit, coverage] = [entry.text('junit'), entry.text('coverage')];
+  return (junit ?? coverage) === undefined ? undefined : { junit, coverage };
 }
 
 function entryProblems(pack: Entry): Problem[] {

@@ -5,6 +5,7 @@ import { Refusal } from '../../base/refusal';
 import type { FileDiff } from '../../model/change';
 import type { Source } from '../../model/criteria';
 import type { CoveredFile } from '../../model/event';
+import type { LineCoverage } from '../../model/test-report';
 import { maskSecrets, maskerFor } from '../../secrets/mask';
 import { touchedPaths } from '../../selection/change';
 import type { RuleSelection } from '../../selection/rules';
@@ -19,6 +20,7 @@ import {
   bullets,
   constitutionSection,
   diffNotes,
+  lineCoverageSection,
   omittedSection,
   precedentsSection,
   ruleSection,
@@ -32,6 +34,7 @@ export interface BriefInput {
   /** Those that do not fire are ignored. */
   readonly rules: readonly RuleSelection[];
   readonly settled?: readonly SettledCheck[];
+  readonly lineCoverage?: LineCoverage | undefined;
   readonly constitution?: readonly Source[];
   readonly precedents?: string;
   readonly lessons?: readonly string[];
@@ -78,6 +81,7 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
     active_rules: precedentsSection(input.precedents ?? ''),
     lessons: bullets(input.lessons ?? []),
     settled_by_tools: settledSection(input.settled ?? []),
+    line_coverage: lineCoverageSection(input.lineCoverage),
     open_blockers: blockersSection(input.blockers ?? []),
     requirement: input.requirement ?? '',
     language: input.language ?? '',

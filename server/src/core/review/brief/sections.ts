@@ -1,8 +1,10 @@
 import { count } from '../../base/wording';
+import { describeLineCoverage, unprovenLines } from '../../evidence/line-coverage';
 import { quotePath } from '../../formats/diff/unified-diff';
 import type { ChangedFile } from '../../model/change';
 import type { Source } from '../../model/criteria';
 import type { Guidance, Rule } from '../../model/rule';
+import type { LineCoverage } from '../../model/test-report';
 
 export interface SettledCheck {
   readonly source: string;
@@ -67,6 +69,20 @@ export function settledSection(checks: readonly SettledCheck[]): string {
       return `${source}${served}: ${count(findings, 'finding')}`;
     }),
   );
+}
+
+export function lineCoverageSection(coverage: LineCoverage | undefined): string {
+  if (!coverage) return '';
+  const quoted = <T extends { readonly path: string }>(file: T): T => ({
+    ...file,
+    path: quotePath(file.path),
+  });
+  const safe = {
+    ...coverage,
+    files: coverage.files.map(quoted),
+    unmeasured: coverage.unmeasured.map(quoted),
+  };
+  return bullets([...describeLineCoverage(safe), ...unprovenLines(safe)]);
 }
 
 export function omittedSection(files: readonly OmittedFile[]): string {

@@ -15,7 +15,7 @@ export interface PublishContext {
 }
 
 export async function gatherMaterial(assessment: Assessment, around: PublishContext): Promise<Material> {
-  const { target, history, facts, verdict, unproven, progress } = assessment;
+  const { target, history, facts, verdict, unproven, progress, lineCoverage } = assessment;
   const { snapshot, isDraftPullRequest } = around;
   const [commit, added, { cases }] = await Promise.all([
     commitOf(target),
@@ -34,7 +34,7 @@ export async function gatherMaterial(assessment: Assessment, around: PublishCont
     checks: facts.checks,
     findings: facts.findings,
     hunks: new Map([...added].map(([path, { hunks }]) => [path, hunks])),
-    evidence: describeEvidence(progress),
+    evidence: describeEvidence(progress, lineCoverage),
     casesByIssue: new Map(
       openIssues.map(issue => [
         issue.number,
