@@ -23,6 +23,7 @@ const shared = {
 };
 
 const parts = {};
+const treeSitter = 'node_modules/@vscode/tree-sitter-wasm/wasm';
 
 /** Gives each module that the server's own code requires a file of its own, which is not read until then. */
 const lazyParts = {
@@ -39,7 +40,7 @@ const lazyParts = {
 
 /** Bundled packages ask that their licences travel with them. */
 async function writeNotices(builds) {
-  const inputs = builds.flatMap(result => Object.keys(result.metafile.inputs));
+  const inputs = [treeSitter, ...builds.flatMap(result => Object.keys(result.metafile.inputs))];
   const packages = new Set(inputs.flatMap(path => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
   const notices = await Promise.all(
     [...packages].sort().map(async folder => {
@@ -91,6 +92,17 @@ async function buildServer() {
   return { metafile: result.metafile, outputFiles: pieces.flat() };
 }
 
+/** The runtime as it is, and the grammars that have a query. */
+async function copyParsers() {
+  const queries = await readdir(join(root, 'server/src/adapters/parsers/queries'));
+  const grammars = ['tsx', ...queries.map(file => basename(file, '.scm'))];
+  await mkdir(join(root, 'dist/parsers'));
+  for (const file of ['.js', '.wasm', ...grammars.map(name => `-${name}.wasm`)].map(
+    end => `tree-sitter${end}`,
+  ))
+    await copyFile(join(root, treeSitter, file), join(root, 'dist/parsers', file));
+}
+
 async function bundle() {
   const builds = await Promise.all([
     buildServer(),
@@ -124,6 +136,7 @@ async function writeDist(builds) {
     ...builds.flatMap(result => result.outputFiles).map(({ path, contents }) => writeFile(path, contents)),
     writeFile(join(root, 'dist/package.json'), '{ "type": "commonjs" }\n'),
     copyFile(join(root, 'node_modules/node-sqlite3-wasm/dist', wasm), join(root, 'dist', wasm)),
+    copyParsers(),
   ]);
   await chmod(join(root, 'dist/sluice.js'), 0o755);
   // Without the notices, setup.js builds again, so a debug build is never packaged or benchmarked.

@@ -1,4 +1,5 @@
 // Turns schemas/ into types and precompiled validators, since compiling at start-up costs over 100 ms.
+import { createHash } from 'node:crypto';
 import { mkdir, readFile, readdir, writeFile } from 'node:fs/promises';
 import { Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
@@ -47,6 +48,24 @@ export function validate(value) {
   );
 }
 
+/** Cached facts are named after all that made them, so that another build never reads them. */
+async function generateQueries() {
+  const folder = 'server/src/adapters/parsers/queries/';
+  const queries = {};
+  for (const file of (await readdir(new URL(folder, root))).sort())
+    queries[file.replace('.scm', '')] = await read(folder + file);
+  const makers = [
+    'server/src/core/code/facts.ts',
+    'server/src/adapters/parsers/tree-sitter.ts',
+    'node_modules/@vscode/tree-sitter-wasm/package.json',
+  ];
+  const hash = createHash('sha256').update(JSON.stringify([queries, await Promise.all(makers.map(read))]));
+  await write(
+    'queries.ts',
+    `export const queries = ${JSON.stringify(queries)};\nexport const factsVersion = '${hash.digest('hex').slice(0, 12)}';\n`,
+  );
+}
+
 export async function generate() {
   await mkdir(target, { recursive: true });
   const files = await readdir(new URL('schemas/', root), { recursive: true });
@@ -59,11 +78,14 @@ export async function generate() {
         }),
       ),
   );
+  await generateQueries();
 
   // The packs are embedded as text, so that built-in rules have ranges like any others.
   const texts = {
     builtinPerspectivesText: await read('server/packs/perspectives.json'),
     builtinTestPatternsText: await read('server/packs/test-patterns.json'),
+    firstPerspectivesText: await read('server/packs/perspectives-1.json'),
+    firstTestPatternsText: await read('server/packs/test-patterns-1.json'),
     builtinPromptText: await read('server/packs/reviewer-prompt.txt'),
     version: JSON.parse(await read('package.json')).version,
   };

@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { corpus, edit, git, monorepoPaths, repository, skillsIn, sourceFiles } from './inputs.js';
 import { local, run, sideBySide, sluice, timed } from './measure.js';
@@ -8,6 +8,12 @@ function nodeAndStatus(root) {
     run(root, [process.execPath, '-e', '0']);
     git(root, 'status', '-uall');
   });
+}
+
+/** Times a command that finds no facts cached. */
+function cold(root, args) {
+  rmSync(join(root, '.git/sluice-cache'), { recursive: true, force: true });
+  return timed(() => sluice(root, args));
 }
 
 export function check(scratch) {
@@ -33,7 +39,7 @@ export function preview(scratch) {
     throw new Error('preview missed some files.');
   const previews = sideBySide(
     11,
-    () => timed(() => sluice(root, args)),
+    () => cold(root, args),
     () => nodeAndStatus(root),
   );
 
@@ -41,11 +47,11 @@ export function preview(scratch) {
   git(root, 'checkout', '--quiet', '--', '.');
   const hooks = sideBySide(
     11,
-    () => timed(() => sluice(root, ['gate', '--hook'])),
+    () => cold(root, ['gate', '--hook']),
     () => nodeAndStatus(root),
   );
   return [
-    { work: 'cold preview, 100 of 100,000 files', ...previews, unit: 'ms', atMost: 2 },
+    { work: 'cold preview, 100 of 100,000 files', ...previews, unit: 'ms', atMost: 3 },
     { work: 'gate --hook, 20 of 100,000 files', ...hooks, unit: 'ms', atMost: 3 },
   ];
 }

@@ -6,14 +6,17 @@ import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { check, preview } from './commands.js';
 import { local } from './measure.js';
+import { pullRequests } from './pull-requests.js';
 import { scaling } from './scaling.js';
 import { selection } from './selection.js';
 import { keystrokes, memory } from './servers.js';
 
 const groups = { check, selection, preview, keystrokes, memory, scaling };
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(groups);
+const named = process.argv.slice(2);
+// It needs clones and times nothing, so it runs only when it is named.
+const chosen = named.length > 0 ? named.filter(name => name !== 'pull-requests') : Object.keys(groups);
 if (chosen.some(name => !(name in groups)))
-  throw new Error(`The groups are ${Object.keys(groups).join(', ')}.`);
+  throw new Error(`The groups are ${Object.keys(groups).join(', ')} and pull-requests.`);
 
 // Node would load these at every start, which adds the same to both sides and flatters the ratio.
 delete process.env.NODE_EXTRA_CA_CERTS;
@@ -31,8 +34,11 @@ try {
   });
   const inside = createRequire(import.meta.url)(outfile);
 
-  console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}\n`);
-  console.log('| Work | Sluice | Baseline | Ratio | Target |\n| --- | --- | --- | --- | --- |');
+  if (named.includes('pull-requests')) await pullRequests(inside);
+  if (chosen.length > 0) {
+    console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}\n`);
+    console.log('| Work | Sluice | Baseline | Ratio | Target |\n| --- | --- | --- | --- | --- |');
+  }
   for (const name of chosen) {
     for (const { work, ours, baseline, unit, atMost } of await groups[name](scratch, inside)) {
       const show = value => `${value.toFixed(value < 20 ? 1 : 0)} ${unit}`;

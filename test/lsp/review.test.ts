@@ -82,6 +82,32 @@ test('follows an unsaved trigger glob, and starts no git while it is typed', asy
   await shown(server).toEqual([['src/a.ts', 'A']]);
 });
 
+test('follows unsaved lines and an unsaved line pattern, and starts no git while they are typed', async () => {
+  const repo = repository({ [packPath]: pack('A'), 'src/a.ts': 'a();\n', 'src/b.ts': 'pay();\n' });
+  const trace = new TestFolder().path('trace');
+  const server = await startServer([repo.write({ 'src/a.ts': 'b();\n' }).root], {
+    env: { GIT_TRACE: trace },
+  });
+  const withLines = pattern => pack('A').replace('"trigger_paths"', `"trigger_lines":["${pattern}"],$&`);
+  const reasons = () =>
+    eventually(() =>
+      latest(server).repositories[0].preview.value.rules[0].matches.map(
+        ({ file, line, reason }) => `${file}:${line} ${reason}`,
+      ),
+    );
+  for (const path of [packPath, 'src/a.ts', 'src/b.ts']) await server.open(repo.path(path), repo.read(path));
+  await server.edit(repo.path(packPath), pack('B'));
+  await shown(server).toEqual([[packPath, 'src/a.ts', 'B']]);
+  const calls = readFileSync(trace, 'utf8');
+
+  await server.edit(repo.path(packPath), withLines('pay'));
+  await reasons().toEqual([]);
+  await server.edit(repo.path('src/a.ts'), 'b();\n\npay(');
+  await server.edit(repo.path('src/b.ts'), '// pay();\n');
+  await reasons().toEqual(['src/a.ts:3 `pay` added', 'src/b.ts:1 `pay()` removed']);
+  expect(readFileSync(trace, 'utf8')).toBe(calls);
+});
+
 test('keeps the repositories of one window apart, and forgets one that is removed', async () => {
   const [first, second] = ['A', 'B'].map(id => project(id).write({ 'src/a.ts': 'b' }));
   const server = await startServer([first!.root, second!.root]);

@@ -72,12 +72,14 @@ export async function ask(
 async function showFiringFiles({ server }: Sluice, params: FiringFilesParams): Promise<void> {
   const files = await server.request(firingFilesRequest, params);
   const picked = await vscode.window.showQuickPick(
-    files.map(({ path, pattern, uri }) => ({
+    files.map(({ path, pattern, uri, line }) => ({
       uri,
-      label: withoutIcons(path),
+      selection: line === undefined ? undefined : new vscode.Range(line - 1, 0, line - 1, 0),
+      label: withoutIcons(line === undefined ? path : `${path}:${line}`),
       description: withoutIcons(uri === null ? t('{0} (no longer exists)', pattern) : pattern),
     })),
     { title: t('Changed files that fire this rule'), matchOnDescription: true },
   );
-  if (picked?.uri) await vscode.window.showTextDocument(vscode.Uri.parse(picked.uri));
+  if (picked?.uri)
+    await vscode.window.showTextDocument(vscode.Uri.parse(picked.uri), { selection: picked.selection });
 }

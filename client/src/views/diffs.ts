@@ -12,17 +12,17 @@ import { type Sluice, command } from '../sluice';
 const { t } = vscode.l10n;
 const scheme = 'sluice-stored';
 
+/** The editor keeps a document's text by its URI, and the index's text differs from change to change. */
+export function storedUri(root: string, path: string, from: string | null, changeDigest: string): vscode.Uri {
+  const query = from === null ? '' : JSON.stringify({ root, path, from });
+  return vscode.Uri.from({ scheme, path: `/${path}`, query, fragment: changeDigest });
+}
+
 /** Shows one file of a change beside its base. What git stores is read-only. */
 export function registerDiffs({ server }: Sluice): vscode.Disposable {
   async function openDiff({ root, file, base_commit, change_digest, staged }: DiffParams): Promise<void> {
-    // The editor keeps a document's text by its URI, and the index's text differs from change to change.
     const stored = (path: string, from: string | null): vscode.Uri =>
-      vscode.Uri.from({
-        scheme,
-        path: `/${path}`,
-        query: from === null ? '' : JSON.stringify({ root, path, from }),
-        fragment: change_digest,
-      });
+      storedUri(root, path, from, change_digest);
     const { path, old_path, status } = file;
     const before = stored(old_path ?? path, status === 'added' ? null : base_commit);
     const after =

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { PreviewReport, RuleReport, TestReport } from '../../../server/src/protocol';
-import { opening, uriOf } from '../locations';
+import { opening } from '../locations';
+import { firedRows, functionRows, ruleRow } from './fired-rows';
 import { type Row, errorIcon, group, icon, warningIcon } from './rows';
 import { fileCount, riskLook } from './wording';
 
@@ -41,8 +42,8 @@ export function previewRows(root: string, preview: PreviewReport): Row[] {
         iconPath: icon('checklist'),
         isExpanded: true,
       },
-      fired,
-      rule => firedRow(root, rule),
+      firedRows(root, change, fired),
+      row => row,
     ),
     ...group(
       { key: 'silent', label: t('Rules that do not fire'), iconPath: icon('circle-slash') },
@@ -102,9 +103,10 @@ function errorRows(root: string, { problems, unloaded }: PreviewReport): Row[] {
   );
 }
 
-function riskRows(root: string, { risk_level, risks, change }: PreviewReport): Row[] {
+function riskRows(root: string, { risk_level, risks, change, code }: PreviewReport): Row[] {
   const look = riskLook(risk_level);
   const files = new Map(change.files.map(file => [file.path, file]));
+  const codeOf = new Map(code.map(each => [each.file, each]));
   const heading: Row = {
     key: 'risk',
     label: t('Risk: {0}', risk_level),
@@ -119,7 +121,7 @@ function riskRows(root: string, { risk_level, risks, change }: PreviewReport): R
     iconPath: icon(look.icon, look.colour),
     isExpanded: change.files.length <= 8,
   };
-  return group(heading, risks, ({ file, level, reason, source }) => {
+  return group(heading, risks, ({ file, level, reason, source, rule }) => {
     // A path that is not among the files is the old name of a renamed one.
     const changed = files.get(file);
     const isGone = !changed || changed.status === 'deleted';
@@ -128,9 +130,14 @@ function riskRows(root: string, { risk_level, risks, change }: PreviewReport): R
       // The name comes first, since a narrow view cuts the end off a row.
       label: posix.basename(file),
       description: [
+        changed?.unsaved && t('unsaved'),
+        codeOf
+          .get(file)
+          ?.functions.slice(0, 3)
+          .map(({ name }) => name)
+          .join(', '),
         folderOf(file),
         level,
-        changed?.unsaved && t('unsaved'),
         isGone && (changed ? t('deleted') : t('renamed')),
       ]
         .filter(Boolean)
@@ -139,7 +146,15 @@ function riskRows(root: string, { risk_level, risks, change }: PreviewReport): R
       iconPath: icon(riskLook(level).icon, riskLook(level).colour),
       command: isGone ? undefined : opening(root, file),
       isExpanded: level === 'Cliff' && heading.isExpanded,
-      children: () => [{ key: 'reason', label: reason, command: source ? opening(root, source) : undefined }],
+      children: () => [
+        {
+          key: 'reason',
+          label: reason,
+          description: rule,
+          command: source ? opening(root, source) : undefined,
+        },
+        ...functionRows(root, change, codeOf.get(file)),
+      ],
     };
   });
 }
@@ -158,40 +173,6 @@ function criteriaChangeRows(root: string, { criteria_changes }: PreviewReport): 
     description: file,
     command: opening(root, file),
   }));
-}
-
-function ruleRow(root: string, rule: RuleReport): Row {
-  return {
-    key: rule.key,
-    label: rule.name === rule.id ? rule.id : `${rule.id} ${rule.name}`,
-    tooltip: [
-      `${rule.kind} · ${rule.file}`,
-      ...rule.reasons,
-      ...rule.focus.map(question => `• ${question}`),
-    ].join('\n'),
-    command: opening(root, rule),
-  };
-}
-
-function firedRow(root: string, rule: RuleReport): Row {
-  const [only] = rule.matches;
-  const unlisted = rule.match_count - rule.matches.length;
-  return {
-    ...ruleRow(root, rule),
-    description: only && rule.match_count === 1 ? posix.basename(only.file) : fileCount(rule.match_count),
-    iconPath: icon({ perspective: 'eye', skill: 'mortar-board' }[rule.kind] ?? 'law'),
-    children: () => [
-      ...rule.matches.map(({ file, pattern, expansion }) => ({
-        key: file,
-        label: file,
-        resourceUri: uriOf(root, file),
-        description: expansion,
-        tooltip: t('{0} matches {1}', file, pattern),
-        command: opening(root, file),
-      })),
-      ...(unlisted > 0 ? [{ key: 'more', label: t('and {0} more', unlisted) }] : []),
-    ],
-  };
 }
 
 function testRows(root: string, { tests }: PreviewReport): Row[] {

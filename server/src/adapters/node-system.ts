@@ -3,14 +3,20 @@ import type { System } from '../app/ports/system';
 import { deferred, lazy } from '../core/base/collections';
 import { disk } from './disk/disk';
 import { createRepository, openRepository } from './git/repository';
+import { cachingParser } from './parsers/facts-cache';
 
 export function nodeSystem(packsDirectory: string, env: NodeJS.ProcessEnv): System {
   const processes = lazy(async () => (await import('./processes')).nodeProcesses(env));
+  const parsersDirectory = join(packsDirectory, '../../dist/parsers');
+  const treeSitter = lazy(async () =>
+    (await import('./parsers/tree-sitter')).treeSitterParser(parsersDirectory),
+  );
   return {
     disk,
     packsDirectory,
     env,
     now: () => new Date(),
+    parser: ({ commonDirectory }) => cachingParser(join(commonDirectory, 'sluice-cache'), treeSitter),
     runStore({ commonDirectory }) {
       return deferred(async () => {
         const { openRunStore } = await import('./run-store/disk-run-store');

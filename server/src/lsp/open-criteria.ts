@@ -4,11 +4,12 @@ import {
   ResponseError,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
+import { previewedChange } from '../app/criteria/previewed-change';
 import type { EditedFile } from '../core/authoring/schema-nodes';
 import { remember } from '../core/base/collections';
 import { Lines } from '../core/base/lines';
 import type { PathIndex } from '../core/globs/path-index';
-import { indexOfChange } from '../core/selection/change';
+import { contentSets } from '../core/selection/change-index';
 import { outcomeOf } from './failures';
 import type { Context } from './feature';
 import type { Outcome } from './messages/review';
@@ -96,7 +97,7 @@ export class OpenCriteria {
     return edited && { ...edited, change: this.#changes.get(edited.project)?.outcome };
   }
 
-  /** Calls `listener` when the changed paths, or the criteria in force, are no longer what they were. */
+  /** Calls `listener` when the changed paths, what their lines fire, or the criteria in force, are no longer what they were. */
   onDidChange(listener: () => void): void {
     this.#listeners.push(listener);
   }
@@ -116,10 +117,12 @@ export class OpenCriteria {
     if (!isWanted || !workspace.isRepository) return void this.#changes.delete(project);
 
     const outcome = await outcomeOf(() => changedIn(project));
-    const { rules, testPacks } = await workspace.criteria();
+    const criteria = await workspace.criteria();
+    const { rules, testPacks } = criteria;
     signal.throwIfAborted();
     const signature = JSON.stringify([
       outcome.kind === 'ready' ? outcome.value.paths.paths : outcome.message,
+      outcome.kind === 'ready' && contentSets(criteria).map(set => outcome.value.paths.select(set).length),
       rules.map(({ key, activation }) => key + activation.kind),
       testPacks.map(({ file }) => file),
     ]);
@@ -130,14 +133,9 @@ export class OpenCriteria {
 }
 
 async function changedIn(project: Project): Promise<Changed> {
-  const { workspace } = project;
-  const scope = await project.scope();
-  const [{ files }, unsaved] = await Promise.all([
-    workspace.view.change(scope),
-    scope.kind === 'staged' ? [] : workspace.unsavedPaths(),
-  ]);
+  const { files, changed } = await previewedChange(project.workspace, await project.scope());
   return {
-    paths: indexOfChange(files, unsaved),
+    paths: changed,
     gone: new Set(
       files.flatMap(({ status, path, old_path }) => (status === 'deleted' ? path : (old_path ?? []))),
     ),

@@ -167,6 +167,6 @@ describe('criteria changes', () => {
 
   test('a pack that git ignores is not in force', async () => {
     const repo = repository({ '.gitignore': '.sluice\n' }).write({ [packPath]: pack({ perspectives: [] }) });
-    expect((await previewOf(repo)).rules).toHaveLength(19);
+    expect((await previewOf(repo)).rules).toHaveLength(20);
   });
 });

@@ -2,6 +2,7 @@ import { decodePath } from '../../core/base/path-bytes';
 import type { CommitHistory, PastCommit } from '../../core/insight/history';
 import { linkMode, submoduleMode } from '../../core/selection/change';
 import { resolveCommit } from './base';
+import { rawEntries } from './diff';
 import type { Git } from './git';
 
 // Git reads a count as a 32-bit integer.
@@ -43,26 +44,30 @@ async function readCommits(git: Git, ids: readonly string[]): Promise<PastCommit
     '--ignore-submodules=none',
     '--no-renames',
     '--encoding=UTF-8',
-    // A slash marks where each commit begins.
+    // Neither a path nor a row of modes starts with a slash, so one marks where each commit begins.
     '--format=/%H/%P/%cs/%s',
   ];
-  const fields = await git.fields(['diff-tree', '-r', '-z', '--raw', ...options], {
+  const fields = await git.fields(['diff-tree', '-r', '-z', '--raw', '--no-abbrev', ...options], {
     input: ids.map(id => `${id}\n`).join(''),
   });
 
-  const commits: (PastCommit & { paths: string[]; folders: string[] })[] = [];
-  for (let index = 0; index < fields.length; index++) {
-    const field = decodePath(fields[index] ?? '');
+  const commits: (Omit<PastCommit, 'paths' | 'folders' | 'entries'> & { rows: string[] })[] = [];
+  for (const field of fields) {
     const [, id, parents = '', date = '', subject = ''] = /^\/(\w+)\/(.*?)\/(.*?)\/(.*)/s.exec(field) ?? [];
-    if (id !== undefined) {
-      commits.push({ id, date, subject, isMerge: parents.includes(' '), paths: [], folders: [] });
-      continue;
-    }
-    // A file is two fields: ":<old mode> <new mode> ...", then its path.
-    const path = decodePath(fields[++index] ?? '');
-    commits.at(-1)?.paths.push(path);
-    if (field.split(/[: ]/).some(mode => mode === submoduleMode || mode === linkMode))
-      commits.at(-1)?.folders.push(path);
+    const rows = commits.at(-1)?.rows;
+    if (id === undefined) rows?.push(rows.length === 0 ? field.replace(/^\n/, '') : field);
+    else commits.push({ id, date, subject: decodePath(subject), isMerge: parents.includes(' '), rows: [] });
   }
-  return commits;
+  return commits.map(({ rows, ...commit }) => {
+    const entries = rawEntries(rows);
+    const folders = entries.filter(({ oldMode, newMode }) =>
+      [oldMode, newMode].some(mode => mode === submoduleMode || mode === linkMode),
+    );
+    return {
+      ...commit,
+      entries,
+      paths: entries.map(({ path }) => path),
+      folders: folders.map(({ path }) => path),
+    };
+  });
 }

@@ -6,7 +6,7 @@ import { changeBetween, readAuthors } from './commit-range';
 import { fileAt, fileOn, pastVersions } from './file-versions';
 import { Git, gitFailure, withoutRepositoryVariables } from './git';
 import { isCutShort, readHistory } from './history';
-import { commitSnapshot } from './object-snapshot';
+import { commitSnapshot, readBlobs } from './object-snapshot';
 import { openView } from './view';
 
 export async function openRepository(
@@ -66,6 +66,7 @@ export async function openRepository(
     setting: key => git.line(['config', '--get', key], { allow: [1] }),
     hooks: async () => (await import('./hooks')).openHooks(git, commonDirectory, env),
     commit: id => commitSnapshot(git, id),
+    blobs: (ids, maxBytes) => readBlobs(git, ids, maxBytes),
     async defaultBranch() {
       const remoteHead = await git.line(['symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD'], {
         allow: [1, 128],

@@ -5,11 +5,10 @@ import { findDefinitions, homeOf, unknownName } from '../../core/insight/definit
 import { type IdExplanation, explainDefinition } from '../../core/insight/explain-definition';
 import { type PathExplanation, explainPath } from '../../core/insight/explain-path';
 import type { Scope } from '../../core/model/change';
-import { indexOfChange } from '../../core/selection/change';
 import type { RuleFilter } from '../../core/selection/rules';
-import type { RepositoryView } from '../ports/repository';
 import type { ReadonlyWorkspace, Workspace } from '../workspace/workspace';
 import { diagnose } from './diagnose';
+import { previewedChange } from './previewed-change';
 
 export type Explanation = IdExplanation | PathExplanation;
 
@@ -30,7 +29,7 @@ export async function explain(workspace: Workspace, request: ExplainRequest): Pr
   const homes = new Set(definitions.map(homeOf));
   const files = criteria.files.filter(({ path }) => homes.has(path));
   const [changed, problems] = await Promise.all([
-    changedPaths(workspace.view, scope),
+    changedPaths(workspace, scope),
     // The config may silence a problem, but not one that is the answer to "why does this not load?".
     diagnose(workspace, files.every(({ loads }) => loads) ? criteria : { ...criteria, config: {} }, files),
   ]);
@@ -66,9 +65,9 @@ async function pathOf(workspace: Workspace, { subject, absolute }: ExplainReques
 }
 
 /** A base that is not fetched must not keep a rule from being explained. */
-function changedPaths(view: RepositoryView, scope: Scope): Promise<PathIndex | string> {
-  return view.change(scope).then(
-    ({ files }) => indexOfChange(files),
+function changedPaths(workspace: ReadonlyWorkspace, scope: Scope): Promise<PathIndex | string> {
+  return previewedChange(workspace, scope).then(
+    ({ changed }) => changed,
     ifRefused(({ message }) => message),
   );
 }

@@ -1,42 +1,52 @@
-import { byCodeUnit } from '../../core/base/collections';
-import type { PathIndex } from '../../core/globs/path-index';
-import type { ChangedFile, Scope } from '../../core/model/change';
+import { PathIndex } from '../../core/globs/path-index';
+import type { Change, ChangeBase, ChangedFile, Scope } from '../../core/model/change';
 import type { Criteria } from '../../core/model/criteria';
-import { indexOfChange } from '../../core/selection/change';
+import { indexOfChange, touchedPaths } from '../../core/selection/change';
+import { ChangeIndex } from '../../core/selection/change-index';
+import { quotedLines, reportCode } from '../../core/selection/code-report';
 import { type CriteriaChange, compareCriteria } from '../../core/selection/criteria-changes';
 import { type ChangeReport, type PreviewReport, reportPreview } from '../../core/selection/preview-report';
 import type { RuleFilter } from '../../core/selection/rules';
 import { type Selection, select } from '../../core/selection/select';
 import type { ReadonlyWorkspace } from '../workspace/workspace';
+import { previewedChange } from './previewed-change';
 
 export interface PreviewRequest extends RuleFilter {
   readonly scope?: Scope | undefined;
   /** Hypothetical paths to try in place of a real change. */
   readonly files?: readonly string[] | undefined;
+  /** A commit to preview against the base, in place of the checkout. */
+  readonly head?: string | undefined;
+}
+
+interface Previewed {
+  readonly change: ChangeReport;
+  readonly changed: PathIndex;
+  readonly base: ChangeBase;
 }
 
 /** Which rules and tests fire for a change, by the working tree's criteria. It runs nothing. */
 export async function preview(workspace: ReadonlyWorkspace, request: PreviewRequest): Promise<PreviewReport> {
   const { view } = workspace;
-  if (!request.files && request.scope?.kind !== 'staged') view.readAhead();
+  const { files, head } = request;
+  if (!files && head === undefined && request.scope?.kind !== 'staged') view.readAhead();
   const scoped = Promise.resolve<Scope>(
     request.scope ?? (request.files ? { kind: 'working' } : workspace.defaultScope()),
   );
-  const [scope, change, criteria, tree, base] = await Promise.all([
+  const [scope, { change, changed, base }, criteria, tree] = await Promise.all([
     scoped,
-    request.files ? hypothetical(request.files) : scoped.then(known => actual(workspace, known)),
+    scoped.then(async known => {
+      if (files) return hypothetical(files, await view.base(known));
+      return head === undefined ? actual(workspace, known) : pinned(workspace, known, head);
+    }),
     workspace.criteria().then(parsedInFull),
     workspace.source.tree(),
-    scoped.then(known => view.base(known)),
   ]);
-  // Typing in a pack changes one glob at a time, and the index remembers what the others match.
-  const changed = workspace.cache.get('previewed paths', JSON.stringify(change.files), () =>
-    indexOfChange(change.files),
-  );
   const selection = select(criteria, changed, tree.paths, request);
 
   // When the change holds every difference from the base and none is in criteria, there is nothing to compare.
-  const isWhole = !request.files && scope.kind !== 'staged' && base.commit === base.criteriaCommit;
+  const isWhole =
+    !files && head === undefined && scope.kind !== 'staged' && base.commit === base.criteriaCommit;
   const mayDiffer =
     !isWhole ||
     change.hidden.length > 0 ||
@@ -45,7 +55,11 @@ export async function preview(workspace: ReadonlyWorkspace, request: PreviewRequ
   const differences = mayDiffer
     ? await criteriaChanges(workspace, base.criteriaCommit, selection, changed, request)
     : [];
-  return reportPreview(change, selection, differences);
+  const quoted = quotedLines(selection.rules);
+  return reportPreview(change, selection, differences, {
+    code: changed instanceof ChangeIndex ? reportCode(changed) : [],
+    mask: quoted.size > 0 ? await (await import('../../core/secrets/mask')).maskerFor('', quoted) : undefined,
+  });
 }
 
 /** The built-in packs are parsed on first use, which is best done while git is still at work. */
@@ -53,22 +67,24 @@ function parsedInFull(criteria: Criteria): Criteria {
   return { ...criteria };
 }
 
-function hypothetical(paths: readonly string[]): ChangeReport {
+function hypothetical(paths: readonly string[], base: ChangeBase): Previewed {
   const files = [...new Set(paths)].sort().map((path): ChangedFile => ({ path, status: 'modified' }));
-  return { scope: null, digest: null, provisional: false, base_commit: null, files, hidden: [] };
+  const change = { scope: null, digest: null, provisional: false, base_commit: null, files, hidden: [] };
+  return { change, changed: new PathIndex(touchedPaths(files)), base };
 }
 
-async function actual(workspace: ReadonlyWorkspace, scope: Scope): Promise<ChangeReport> {
-  const [change, unsaved] = await Promise.all([
-    workspace.view.change(scope),
-    scope.kind === 'staged' ? [] : workspace.unsavedPaths(),
-  ]);
-  const { digest, provisional, hidden, base } = change;
-  const saved = new Set(change.files.map(({ path }) => path));
-  const pending = unsaved
-    .filter(path => !saved.has(path))
-    .map((path): ChangedFile => ({ path, status: 'modified', unsaved: true }));
-  const files = [...change.files, ...pending].sort((left, right) => byCodeUnit(left.path, right.path));
+async function actual(workspace: ReadonlyWorkspace, scope: Scope): Promise<Previewed> {
+  const { change, files, changed } = await previewedChange(workspace, scope);
+  return { change: { ...reportOf(change), files }, changed, base: change.base };
+}
+
+async function pinned(workspace: ReadonlyWorkspace, scope: Scope, head: string): Promise<Previewed> {
+  const { change, commit } = await workspace.changeAt(scope, head);
+  const changed = new ChangeIndex(indexOfChange(change.files), await workspace.code.read(change.entries));
+  return { change: { ...reportOf(change), head_commit: commit }, changed, base: change.base };
+}
+
+function reportOf({ scope, digest, provisional, base, files, hidden }: Change): ChangeReport {
   return { scope, digest, provisional, base_commit: base.commit ?? null, files, hidden };
 }
 

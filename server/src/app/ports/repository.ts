@@ -2,7 +2,7 @@ import type { CommitHistory } from '../../core/insight/history';
 import type { Change, ChangeBase, Scope } from '../../core/model/change';
 import type { ReflogEntry } from '../../core/runs/lineage';
 import type { Hooks } from './hooks';
-import type { Snapshot } from './snapshot';
+import type { FileContent, Snapshot } from './snapshot';
 
 /** The names that a team's main branch tends to have, likeliest first. */
 export const usualBranches: readonly string[] = ['main', 'master', 'trunk', 'develop'];
@@ -28,6 +28,8 @@ export interface Repository {
    */
   openView(options: { readonly runFilters: boolean }): RepositoryView;
   commit(id: string): Snapshot;
+  /** Contents by blob id, which spares listing a large tree. */
+  blobs(ids: readonly string[], maxBytes: number): Promise<ReadonlyMap<string, FileContent>>;
   /** The latest commits along first parents, newest first. A merge counts as all that it brought in. */
   history(count: number): Promise<CommitHistory>;
   /** A branch comes before a tag of the same name. */

@@ -1,6 +1,7 @@
 import type { RunEvent } from '../../core/model/event';
 import type { ReviewerSettings } from '../../core/review/reviewer-settings';
 import type { Checkouts } from './checkouts';
+import type { Parser } from './parser';
 import type { Processes } from './processes';
 import type { ReceiptKey } from './receipt-key';
 import type { Repository } from './repository';
@@ -20,6 +21,8 @@ export interface System {
   readonly packsDirectory: string;
   readonly env: Readonly<Record<string, string | undefined>>;
   now(): Date;
+  /** It loads a grammar only for a text whose facts are not in the repository's cache. */
+  parser(repository: Repository): Parser;
 
   // These are loaded on first use, since `check` and `preview` need none of them.
   runStore(repository: Repository): RunStore<RunEvent>;

@@ -5,6 +5,7 @@ import { type Signer, parseSigners } from '../../core/formats/approval/signers';
 import type { ValidApproval } from '../../core/model/approval';
 import type { RequiredCheck } from '../../core/model/required-check';
 import { type History, shortId } from '../../core/runs/history';
+import { whyOtherCriteria } from '../../core/runs/other-criteria';
 import type { Run } from '../../core/runs/run';
 import { touchedPaths } from '../../core/selection/change';
 import type { Approval } from '../../generated/approval';
@@ -80,7 +81,9 @@ export async function findApprovals(
       (approval.change_digest === start.change_digest
         ? undefined
         : await whyOtherBytes(target, approval, history.all)) ??
-      (isOtherCriteria ? "the base's criteria for this change are no longer the same." : undefined) ??
+      (isOtherCriteria
+        ? whyOtherCriteria(start, history.all.find(run => run.id === approval.run_id)?.started)
+        : undefined) ??
       whyWithdrawn(approval, history.all, mergedAs !== undefined) ??
       (authored === true ? `${names.join(', ')} is an author of the change.` : undefined);
     const check = `The check of the approval of run ${shortId(approval.run_id)}`;

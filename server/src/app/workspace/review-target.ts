@@ -1,11 +1,11 @@
 import { lazy } from '../../core/base/collections';
-import { Refusal } from '../../core/base/refusal';
 import type { PathIndex } from '../../core/globs/path-index';
 import type { Change, Scope } from '../../core/model/change';
 import type { RunStarted } from '../../core/model/event';
 import { type CommandLine, commandLineFor } from '../../core/runs/command-lines';
 import { configIdentity } from '../../core/runs/config-identity';
 import { indexOfChange } from '../../core/selection/change';
+import { ChangeIndex, contentSets } from '../../core/selection/change-index';
 import { type Selection, select } from '../../core/selection/select';
 import type { Snapshot } from '../ports/snapshot';
 import type { Cache } from './cache';
@@ -78,24 +78,7 @@ async function pinnedTarget(
   draft: boolean | undefined,
 ): Promise<ReviewTarget> {
   const { repository } = workspace;
-  const ref = scope.kind === 'base' ? scope.ref : await repository.defaultBranch();
-  if (ref === undefined)
-    throw new Refusal(
-      'base_required',
-      'A commit is reviewed against the branch that it merges into. Add --base REF.',
-    );
-  const commit = await repository.resolve(head);
-  if (commit === undefined)
-    throw new Refusal(
-      'unknown_ref',
-      `"${head}" is not a branch or commit here. Fetch it, or check its spelling.`,
-    );
-  const base = await workspace.host.checkouts(repository).baseOf(ref, commit);
-  const change = {
-    ...(await repository.changeBetween(base.commit ?? commit, commit)),
-    scope: { kind: 'base', ref } as const,
-    base,
-  };
+  const { change, commit } = await workspace.changeAt(scope, head);
   const target = await targetOf(workspace, change, repository.commit(commit), { branch: head, draft });
   return { ...target, start: { ...target.start, head_commit: commit } };
 }
@@ -110,8 +93,13 @@ export async function targetOf(
   const judge = draft
     ? { source: proposed(), criteria: () => proposed().load() }
     : workspace.at(change.base.criteriaCommit);
-  const changed = indexOfChange(change.files);
-  const selection = select(await judge.criteria(), changed, (await judge.source.tree()).paths);
+  const paths = indexOfChange(change.files);
+  const criteria = await judge.criteria();
+  const unstored = change.scope.kind === 'staged' ? undefined : after;
+  const changed = contentSets(criteria).some(set => paths.select(set).length > 0)
+    ? new ChangeIndex(paths, await workspace.code.read(change.entries, unstored))
+    : paths;
+  const selection = select(criteria, changed, (await judge.source.tree()).paths);
   const blobs = new Map(change.entries.map(({ path, newBlob }) => [path, newBlob]));
   const start: RunStarted = {
     type: 'run_started',

@@ -5,13 +5,16 @@ import { recogniseCriteria } from '../../core/criteria/discovery';
 import { PathIndex } from '../../core/globs/path-index';
 import type { Scope } from '../../core/model/change';
 import type { Criteria, CriteriaFile } from '../../core/model/criteria';
+import type { Parser } from '../ports/parser';
 import type { Repository, RepositoryView } from '../ports/repository';
 import type { Snapshot } from '../ports/snapshot';
 import { type AgreedBase, agreedBase } from './agreed-base';
 import { Cache } from './cache';
+import { CodeReader, type UnsavedFile } from './changed-code';
 import { CriteriaSource, type ParseCache } from './criteria-source';
 import { type Files, filesUnder } from './files';
 import type { Host } from './host';
+import { pinnedChange } from './pinned-change';
 import { RunLog } from './run-log';
 
 const nothing: Snapshot = { list: () => Promise.resolve([]), read: () => Promise.resolve(new Map()) };
@@ -44,6 +47,7 @@ export class Workspace {
   readonly #parsed: ParseCache = new Map();
   readonly #commits = new Map<string | undefined, CommitView>();
   #runFilters = false;
+  #code: CodeReader | undefined;
   #runs: RunLog | undefined;
   #view: RepositoryView | undefined;
   #source: CriteriaSource | undefined;
@@ -93,6 +97,19 @@ export class Workspace {
   /** The repository as it was when last invalidated. */
   get view(): RepositoryView {
     return (this.#view ??= this.repository.openView({ runFilters: this.#runFilters }));
+  }
+
+  get parser(): Parser {
+    return this.host.parser(this.repository);
+  }
+
+  get code(): CodeReader {
+    return (this.#code ??= new CodeReader({ repository: this.repository, parser: this.parser }));
+  }
+
+  /** What the commit `head` changes against its base, whatever is checked out. */
+  changeAt(scope: Scope, head: string): ReturnType<typeof pinnedChange> {
+    return pinnedChange(this, scope, head);
   }
 
   /** The working tree. Outside a repository nothing is listed, and only named files are read. */
@@ -158,14 +175,16 @@ export class Workspace {
   }
 
   /** Files in the repository whose buffers differ from what is saved. */
-  async unsavedPaths(): Promise<string[]> {
+  async unsavedFiles(): Promise<UnsavedFile[]> {
     if (this.#buffers.size === 0) return [];
     const tree = await this.source.tree();
     const saved = await this.source.saved([...this.#buffers.keys()].filter(path => tree.has(path)));
     return [...saved].flatMap(([path, content]) => {
       const buffer = this.#buffers.get(path);
       const differs = content?.kind === 'text' && buffer !== undefined && buffer !== content.text;
-      return differs && digestOfText(buffer) !== digestOfText(content.text) ? [path] : [];
+      return differs && digestOfText(buffer) !== digestOfText(content.text)
+        ? [{ path, saved: content.text, text: buffer }]
+        : [];
     });
   }
 }

@@ -5,17 +5,17 @@ import { limits } from '../../core/base/limits';
 import { Refusal } from '../../core/base/refusal';
 import { hasErrors } from '../../core/documents/problems';
 import {
+  type HeadOptions,
   type RiverFilterOptions,
-  type ScopeOptions,
   formatOption,
   scopeFlags,
   scopeOf,
+  withHead,
   withRiverFilter,
-  withScope,
 } from '../options';
 import { type Session, exitCodes } from '../session';
 
-interface PreviewFlags extends ScopeOptions, RiverFilterOptions {
+interface PreviewFlags extends HeadOptions, RiverFilterOptions {
   readonly files?: string[];
   readonly filesFrom?: string;
   readonly verbose?: true;
@@ -23,27 +23,30 @@ interface PreviewFlags extends ScopeOptions, RiverFilterOptions {
 
 export function addPreview(program: Command, session: Session): void {
   withRiverFilter(
-    withScope(
-      program.command('preview').description('show which rules and tests fire for a change, and why'),
-    ),
+    withHead(program.command('preview').description('show which rules and tests fire for a change, and why')),
   )
     .addOption(
-      new Option('--files <paths...>', 'try these paths in place of a real change').conflicts(scopeFlags),
+      new Option('--files <paths...>', 'try these paths in place of a real change').conflicts([
+        ...scopeFlags,
+        'head',
+      ]),
     )
     .addOption(
-      new Option('--files-from <file>', 'the same, one path a line ("-" reads standard input)').conflicts(
-        scopeFlags,
-      ),
+      new Option('--files-from <file>', 'the same, one path a line ("-" reads standard input)').conflicts([
+        ...scopeFlags,
+        'head',
+      ]),
     )
     .option('--verbose', 'list every match, and why the other rules do not fire')
     .addOption(formatOption())
     .action(async (options: PreviewFlags) => {
-      const readAhead = !(options.staged ?? options.files ?? options.filesFrom);
+      const readAhead = !(options.staged ?? options.head ?? options.files ?? options.filesFrom);
       const workspace = await session.workspace({ readAhead });
       const { preview } = await import('../../app/criteria/preview');
       const { previewText } = await import('../text/preview');
       const report = await preview(workspace, {
         scope: scopeOf(options),
+        head: options.head,
         files: await hypotheticalPaths(session, workspace, options),
         phase: options.phase,
         contexts: options.context,

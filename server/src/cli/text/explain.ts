@@ -50,7 +50,12 @@ function definitionLines(definition: DefinitionReport, scope: Scope, style: Styl
     ...section(style.bold(standing === 'in_force' ? outcome : style.red(outcome)), [
       `  ${plain(change.reasons.join(' '))}`,
       ...table(
-        change.matches.slice(0, 5).map(({ file, pattern }) => [plain(file), style.dim(plain(pattern))]),
+        change.matches
+          .slice(0, 5)
+          .map(({ file, line, pattern, trigger = pattern }) => [
+            plain(file) + (line ? `:${line}` : ''),
+            style.dim(plain(trigger)),
+          ]),
       ),
     ]),
     ...section(style.bold('Problems'), problemLines(problems, style, '  ')),
@@ -60,6 +65,10 @@ function definitionLines(definition: DefinitionReport, scope: Scope, style: Styl
           ...section(
             style.bold('Globs') + coverage(definition.file_count),
             globLines(definition.globs, style),
+          ),
+          ...section(
+            style.bold('Triggers'),
+            [...definition.trigger_changes, ...definition.trigger_lines].map(text => `  ${plain(text)}`),
           ),
           ...section(style.bold('Exclusions'), globLines(definition.excludes, style)),
         ]),
@@ -108,9 +117,9 @@ function coverage(files: number | null): string {
 // Globs can be very long, so they come last in each row.
 function globLines(globs: readonly GlobReport[], style: Style): string[] {
   return table(
-    globs.map(({ text, reading, match_count: amount }) => [
+    globs.map(({ text, reading, match_count: amount, needs }) => [
       amount === null ? '' : amount === 0 ? style.yellow('no files') : count(amount, 'file'),
-      `${plain(text)}  ${style.dim(`(${plain(reading)})`)}`,
+      `${plain(text)}  ${style.dim(`(${plain(reading)}${needs ? `; needs ${needs}` : ''})`)}`,
     ]),
   );
 }
@@ -137,7 +146,7 @@ function pathLines(explanation: PathExplanation, style: Style): string[] {
   return [
     style.bold(plain(path)) +
       (in_repository ? '' : style.dim('  (not in the repository: new, or ignored by git)')),
-    `${riskColour(style, risk.level)(risk.level)}  ${plain(risk.reason)}${risk.source ? `  ${style.dim(placeOf(risk.source))}` : ''}`,
+    `${riskColour(style, risk.level)(risk.level)}  ${plain(risk.reason)}${risk.rule ? ` (${plain(risk.rule)})` : ''}${risk.source ? `  ${style.dim(placeOf(risk.source))}` : ''}`,
     ...(defines.length > 0 ? [`It defines ${plain(defines.join(', '))}.`] : []),
     ...section(style.bold('Rules that fire'), rules.length > 0 ? table(rules.map(ruleRow)) : ['  None.']),
     ...section(style.bold('Near misses'), table(near_misses.map(ruleRow))),

@@ -1,7 +1,7 @@
 import { count } from '../../core/base/wording';
 import { loadingHeading } from '../../core/insight/loading';
 import { describeScope } from '../../core/selection/change';
-import type { PreviewReport, RuleReport, TestReport } from '../../core/selection/preview-report';
+import type { CodeReport, PreviewReport, RuleReport, TestReport } from '../../core/selection/preview-report';
 import { problemLines } from './problems';
 import { type Style, plain, riskColour } from './style';
 import { abridged, section, table } from './table';
@@ -12,7 +12,8 @@ export function previewText(report: PreviewReport, style: Style, verbose = false
     abridged(lines, verbose ? Infinity : 12, '--verbose lists all');
   const errors = problems.filter(({ severity }) => severity === 'error');
   const lesser = problems.length - errors.length;
-  const scope = change.scope ? plain(describeScope(change.scope)) : 'hypothetical change';
+  const head = change.head_commit === undefined ? '' : ` in ${change.head_commit.slice(0, 7)}`;
+  const scope = change.scope ? plain(describeScope(change.scope)) + head : 'hypothetical change';
 
   return [
     ...(change.files.length === 0
@@ -23,7 +24,7 @@ export function previewText(report: PreviewReport, style: Style, verbose = false
         ]
       : [
           `${style.bold(riskColour(style, report.risk_level)(report.risk_level))}  ${count(change.files.length, 'file')}, ${scope}  ${style.dim(digestNote(report))}`.trimEnd(),
-          ...limited(fileLines(report, style)),
+          ...limited(fileLines(report, style, verbose)),
           ...ruleLines(report, style, verbose),
           ...testLines(report, style),
         ]),
@@ -54,39 +55,64 @@ function digestNote({ change }: PreviewReport): string {
   return change.digest === null ? '' : change.digest.slice(0, 'sha256:'.length + 12) + note;
 }
 
-function fileLines({ change, risks }: PreviewReport, style: Style): string[] {
+function functionNames({ functions, function_count, note }: CodeReport, verbose: boolean): string {
+  // The name of a test can be a sentence.
+  const brief = functions.slice(0, 3).filter(({ name }, index) => index === 0 || name.length <= 30);
+  const shown = verbose ? functions : brief;
+  const names = shown.map(({ name, status }) => ({ added: '+', removed: '-', modified: '' })[status] + name);
+  const more = function_count > shown.length ? ` and ${function_count - shown.length} more` : '';
+  return plain(note ?? names.join(', ') + more);
+}
+
+function fileLines({ change, risks, code }: PreviewReport, style: Style, verbose: boolean): string[] {
+  const details = new Map(code.map(each => [each.file, functionNames(each, verbose)]));
   const letters = { added: 'A', modified: 'M', deleted: 'D', renamed: 'R' };
   // A renamed file is listed once, under the riskier of its two names.
   const unlisted = new Map(
     change.files.flatMap(file => [[file.path, file] as const, [file.old_path ?? file.path, file] as const]),
   );
-  const rows = risks.flatMap(({ file: path, level, reason, source }) => {
+  const rows = risks.flatMap(({ file: path, level, reason, source, rule }) => {
     const file = unlisted.get(path);
     if (!file) return [];
     unlisted.delete(file.path);
     unlisted.delete(file.old_path ?? file.path);
     const name = file.old_path === undefined ? file.path : `${file.old_path} -> ${file.path}`;
-    const why = level === 'Hill' && !source ? '' : style.dim(plain(reason));
-    return [[letters[file.status], plain(name), riskColour(style, level)(level), why]];
+    const why =
+      level === 'Hill' && !source
+        ? ''
+        : style.dim(plain(level === 'Cliff' && rule ? `${reason} (${rule})` : reason));
+    return [
+      [
+        letters[file.status],
+        plain(name),
+        riskColour(style, level)(level),
+        [details.get(file.path), why].filter(Boolean).join('  '),
+      ],
+    ];
   });
   return table(rows);
 }
 
-function ruleLines({ rules }: PreviewReport, style: Style, verbose: boolean): string[] {
+function ruleLines({ rules, change }: PreviewReport, style: Style, verbose: boolean): string[] {
   const fired = rules.filter(rule => rule.fires);
   const silent = rules.filter(rule => !rule.fires);
   const label = (rule: RuleReport): string =>
     rule.kind === 'perspective' ? plain(rule.name) : style.dim(rule.kind);
-  const firedRows = fired.flatMap(rule => {
-    const shown = rule.matches.slice(0, verbose ? undefined : 1);
-    const more = rule.match_count > shown.length ? ` +${rule.match_count - shown.length}` : '';
-    return shown.map(({ file, expansion }, index) => [
-      index === 0 ? style.cyan(plain(rule.id)) : '',
-      index === 0 ? label(rule) : '',
-      plain(file) + (index === shown.length - 1 ? more : ''),
-      style.dim(plain(expansion)),
-    ]);
-  });
+  const quiet = verbose ? [] : fired.filter(rule => rule.quiet);
+  const firedRows = fired
+    .filter(rule => !quiet.includes(rule))
+    .flatMap(rule => {
+      const shown = rule.matches.slice(0, verbose ? undefined : 1);
+      const more = rule.match_count > shown.length ? ` +${rule.match_count - shown.length}` : '';
+      return shown.map(({ file, expansion, line, cause, reason }, index) => [
+        index === 0 ? style.cyan(plain(rule.id)) : '',
+        index === 0 ? label(rule) : '',
+        plain(file) + (line === null ? '' : `:${line}`) + (index === shown.length - 1 ? more : ''),
+        reason === null || cause === 'edited'
+          ? style.dim(plain(expansion))
+          : plain(cause === 'unread' ? `by path alone. ${reason}` : reason),
+      ]);
+    });
   const names =
     silent
       .slice(0, 12)
@@ -96,6 +122,12 @@ function ruleLines({ rules }: PreviewReport, style: Style, verbose: boolean): st
     '',
     `${style.bold('Rules')}  ${fired.length} of ${rules.length} fire`,
     ...table(firedRows),
+    ...(quiet.length > 0
+      ? [style.dim(`  On any change: ${plain(quiet.map(({ id, name }) => `${id} ${name}`).join(', '))}`)]
+      : []),
+    ...(fired.some(({ reasons }) => reasons.length > 1) && change.scope === null
+      ? [style.dim('  These paths have no lines to read, so every rule that could fire on them does.')]
+      : []),
     ...(verbose
       ? section(
           style.bold('Not firing'),

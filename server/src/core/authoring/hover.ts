@@ -6,6 +6,7 @@ import type { PathIndex } from '../globs/path-index';
 import type { Glob } from '../model/rule';
 import { referencesAt } from './ids';
 import { choicesOf, describeEntry, vocabulary } from './meanings';
+import { describePattern } from './pattern-hover';
 import { type EditedFile, schemaNodesOf } from './schema-nodes';
 
 const pathsShown = 5;
@@ -30,6 +31,9 @@ export function hoverAt(
   const located = schemaNodesOf(file.syntax).find(({ node }) => touches(node.span, offset));
   if (!located) return undefined;
   const { value, span } = located.node;
+  const tried =
+    located.key === 'trigger_lines' && located.role === 'value' && describePattern(file, located, changed);
+  if (tried) return { span, markdown: tried };
   const meaning =
     describeEntry(referencesAt(edited, offset).filter(({ defines }) => defines))?.markdown ??
     vocabulary(located.suggests).get(String(value));

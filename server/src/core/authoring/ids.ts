@@ -1,10 +1,9 @@
 import { schema as perspectiveSchema } from '../../generated/perspective-pack';
 import { schema as testSchema } from '../../generated/test-pattern-pack';
-import { lazy } from '../base/collections';
 import { type Span, touches } from '../base/span';
 import { contentSpan, fieldOf, isString } from '../documents/tree';
-import { builtinPerspectivesLayer, builtinTestsLayer } from '../formats/packs/builtin';
-import type { PackLayer } from '../formats/packs/entries';
+import { builtinPerspectivesLayer, builtinTestsLayer, byVersion } from '../formats/packs/builtin';
+import { type PackLayer, builtinVersionOf } from '../formats/packs/entries';
 import type { Criteria, CriteriaFile, FileKind } from '../model/criteria';
 import type { JsonSchema, ObjectNode, Suggests } from '../model/syntax';
 import { type EditedFile, schemaNodesOf } from './schema-nodes';
@@ -42,10 +41,10 @@ function builtinFile(kind: FileKind, { source, node }: PackLayer, schema: JsonSc
 }
 
 const builtinFiles = {
-  perspective_pack: lazy(() =>
-    builtinFile('perspective_pack', builtinPerspectivesLayer(), perspectiveSchema),
+  perspective_pack: byVersion(version =>
+    builtinFile('perspective_pack', builtinPerspectivesLayer(version), perspectiveSchema),
   ),
-  test_pack: lazy(() => builtinFile('test_pack', builtinTestsLayer(), testSchema)),
+  test_pack: byVersion(version => builtinFile('test_pack', builtinTestsLayer(version), testSchema)),
 };
 
 /** Read from the tree and its schema, so that a file with errors still has its ids. */
@@ -87,7 +86,8 @@ export function namespaceOf(kind: IdKind, file: CriteriaFile, criteria: Criteria
   const files = [file, ...others.filter(other => holds(other.syntax?.schema, kind) && !isRival(other))];
   const packs = files.filter(each => each.kind === packKind);
   const inherits = packs.length === 0 || packs.some(pack => fieldOf(pack.syntax?.root, 'extends'));
-  return inherits ? [...files, builtinFiles[packKind]()] : files;
+  const version = packs.some(pack => builtinVersionOf(pack.syntax?.root) === 1) ? 1 : 2;
+  return inherits ? [...files, builtinFiles[packKind](version)] : files;
 }
 
 /** Every mention of this kind of id that the file can see. */

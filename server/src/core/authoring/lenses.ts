@@ -23,10 +23,12 @@ export function lensesOf(file: CriteriaFile, criteria: Criteria, changed: PathIn
     pack => pack.file === file.path,
   );
   // A risk rule has no id to head it, so its lens goes above its paths.
-  const riskRules = (perspectivePack?.riskRules ?? []).map(rule => ({
-    ...rule,
-    span: rule.triggers[0]?.span ?? rule.span,
-  }));
+  const riskRules = [...(perspectivePack?.riskRules ?? []), ...(perspectivePack?.riskExemptions ?? [])].map(
+    rule => ({
+      ...rule,
+      span: rule.triggers[0]?.span ?? rule.span,
+    }),
+  );
   const pathSets = [...riskRules, ...(testPack?.classes ?? [])];
   const entries = [
     ...[...(perspectivePack?.perspectives ?? []), ...rules].map(({ key, span }) => ({
@@ -55,7 +57,7 @@ export function lensesOf(file: CriteriaFile, criteria: Criteria, changed: PathIn
   });
 }
 
-/** A class or a risk rule fires by its paths alone, as a perspective does. */
+/** A class or a risk rule fires as a perspective does. */
 function asRule(paths: Place & PathSet): Rule {
   return {
     ...paths,

@@ -16,4 +16,13 @@ export const limits = {
   /** minimatch throws past this many extglobs. */
   globGroups: 256,
   changedFiles: 200_000,
+  /** Past these three, lines are not read and paths decide alone. Sizes are in characters. */
+  codeFileLength: 1_000_000,
+  codeFiles: 1000,
+  codeLength: 10_000_000,
+  /** The size of one compiled line pattern. */
+  patternSize: 2500,
+  /** For one rule: the size of its patterns, times the characters of the changed lines that they are tried on. */
+  patternSteps: 25_000_000,
+  patternStepsInFile: 3_000_000,
 } as const;

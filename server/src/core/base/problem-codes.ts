@@ -33,6 +33,9 @@ export const problemCodes = {
   'glob-matches-nothing': info('No file in the repository matches the glob.'),
 
   // Problems in packs and the config.
+  'pattern-invalid': error('A line pattern is not RE2, or is too large.'),
+  'pattern-never-matches': warning('A line pattern asks for what no line holds.'),
+  'pattern-matches-all': warning('A line pattern matches every line.'),
   'duplicate-id': error('Two entries have one id.'),
   'unknown-pattern': error('A class or fallback names a pattern that is not defined.'),
   'min-above-max': error('The selection asks for more patterns than it allows.'),

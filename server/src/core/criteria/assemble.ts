@@ -1,6 +1,7 @@
 import { byCodeUnit, lazy } from '../base/collections';
 import { configPath } from '../formats/config/config';
 import { builtinPerspectivePack } from '../formats/packs/perspective-pack';
+import { withExemptions } from '../formats/packs/risk-exemptions';
 import { builtinTestPack } from '../formats/packs/test-pack';
 import { duplicateRuleIds, withoutShadowedSkills } from '../formats/skills/duplicates';
 import type { Criteria, CriteriaFile, FileKind, PerspectivePack, TestPack } from '../model/criteria';
@@ -20,14 +21,20 @@ export function assembleCriteria(found: readonly CriteriaFile[]): Criteria {
 
   // The built-in packs are parsed only on demand, since checking a folder of skills needs neither.
   const inherits = lacks('perspective_pack') || own.chosen.some(pack => pack.extendsBuiltin);
-  const inherited = (): PerspectivePack[] => (inherits ? [builtinPerspectivePack()] : []);
+  // A repository that is without the newest built-in perspectives keeps the tests that it always had, too.
+  const version = inherits && own.chosen.every(pack => pack.builtinVersion === 2) ? 2 : 1;
+  const inherited = (): PerspectivePack[] => (inherits ? [builtinPerspectivePack(version)] : []);
   const perspectives = lazy(() => mergePerspectives(own.chosen, inherited()[0]?.perspectives ?? []));
   const rules = lazy(() => [
     ...perspectives().chosen,
     ...withoutShadowedSkills(loaded.flatMap(file => file.rules ?? [])),
   ]);
-  const riskRules = lazy(() => [...inherited(), ...own.chosen].flatMap(pack => pack.riskRules));
-  const testPacks = (): TestPack[] => (lacks('test_pack') ? [builtinTestPack()] : tests.chosen);
+  const exemptions = own.chosen.flatMap(pack => pack.riskExemptions);
+  const riskRules = lazy(() => [
+    ...inherited().flatMap(pack => pack.riskRules.map(rule => withExemptions(rule, exemptions))),
+    ...own.chosen.flatMap(pack => pack.riskRules),
+  ]);
+  const testPacks = (): TestPack[] => (lacks('test_pack') ? [builtinTestPack(version)] : tests.chosen);
   const cases = gatherCases(contracts, contracts.length > 0 ? testPacks() : []);
 
   return {

@@ -1,5 +1,5 @@
+import { commonLines } from '../base/common-lines';
 import { splitLines } from '../base/lines';
-import { commonLines } from './common-lines';
 
 /** Lines of the new text, 1-based with an exclusive end. An empty hunk is a removal just above `start`. */
 export interface Hunk {

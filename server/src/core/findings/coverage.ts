@@ -24,7 +24,7 @@ export function coverageOf(
     .filter(({ fires }) => fires)
     .map(({ rule, matches }) => ({
       // What fires a rule, and what it runs, are not put to a reviewer.
-      identity: `${rule.id} ${ruleSubstance({ ...rule, triggers: [], excludes: [], verify: [] })}`,
+      identity: `${rule.id} ${ruleSubstance({ ...rule, triggers: [], excludes: [], content: undefined, verify: [] })}`,
       paths: new Set(matches.map(({ path }) => path)),
     }));
   const byPath = new Map(entries.map(entry => [entry.path, entry]));

@@ -1,5 +1,5 @@
 import { groupBy } from '../base/collections';
-import { commonLines } from './common-lines';
+import { commonLines } from '../base/common-lines';
 import type { Outline } from './outline';
 
 /** The index of a line as it was, and as it is now. */

@@ -13,8 +13,10 @@ import { builtinTestPack } from './packs/test-pack';
 const mostToCompare = 500;
 
 const builtinGlobs = lazy(() => {
-  const { perspectives, riskRules } = builtinPerspectivePack();
-  const sets = [...perspectives, ...riskRules, ...builtinTestPack().classes];
+  const sets = ([1, 2] as const).flatMap(version => {
+    const { perspectives, riskRules } = builtinPerspectivePack(version);
+    return [...perspectives, ...riskRules, ...builtinTestPack(version).classes];
+  });
   return new Set(
     sets.flatMap(({ triggers, excludes }) => [...triggers, ...excludes]).map(({ text }) => text),
   );

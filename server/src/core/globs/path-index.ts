@@ -1,6 +1,7 @@
 import { Minimatch, type MinimatchOptions, braceExpand } from 'minimatch';
 import { byCodeUnit, lazy, remember } from '../base/collections';
 import { Refusal } from '../base/refusal';
+import type { Cause } from '../model/cause';
 import type { Glob, PathSet } from '../model/rule';
 
 type Pattern = Pick<Glob, 'pattern' | 'ignoreCase'>;
@@ -13,6 +14,8 @@ export interface Match {
   readonly expansion: string;
   /** The path stands for a folder, and the glob names only some of what may be in it. */
   readonly isPartial?: true;
+  /** What in the file's contents made it match, unless the path did by itself. */
+  readonly cause?: Cause;
 }
 
 // Every keystroke in a glob is a new pattern, so the caches would otherwise grow for as long as one types.

@@ -6,6 +6,7 @@ import type { Scope } from '../model/change';
 import type { EvidenceLevel, TestPack, TestPattern } from '../model/criteria';
 import type { FileProblem } from '../model/problem';
 import type { Glob, PathSet, Rule, RuleKind, VerifyCommand } from '../model/rule';
+import { needsOf } from '../selection/content-reasons';
 import type { RuleFilter } from '../selection/rules';
 import { type Definition, type DefinitionState, homeOf } from './definitions';
 import { describeGlob } from './describe-glob';
@@ -18,6 +19,8 @@ export interface GlobReport extends FileRegion {
   readonly reading: string;
   /** Files in the repository. Null in a file that does not load, whose globs may be too costly to try. */
   readonly match_count: number | null;
+  /** In an entry that reads the lines: what a change at such a path needs to fire it. */
+  readonly needs?: 'nothing' | 'an edit' | 'a trigger';
 }
 
 interface Globs {
@@ -25,6 +28,8 @@ interface Globs {
   readonly excludes: readonly GlobReport[];
   /** Files in the repository that match a glob and no exclusion. */
   readonly file_count: number | null;
+  readonly trigger_lines: readonly string[];
+  readonly trigger_changes: readonly string[];
 }
 
 interface RuleDetails extends Globs {
@@ -118,8 +123,10 @@ function detailsOf(
       ? { reading: 'not tried', match_count: null }
       : { reading: describeGlob(glob), match_count: tree.matching(glob).length }),
   });
-  const globsOf = ({ triggers, excludes }: PathSet): Globs => ({
-    globs: triggers.map(reportGlob),
+  const globsOf = ({ triggers, excludes, content }: PathSet): Globs => ({
+    globs: triggers.map(glob => ({ ...reportGlob(glob), ...(content && { needs: needsOf(content, glob) }) })),
+    trigger_lines: content?.lines.map(({ text }) => text) ?? [],
+    trigger_changes: content?.changes ?? [],
     excludes: excludes.map(reportGlob),
     file_count: definition.standing === 'not_loaded' ? null : tree.select({ triggers, excludes }).length,
   });

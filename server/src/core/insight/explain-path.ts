@@ -2,6 +2,7 @@ import { type FileRegion, type Locate, locatorFor } from '../criteria/locator';
 import { type Match, PathIndex } from '../globs/path-index';
 import type { Criteria } from '../model/criteria';
 import type { Glob, Rule, RuleKind } from '../model/rule';
+import { whyByPath } from '../selection/content-reasons';
 import { type PathRiskReport, type PreviewReport, reportPreview } from '../selection/preview-report';
 import type { RuleFilter, RuleSelection } from '../selection/rules';
 import { select } from '../selection/select';
@@ -47,27 +48,26 @@ export function explainPath(
   const only = new PathIndex([path]);
   const selection = select(criteria, only, tree.paths, filter);
   const { risks, tests } = reportPreview(noChange, selection, []);
-  const { level, reason, source } = risks[0] as PathRiskReport;
+  const { level, reason, source, rule } = risks[0] as PathRiskReport;
   const locate = locatorFor(criteria.files);
   return {
     subject: 'path',
     path,
     in_repository: tree.has(path),
-    risk: { level, reason, source },
+    risk: { level, reason, source, rule },
     rules: selection.rules.flatMap(({ rule, fires, matches: [match] }) => {
       if (!fires || !match) return [];
-      const why =
-        rule.activation.kind === 'always' ? rule.activation.reason : `It matches ${match.expansion}.`;
+      const why = rule.activation.kind === 'always' ? rule.activation.reason : whyByPath(rule, match);
       return [ruleOnPath(rule, why, locate(match.glob))];
     }),
     near_misses: selection.rules.flatMap(rule => (rule.fires ? [] : (nearMiss(rule, only, locate) ?? []))),
     classes: selection.tests
       .flatMap(({ active }) => active)
-      .flatMap(({ changeClass: { id }, matches }) =>
-        matches.map(({ glob, expansion }) => ({
-          id,
-          reason: `It matches ${expansion}.`,
-          source: locate(glob),
+      .flatMap(({ changeClass, matches }) =>
+        matches.map(match => ({
+          id: changeClass.id,
+          reason: whyByPath(changeClass, match),
+          source: locate(match.glob),
         })),
       ),
     tests: { selected: tests.selected, dropped_min_required: tests.dropped_min_required },

@@ -1,6 +1,7 @@
 import { count } from '../base/wording';
 import type { Match, PathIndex } from '../globs/path-index';
 import type { ChangeClass, TestPack, TestPattern } from '../model/criteria';
+import { doubtAbout, noTriggerIn } from '../selection/content-reasons';
 import { type RuleFilter, selectRule } from '../selection/rules';
 import { selectTests } from '../selection/tests';
 import { type Definition, homeOf } from './definitions';
@@ -11,7 +12,12 @@ export interface Firing {
   /** Whether it fires, is active or is selected. Null when the change could not be read. */
   readonly applies: boolean | null;
   readonly reasons: readonly string[];
-  readonly matches: readonly { readonly file: string; readonly pattern: string }[];
+  readonly matches: readonly {
+    readonly file: string;
+    readonly pattern: string;
+    readonly line?: number | undefined;
+    readonly trigger?: string | undefined;
+  }[];
 }
 
 /** What a change makes of a definition. `changed` is the change's paths, or why they are not known. */
@@ -33,9 +39,12 @@ function verdict(
   reasons: readonly string[],
   matches: readonly Match[] = [],
 ): Firing {
-  const listed = matches
-    .slice(0, matchesListed)
-    .map(({ path, expansion }) => ({ file: path, pattern: expansion }));
+  const listed = matches.slice(0, matchesListed).map(({ path, expansion, cause }) => ({
+    file: path,
+    pattern: expansion,
+    line: cause?.line,
+    trigger: cause?.trigger,
+  }));
   return { applies, reasons, matches: listed };
 }
 
@@ -52,8 +61,8 @@ function classVerdict(changeClass: ChangeClass, changed: PathIndex): Firing {
   const reason =
     matches.length > 0
       ? `It matches ${count(matches.length, 'changed file')}.`
-      : 'It covers no changed file.';
-  return verdict(matches.length > 0, [reason], matches);
+      : (noTriggerIn(changeClass, changed) ?? 'It covers no changed file.');
+  return verdict(matches.length > 0, [reason, ...doubtAbout(changeClass, matches)], matches);
 }
 
 function patternVerdict(pattern: TestPattern, pack: TestPack, changed: PathIndex): Firing {

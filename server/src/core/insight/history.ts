@@ -1,3 +1,6 @@
+import type { ChangeEntry } from '../model/change';
+import type { ContentTriggers } from '../model/rule';
+
 export interface PastCommit {
   readonly id: string;
   readonly subject: string;
@@ -8,6 +11,9 @@ export interface PastCommit {
   readonly paths: readonly string[];
   /** The submodules and symbolic links among them. */
   readonly folders?: readonly string[];
+  readonly entries: readonly ChangeEntry[];
+  /** The triggers that its lines do not meet, once they have been read. */
+  readonly unmet?: ReadonlySet<ContentTriggers>;
 }
 
 export interface CommitHistory {

@@ -2,7 +2,7 @@ import { remember } from '../base/collections';
 import { type RiskLevel, rankOf } from '../base/levels';
 import { PathIndex } from '../globs/path-index';
 import type { ChangeClass, Criteria } from '../model/criteria';
-import type { Rule } from '../model/rule';
+import type { PathSet, Rule } from '../model/rule';
 import type { RuleSelection } from '../selection/rules';
 import { select } from '../selection/select';
 import { type TestSelection, selectTests } from '../selection/tests';
@@ -15,7 +15,7 @@ export interface DroppedTest {
   readonly pack_id: string;
 }
 
-/** What a preview of one commit's paths would say. */
+/** What a preview of one commit would say. */
 export interface Replayed {
   readonly commit: PastCommit;
   readonly fired: ReadonlySet<Rule>;
@@ -59,11 +59,15 @@ function judgeOf(criteria: Criteria, tree: PathIndex, touched: PathIndex): (comm
 
   return commit => ({
     commit,
-    fired: rulesOf(commit.paths),
+    fired: metIn(commit, rulesOf(commit.paths)),
     level: commit.paths.reduce(riskier, 'Plain'),
-    dropped: droppers.flatMap(droppedBy => droppedBy(commit.paths)),
+    dropped: droppers.flatMap(droppedBy => droppedBy(commit)),
     uncovered: commit.paths.filter(path => !covered.has(path)),
   });
+}
+
+function metIn<T extends PathSet>({ unmet }: PastCommit, sets: Set<T>): Set<T> {
+  return new Set([...sets].filter(({ content }) => !content || !unmet?.has(content)));
 }
 
 /** Turns "the paths of each owner" into "the owners of any of these paths". */
@@ -92,15 +96,15 @@ function coveredPaths(firing: readonly RuleSelection[], touched: PathIndex): Set
 function dropperOf(
   { pack, active }: TestSelection,
   { folders }: PathIndex,
-): (paths: readonly string[]) => DroppedTest[] {
+): (commit: PastCommit) => DroppedTest[] {
   const classesOf = lookupOf<ChangeClass>(active.map(({ changeClass, matches }) => [changeClass, matches]));
   // The choice of tests depends only on which classes are active, so one path stands in for each class.
   const samples = new PathIndex(
     active.flatMap(({ matches }) => matches[0]?.path ?? []),
     { folders },
   );
-  return paths => {
-    const classes = classesOf(paths);
+  return commit => {
+    const classes = metIn(commit, classesOf(commit.paths));
     const narrowed = { ...pack, classes: pack.classes.filter(changeClass => classes.has(changeClass)) };
     return selectTests(narrowed, samples).dropped.map(({ pattern: { id, name } }) => ({
       id,

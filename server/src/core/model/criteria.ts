@@ -5,7 +5,7 @@ import type { Place, Span } from '../base/span';
 import type { CaseContract } from './case';
 import type { FileDiff } from './change';
 import type { FileProblem, Problem } from './problem';
-import type { Glob, PathSet, RiskRule, Rule } from './rule';
+import type { Glob, PathSet, RiskExemption, RiskRule, Rule } from './rule';
 import type { Syntax } from './syntax';
 import type { NamedReports } from './test-report';
 
@@ -32,18 +32,24 @@ export interface ChangeClass extends Place, PathSet {
   readonly notApplicable: readonly string[];
 }
 
+/** Version 1 fires by path alone. */
+export type BuiltinVersion = 1 | 2;
+
 /** Its place is its `pack_id`. */
 export interface PackIdentity extends Place {
   readonly id: string;
   readonly version: string;
   readonly digest: Digest;
   readonly extendsBuiltin: boolean;
+  /** Of the built-in pack that it extends. */
+  readonly builtinVersion: BuiltinVersion;
 }
 
 export interface PerspectivePack extends PackIdentity {
   /** The pack's own entries, with inherited fields filled in. */
   readonly perspectives: readonly Rule[];
   readonly riskRules: readonly RiskRule[];
+  readonly riskExemptions: readonly RiskExemption[];
 }
 
 /** Complete: whatever it inherits is filled in. */

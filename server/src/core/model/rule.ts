@@ -1,5 +1,6 @@
+import type { ChangeClassEntry } from '../../generated/test-pattern-pack';
 import type { RiskLevel } from '../base/levels';
-import type { Place } from '../base/span';
+import type { Place, Span } from '../base/span';
 
 /** "perspective", or the kind of file that holds the rule, such as "skill" or "cursor". */
 export type RuleKind = string;
@@ -17,6 +18,27 @@ export interface Glob extends Place {
 export interface PathSet {
   readonly triggers: readonly Glob[];
   readonly excludes: readonly Glob[];
+  /** What a change must also do at those paths. An index of paths alone ignores it. */
+  readonly content?: ContentTriggers | undefined;
+}
+
+export type TriggerChange = NonNullable<ChangeClassEntry['trigger_changes']>[number];
+
+/** An entry of `trigger_lines`. */
+export interface LinePattern {
+  readonly text: string;
+  /** The most steps that `find` can take beyond those of an ordinary search. */
+  cost(line: string): number;
+  find(line: string): Span | undefined;
+}
+
+export interface ContentTriggers {
+  readonly lines: readonly LinePattern[];
+  readonly changes: readonly TriggerChange[];
+  /** Those of the set's triggers that need nothing more. */
+  readonly always: readonly Glob[];
+  /** Those that need only an edit to more than comments and whitespace. */
+  readonly edits: readonly Glob[];
 }
 
 export type Activation =
@@ -54,6 +76,8 @@ export interface Rule extends Place, PathSet {
   readonly name: string;
   readonly activation: Activation;
   readonly guidance: Guidance;
+  /** Whether it applies to any code, and so says nothing about one change. */
+  readonly isQuiet?: boolean;
   readonly riskLevel?: RiskLevel;
   readonly verify?: readonly VerifyCommand[];
   /** What River asks of a run before it selects this skill. */
@@ -64,4 +88,13 @@ export interface RiskRule extends Place, PathSet {
   /** Absent for a risk map's `comment_only`, which claims paths and says nothing about them. */
   readonly level: RiskLevel | undefined;
   readonly reason: string | undefined;
+  readonly id?: string | undefined;
+  /** The rule as it was before exemptions were added to its exclusions. */
+  readonly exempted?: { readonly from: PathSet; readonly by: readonly RiskExemption[] };
+}
+
+/** Paths that a team has taken out of one built-in risk rule. */
+export interface RiskExemption extends Place, PathSet {
+  readonly rule: string;
+  readonly reason: string;
 }

@@ -53,10 +53,18 @@ export function ruleSubstance({
   excludes,
   verify,
   river,
+  content,
 }: Rule): string {
   const globs = [triggers, excludes].map(list => list.map(({ pattern }) => pattern));
   const commands = verify?.map(({ type, command, args, blocking }) => ({ type, command, args, blocking }));
-  const text = JSON.stringify({ name, activation, guidance, riskLevel, globs, commands, river });
+  // This is left out for a rule that fires by path, whose digest must stay what approvals have recorded.
+  const reads = content && [
+    content.lines.map(({ text }) => text),
+    content.changes,
+    content.always.length,
+    content.edits.length,
+  ];
+  const text = JSON.stringify({ name, activation, guidance, riskLevel, globs, commands, river, reads });
   return text.replaceAll('\\r\\n', '\\n');
 }
 

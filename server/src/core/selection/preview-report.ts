@@ -5,12 +5,13 @@ import { type ProblemReport, adjustProblems, reportProblem } from '../criteria/p
 import type { ChangedFile, HiddenPath, Scope } from '../model/change';
 import type { EvidenceLevel } from '../model/criteria';
 import type { RuleKind } from '../model/rule';
+import { type CauseReport, type CodeReport, matchesListed, reportCause } from './code-report';
 import type { CriteriaChange } from './criteria-changes';
 import type { RuleSelection } from './rules';
 import type { Selection } from './select';
 import type { SelectedTest, TestSelection } from './tests';
 
-const matchesListed = 20;
+export type { CodeReport };
 
 export interface ChangeReport {
   /** Null for hypothetical paths, which have no contents. */
@@ -20,6 +21,8 @@ export interface ChangeReport {
   readonly base_commit: string | null;
   readonly files: readonly ChangedFile[];
   readonly hidden: readonly HiddenPath[];
+  /** Under `--head`, the commit that is previewed. */
+  readonly head_commit?: string | undefined;
 }
 
 export interface RuleReport extends FileRegion {
@@ -28,12 +31,14 @@ export interface RuleReport extends FileRegion {
   readonly kind: RuleKind;
   readonly name: string;
   readonly fires: boolean;
+  /** Whether it applies to any code, and so says nothing about this change. */
+  readonly quiet: boolean;
   readonly match_count: number;
-  readonly matches: readonly {
+  readonly matches: readonly (CauseReport & {
     readonly file: string;
     readonly pattern: string;
     readonly expansion: string;
-  }[];
+  })[];
   readonly reasons: readonly string[];
   /** What the rule asks of a reviewer, in brief. */
   readonly focus: readonly string[];
@@ -64,10 +69,14 @@ export interface PathRiskReport {
   readonly level: RiskLevel;
   readonly reason: string;
   readonly source: FileRegion | null;
+  /** The id of the risk rule that gives the level, if it has one. */
+  readonly rule?: string | undefined;
 }
 
 export interface PreviewReport {
   readonly change: ChangeReport;
+  /** How far each changed file was read, and its functions that changed. */
+  readonly code: readonly CodeReport[];
   readonly risk_level: RiskLevel;
   readonly risks: readonly PathRiskReport[];
   readonly packs: readonly PackReport[];
@@ -96,6 +105,10 @@ export function reportPreview(
   change: ChangeReport,
   selection: Selection,
   criteriaChanges: readonly CriteriaChange[],
+  {
+    code = [],
+    mask,
+  }: { readonly code?: readonly CodeReport[]; readonly mask?: (text: string) => string } = {},
 ): PreviewReport {
   const { criteria, risk, rules, tests } = selection;
   const locate = locatorFor(criteria.files);
@@ -108,12 +121,14 @@ export function reportPreview(
   ];
   return {
     change,
+    code,
     risk_level: risk.level,
-    risks: risk.paths.map(({ path, level, reason, source }) => ({
+    risks: risk.paths.map(({ path, level, reason, source, rule }) => ({
       file: path,
       level,
       reason,
       source: source ? locate(source) : null,
+      rule,
     })),
     packs: packs.map(({ kind, pack }) => ({
       kind,
@@ -123,7 +138,7 @@ export function reportPreview(
       extends_builtin: pack.extendsBuiltin,
       ...locate(pack),
     })),
-    rules: rules.map(rule => reportRule(rule, locate)),
+    rules: rules.map(rule => reportRule(rule, locate, mask)),
     tests: reportTests(tests, locate),
     criteria_changes: criteriaChanges,
     unloaded: criteria.files.filter(file => !file.loads).map(file => file.path),
@@ -133,7 +148,11 @@ export function reportPreview(
   };
 }
 
-function reportRule({ rule, fires, matches, reasons }: RuleSelection, locate: Locate): RuleReport {
+function reportRule(
+  { rule, fires, matches, reasons }: RuleSelection,
+  locate: Locate,
+  mask?: (text: string) => string,
+): RuleReport {
   const { key, id, kind, name, guidance } = rule;
   return {
     key,
@@ -142,10 +161,14 @@ function reportRule({ rule, fires, matches, reasons }: RuleSelection, locate: Lo
     name,
     ...locate(rule),
     fires,
+    quiet: rule.isQuiet ?? false,
     match_count: matches.length,
-    matches: matches
-      .slice(0, matchesListed)
-      .map(({ path, glob, expansion }) => ({ file: path, pattern: glob.text, expansion })),
+    matches: matches.slice(0, matchesListed).map(match => ({
+      file: match.path,
+      pattern: match.glob.text,
+      expansion: match.expansion,
+      ...reportCause(match, mask),
+    })),
     reasons,
     focus: guidance.focus ?? (guidance.description === undefined ? [] : [guidance.description]),
   };

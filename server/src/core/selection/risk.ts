@@ -11,6 +11,8 @@ interface PathRisk {
   readonly reason: string;
   /** The glob that stated the level, if one did. */
   readonly source?: Place;
+  /** The id of the risk rule that stated it, by which a pack can exempt the path. */
+  readonly rule?: string | undefined;
 }
 
 export interface Risk {
@@ -32,10 +34,10 @@ export function assessRisk(
   const state = (risk: PathRisk): void => {
     if (rankOf(risk.level) > rankOf(stated.get(risk.path)?.level)) stated.set(risk.path, risk);
   };
-  const stateByRule = ({ level, reason }: RiskRule, match: Match): void => {
+  const stateByRule = ({ level, reason, id }: RiskRule, match: Match): void => {
     const { path, glob, expansion } = match;
     if (level && speaksFor(level, match))
-      state({ path, level, reason: reason ?? `It matches ${expansion}.`, source: glob });
+      state({ path, level, reason: reason ?? `It matches ${expansion}.`, source: glob, rule: id });
   };
 
   for (const path of criteriaPaths)
@@ -56,6 +58,14 @@ export function assessRisk(
         if (!claimed.has(match.path)) stateByRule(rule, match);
         if (!match.isPartial) claimed.add(match.path);
       }
+    }
+  }
+  for (const { from, by } of criteria.riskRules.flatMap(({ exempted }) => exempted ?? [])) {
+    const covered = new Set(changed.select(from).map(({ path }) => path));
+    for (const exemption of by) {
+      const reason = `It is exempt from the built-in rule ${exemption.rule}. ${exemption.reason}`;
+      for (const { path, glob } of changed.select(exemption))
+        if (covered.has(path) && !stated.has(path)) state({ path, level: 'Hill', reason, source: glob });
     }
   }
 

@@ -1,6 +1,7 @@
 import { count } from '../base/wording';
 import type { Match, PathIndex } from '../globs/path-index';
 import type { Rule } from '../model/rule';
+import { doubtAbout, noTriggerIn } from './content-reasons';
 
 /** River's filters. One that is absent filters nothing. */
 export interface RuleFilter {
@@ -24,19 +25,22 @@ export function selectRule(rule: Rule, changed: PathIndex, filter: RuleFilter): 
 
   const everything = { file: rule.file, span: rule.span, text: '**', pattern: '**' };
   const triggers = activation.kind === 'always' ? [everything] : rule.triggers;
-  const matches = changed.select({ triggers, excludes: rule.excludes });
+  const matches = changed.select({ triggers, excludes: rule.excludes, content: rule.content });
   const obstacles = riverObstacles(rule, filter);
   if (matches.length === 0) {
     const excluded = changed.select({ triggers, excludes: [] }).length;
     return silent(
       ...obstacles,
-      excluded > 0 ? `It excludes the ${count(excluded, 'changed file')} that it matches.` : noMatch(rule),
+      noTriggerIn(rule, changed) ??
+        (excluded > 0
+          ? `It excludes the ${count(excluded, 'changed file')} that it matches.`
+          : noMatch(rule)),
     );
   }
   if (obstacles.length > 0) return { ...silent(...obstacles), matches };
   const reason =
     activation.kind === 'always' ? activation.reason : `It matches ${count(matches.length, 'changed file')}.`;
-  return { rule, fires: true, matches, reasons: [reason] };
+  return { rule, fires: true, matches, reasons: [reason, ...doubtAbout(rule, matches)] };
 }
 
 function noMatch({ triggers }: Rule): string {

@@ -94,7 +94,7 @@ async function approvable(
   const edited = project.workspace.reopen();
   for (const [path, text] of project.workspace.buffers) edited.setBuffer(path, text);
   const files = new Set(summary.files.map(({ path }) => path));
-  const unsaved = (await edited.unsavedPaths()).filter(path => files.has(path));
+  const unsaved = (await edited.unsavedFiles()).map(({ path }) => path).filter(path => files.has(path));
   if (unsaved.length > 0)
     throw new Refusal(
       'unsaved_edits',

@@ -32,9 +32,10 @@ export const codeLens: AuthoringFeature = ({ connection, client, options, logErr
       const { start } = rangeOf(lines, span);
       return start.line === position.line && start.character === position.character;
     });
-    return (lens?.matches ?? []).map(({ path, glob }) => ({
+    return (lens?.matches ?? []).map(({ path, glob, cause }) => ({
       path,
-      pattern: glob.text,
+      pattern: cause?.trigger ?? glob.text,
+      line: cause?.line,
       uri: change.value.gone.has(path) ? null : project.uriOf(path),
     }));
   });

@@ -9,9 +9,9 @@ import type { Feature } from '../feature';
 import type { Project } from '../project';
 import { pathOf } from '../projects';
 
-// Git's own traffic that says nothing of the change: objects, reflogs, locks and drafts of messages.
+// Git's own traffic that says nothing of the change: objects, reflogs, caches, locks and drafts of messages.
 const gitNoise =
-  /\/\.git\/((worktrees\/[^/]+\/)?(objects\/|logs\/|lfs\/|FETCH_HEAD$|COMMIT_EDITMSG$)|.*\.lock(\/|$))/;
+  /\/\.git\/((worktrees\/[^/]+\/)?(objects\/|logs\/|lfs\/|sluice-cache(\/|$)|FETCH_HEAD$|COMMIT_EDITMSG$)|.*\.lock(\/|$))/;
 
 /** Keeps projects current with edits, saves, staging, commits and branch switches. */
 export const watching: Feature = ({

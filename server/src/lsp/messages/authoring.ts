@@ -15,8 +15,10 @@ export interface FiringFilesParams {
 
 export interface FiringFile {
   readonly path: string;
-  /** The glob that matches it. */
+  /** The glob or other trigger that matches it. */
   readonly pattern: string;
+  /** The line that fired it, if one did. */
+  readonly line?: number | undefined;
   /** Null for a file that the change deletes or moves away. */
   readonly uri: string | null;
 }

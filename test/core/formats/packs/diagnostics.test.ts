@@ -47,6 +47,35 @@ describe('syntax', () => {
   });
 });
 
+describe('triggers that read the lines', () => {
+  const lines = list => pack(`"perspectives": [{ "id": "P-07", "trigger_lines": [${list}] }]`);
+  cases(perspectives, lines, [
+    ['sound patterns', String.raw`"(?i)\\block\\(", "[^\\n]返金"`],
+    ['an open bracket after escapes', String.raw`"\\b\u8fd4\\.lock«pattern-invalid:(»"`],
+    ['a stray bracket', '"[(]a«pattern-invalid:)»"'],
+    ['a look-ahead', '"a«pattern-invalid:(?!»b)"'],
+    ['a back reference', String.raw`"(a)«pattern-invalid:\\1»"`],
+    ['a glob', '"«pattern-invalid:*».lock"'],
+    ['too large a pattern', '"«pattern-invalid:a{1000}b{1000}c{1000}»"'],
+    ['a backspace', String.raw`"«pattern-never-matches:\b»a\b"`, String.raw`"\\ba\\b"`],
+    ['a line end', String.raw`"a«pattern-never-matches:\\n»b"`],
+    ['an empty alternative', '"«pattern-matches-all:lock|»"'],
+  ]);
+  cases(tests, pack, [
+    ['in a class', '"change_classes": [{ "id": "ui", "trigger_lines": ["«pattern-invalid:[a»"] }]'],
+  ]);
+  cases(perspectives, String, [
+    [
+      'a negated always path',
+      pack('"perspectives": [{ "id": "P-07", "always_paths": ["a", "«glob-negated:!b»"] }]'),
+    ],
+    [
+      'an exemption with nothing to be exempt from',
+      '{ "pack_id": "a", "version": "1.0.0", "perspectives": [], «invalid-value:"risk_exemptions"»: [{ "rule": "ci", "paths": ["a"], "reason": "b" }] }',
+    ],
+  ]);
+});
+
 describe('a perspective pack', () => {
   cases(perspectives, pack, [
     ['a misspelt key', '«unknown-key:"perspectivs"»: []', '"perspectives": []'],

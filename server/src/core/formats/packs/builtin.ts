@@ -1,7 +1,12 @@
-import { builtinPerspectivesText, builtinTestPatternsText } from '../../../generated/embedded';
-import { lazy } from '../../base/collections';
-import type { Source } from '../../model/criteria';
-import { parseLayer } from './entries';
+import {
+  builtinPerspectivesText,
+  builtinTestPatternsText,
+  firstPerspectivesText,
+  firstTestPatternsText,
+} from '../../../generated/embedded';
+import { remember } from '../../base/collections';
+import type { BuiltinVersion, Source } from '../../model/criteria';
+import { type PackLayer, parseLayer } from './entries';
 
 export const builtinPerspectivesSource: Source = {
   path: 'builtin:perspectives.json',
@@ -11,7 +16,27 @@ export const builtinTestsSource: Source = {
   path: 'builtin:test-patterns.json',
   text: builtinTestPatternsText,
 };
-export const builtinSources = [builtinPerspectivesSource, builtinTestsSource];
+const firstPerspectivesSource: Source = {
+  path: 'builtin:perspectives-1.json',
+  text: firstPerspectivesText,
+};
+const firstTestsSource: Source = { path: 'builtin:test-patterns-1.json', text: firstTestPatternsText };
+export const builtinSources = [
+  builtinPerspectivesSource,
+  builtinTestsSource,
+  firstPerspectivesSource,
+  firstTestsSource,
+];
 
-export const builtinPerspectivesLayer = lazy(() => parseLayer(builtinPerspectivesSource));
-export const builtinTestsLayer = lazy(() => parseLayer(builtinTestsSource));
+/** Computes a value once for each version that is asked for. With none named, it is the newest. */
+export function byVersion<T>(compute: (version: BuiltinVersion) => T): (version?: BuiltinVersion) => T {
+  const known = new Map<BuiltinVersion, T>();
+  return (version = 2) => remember(known, version, () => compute(version));
+}
+
+export const builtinPerspectivesLayer = byVersion((version): PackLayer =>
+  parseLayer(version === 1 ? firstPerspectivesSource : builtinPerspectivesSource),
+);
+export const builtinTestsLayer = byVersion((version): PackLayer =>
+  parseLayer(version === 1 ? firstTestsSource : builtinTestsSource),
+);

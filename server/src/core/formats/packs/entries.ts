@@ -5,7 +5,7 @@ import { parseJsonc } from '../../documents/jsonc';
 import { problem } from '../../documents/problems';
 import { missingKey } from '../../documents/schema-problems';
 import { contentSpan, fieldOf, itemsOf, stringOf, stringsOf } from '../../documents/tree';
-import type { PackIdentity, Source } from '../../model/criteria';
+import type { BuiltinVersion, PackIdentity, Source } from '../../model/criteria';
 import type { Problem } from '../../model/problem';
 import type { Glob, PathSet } from '../../model/rule';
 import type { JsonSchema, Node } from '../../model/syntax';
@@ -53,6 +53,15 @@ export class Entry {
     return new Entry(within(this.own), this.#inherited && within(this.#inherited));
   }
 
+  get overrides(): boolean {
+    return this.#inherited !== undefined;
+  }
+
+  /** Whether the key is written here, and not inherited. */
+  sets(key: string): boolean {
+    return fieldOf(this.own.node, key) !== undefined;
+  }
+
   place(key = 'id'): Place {
     const { source, node } = this.own;
     const name = stringOf(node, key);
@@ -73,7 +82,7 @@ export class Entry {
   }
 
   pathSet(triggerKey: string): PathSet {
-    return { triggers: this.#globs(triggerKey), excludes: this.#globs('exclude_paths') };
+    return { triggers: this.globs(triggerKey), excludes: this.globs('exclude_paths') };
   }
 
   /** The schema cannot require these, because an override may leave them out. */
@@ -85,7 +94,7 @@ export class Entry {
       .flatMap(key => missingKey(node, key, schema ?? {}));
   }
 
-  #globs(key: string): Glob[] {
+  globs(key: string): Glob[] {
     const { source, node } = this.#layerOf(key);
     return stringsOf(node, key).map(glob => globOf(source, glob));
   }
@@ -102,8 +111,12 @@ function layersOf(layer: PackLayer | undefined, key: string): PackLayer[] {
 }
 
 /** A whole pack, over the built-in one if it extends it. A misspelt "builtin" is reported once, by the schema. */
-export function packEntry(own: PackLayer, builtin: () => PackLayer): Entry {
-  return new Entry(own, fieldOf(own.node, 'extends') ? builtin() : undefined);
+export function packEntry(own: PackLayer, builtin: (version: BuiltinVersion) => PackLayer): Entry {
+  return new Entry(own, fieldOf(own.node, 'extends') ? builtin(builtinVersionOf(own.node)) : undefined);
+}
+
+export function builtinVersionOf(pack: Node | undefined): BuiltinVersion {
+  return stringOf(pack, 'extends')?.value === 'builtin@1' ? 1 : 2;
 }
 
 export function packIdentity(pack: Entry): PackIdentity {
@@ -112,7 +125,8 @@ export function packIdentity(pack: Entry): PackIdentity {
     id: pack.text('pack_id') ?? '',
     version: pack.text('version') ?? '',
     digest: digestOfText(pack.own.source.text),
-    extendsBuiltin: pack.text('extends') === 'builtin',
+    extendsBuiltin: /^builtin(?:@\d)?$/.test(pack.text('extends') ?? ''),
+    builtinVersion: builtinVersionOf(pack.own.node),
   };
 }
 

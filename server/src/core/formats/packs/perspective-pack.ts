@@ -1,14 +1,23 @@
 import { schema, validate } from '../../../generated/perspective-pack';
-import { lazy } from '../../base/collections';
 import type { RiskLevel } from '../../base/levels';
 import type { ParsedFile, PerspectivePack, Source } from '../../model/criteria';
 import type { Rule } from '../../model/rule';
 import { ruleKey } from '../criteria-format';
 import { readJsonFile } from '../json-file';
-import { builtinPerspectivesLayer } from './builtin';
+import { builtinPerspectivesLayer, builtinPerspectivesSource, byVersion } from './builtin';
+import { patternProblems, triggerSource, triggersOf } from './content-triggers';
 import { Entry, duplicateIds, packEntry, packIdentity, versionProblems } from './entries';
+import { exemptionProblems, riskExemptionsOf } from './risk-exemptions';
 
-export const builtinPerspectivePack = lazy(() => perspectivePackOf(new Entry(builtinPerspectivesLayer())));
+export const builtinPerspectivePack = byVersion((version): PerspectivePack => {
+  const pack = perspectivePackOf(new Entry(builtinPerspectivesLayer(version)));
+  // Version 1 has the same risk rules in the same order, but no ids for them.
+  const ids = schema.properties?.risk_exemptions?.items?.properties?.rule?.enum as readonly string[];
+  return {
+    ...pack,
+    riskRules: pack.riskRules.map((rule, index) => ({ ...rule, id: rule.id ?? ids[index] })),
+  };
+});
 
 export function readPerspectivePack(source: Source): ParsedFile {
   const { syntax, root, globs, problems } = readJsonFile(source, schema, validate);
@@ -19,6 +28,8 @@ export function readPerspectivePack(source: Source): ParsedFile {
     const found = [
       ...versionProblems(pack, problems),
       ...duplicateIds(perspectives, 'perspective'),
+      ...perspectives.flatMap(patternProblems),
+      ...exemptionProblems(pack),
       ...perspectives
         .filter(entry => !isRetired(entry))
         .flatMap(entry => entry.requireKeys(['name', 'trigger_paths'], item)),
@@ -36,24 +47,38 @@ function perspectivePackOf(pack: Entry): PerspectivePack {
     ...packIdentity(pack),
     perspectives: pack.entries('perspectives').map(perspectiveOf),
     riskRules: pack.entries('risk_rules').map(({ own }) => {
-      // Risk rules have no ids, so they add to the built-in ones and override none.
+      // Risk rules add to the built-in ones and override none.
       const rule = new Entry(own);
       const level = rule.text('level') as RiskLevel;
-      return { ...rule.place('level'), ...rule.pathSet('paths'), level, reason: rule.text('reason') };
+      return {
+        ...rule.place('level'),
+        ...rule.pathSet('paths'),
+        level,
+        reason: rule.text('reason'),
+        id: rule.text('id'),
+      };
     }),
+    riskExemptions: riskExemptionsOf(pack),
   };
 }
 
 function perspectiveOf(entry: Entry): Rule {
   // This runs for every perspective on every keystroke, and spreading objects took half of its time.
   const { file, span } = entry.place();
-  const { triggers, excludes } = entry.pathSet('trigger_paths');
+  const { triggers, excludes, content } = triggersOf(entry);
   return {
     file,
     span,
     triggers,
     excludes,
-    key: ruleKey('perspective', file, entry.id),
+    content,
+    isQuiet: triggerSource(entry).scalar('quiet') === true,
+    // A built-in perspective keeps its key from one version to the next.
+    key: ruleKey(
+      'perspective',
+      file.startsWith('builtin:') ? builtinPerspectivesSource.path : file,
+      entry.id,
+    ),
     id: entry.id,
     kind: 'perspective',
     name: entry.text('name') ?? entry.id,

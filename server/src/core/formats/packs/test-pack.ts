@@ -1,5 +1,4 @@
 import { schema, validate } from '../../../generated/test-pattern-pack';
-import { lazy } from '../../base/collections';
 import type { Span } from '../../base/span';
 import { count } from '../../base/wording';
 import { problem, replacement } from '../../documents/problems';
@@ -10,12 +9,13 @@ import type { Problem } from '../../model/problem';
 import type { StringNode } from '../../model/syntax';
 import type { NamedReports } from '../../model/test-report';
 import { readJsonFile } from '../json-file';
-import { builtinTestsLayer } from './builtin';
+import { builtinTestsLayer, byVersion } from './builtin';
+import { patternProblems, triggersOf } from './content-triggers';
 import { Entry, duplicateIds, packEntry, packIdentity, versionProblems } from './entries';
 
 const defaultSelection = { min: 3, max: 5 };
 
-export const builtinTestPack = lazy(() => testPackOf(new Entry(builtinTestsLayer())));
+export const builtinTestPack = byVersion(version => testPackOf(new Entry(builtinTestsLayer(version))));
 
 export function readTestPack(source: Source): ParsedFile {
   const { syntax, root, globs, problems } = readJsonFile(source, schema, validate);
@@ -25,6 +25,7 @@ export function readTestPack(source: Source): ParsedFile {
     const found = [
       ...versionProblems(entry, problems),
       ...entryProblems(entry),
+      ...entry.entries('change_classes').flatMap(patternProblems),
       ...referenceProblems(entry, testPack),
       ...sizeProblems(entry, testPack),
     ];
@@ -46,7 +47,7 @@ function testPackOf(pack: Entry): TestPack {
     fallback: selection.texts('fallback'),
     classes: pack.allEntries('change_classes').map(entry => ({
       ...entry.place(),
-      ...entry.pathSet('trigger_paths'),
+      ...triggersOf(entry),
       id: entry.id,
       required: entry.texts('min_required'),
       recommended: entry.texts('recommended'),

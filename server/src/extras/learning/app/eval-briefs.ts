@@ -4,8 +4,10 @@ import { Refusal } from '../../../core/base/refusal';
 import type { Criteria } from '../../../core/model/criteria';
 import type { Brief } from '../../../core/review/brief/brief';
 import { scanSecrets } from '../../../core/secrets/scan';
+import { selectRule } from '../../../core/selection/rules';
 import { type Trial, trialsOf } from '../core/evals';
 import { type ExportedCase, promptfooConfig } from '../core/promptfoo';
+import { indexOfDiff } from './diff-index';
 import { lessonsFor } from './known-lessons';
 
 export interface Suite {
@@ -19,8 +21,10 @@ export async function openSuite(target: ReviewTarget, names: readonly string[] =
   const lessons = await lessonsFor(target, target.proposed());
   return {
     trials: chosen(criteria, names),
-    async briefOf({ evalCase, rules }, maxTokens) {
+    async briefOf({ evalCase, rules: byPath }, maxTokens) {
       const files = evalCase?.files ?? [];
+      const changed = await indexOfDiff(target.workspace.parser, files);
+      const rules = byPath.map(({ rule }) => selectRule(rule, changed, {}));
       // Of the tools, only the embedded scan can run on a bare diff.
       let findings = 0;
       for (const each of files) {

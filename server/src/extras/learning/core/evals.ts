@@ -8,6 +8,7 @@ import { ruleSection } from '../../../core/review/brief/sections';
 import type { CommandLine } from '../../../core/runs/command-lines';
 import type { History } from '../../../core/runs/history';
 import { touchedPaths } from '../../../core/selection/change';
+import { ruleSubstance } from '../../../core/selection/criteria-changes';
 import { type RuleSelection, selectRule } from '../../../core/selection/rules';
 
 export const evalStep = 'eval';
@@ -18,6 +19,7 @@ export interface Trial {
   readonly path: string;
   /** Absent when the file does not load. */
   readonly evalCase: EvalCase | undefined;
+  /** Those that its paths can fire. */
   readonly rules: readonly RuleSelection[];
   /** Of the case and the criteria that it meets. A rename, another case or an unrelated edit leaves it alone. */
   readonly input: Digest;
@@ -60,7 +62,9 @@ export function trialsOf({ files, rules, config }: Criteria): Trial[] {
     .map(({ path, evalCase }) => {
       const paths = new PathIndex(touchedPaths(evalCase?.files.map(({ file }) => file) ?? []));
       const fired = rules.map(rule => selectRule(rule, paths, {})).filter(({ fires }) => fires);
-      const guidance = fired.map(({ rule }) => digestOfText(ruleSection(rule)));
+      const guidance = fired.map(({ rule }) =>
+        digestOfText(ruleSection(rule) + (rule.content ? ruleSubstance(rule) : '')),
+      );
       const input = digestOf(JSON.stringify([1, common, config.review, guidance, evalCase ?? path]));
       return { path, evalCase, rules: fired, input };
     });
