@@ -8,7 +8,19 @@ const source = fileURLToPath(new URL('../server/src', import.meta.url));
 const orders = {
   '': ['core', 'app', 'adapters', 'lsp', 'mcp', 'cli', 'extras', 'tables', 'protocol', 'main'],
   core: [
-    ...['base', 'model', 'documents', 'secrets', 'globs', 'code', 'formats', 'criteria', 'selection', 'runs'],
+    ...[
+      'base',
+      'model',
+      'documents',
+      'secrets',
+      'globs',
+      'code',
+      'related',
+      'formats',
+      'criteria',
+      'selection',
+      'runs',
+    ],
     ...['findings', 'evidence', 'review', 'gate', 'authoring', 'insight', 'pages', 'setup'],
   ],
   app: ['ports', 'workspace', 'criteria', 'runs', 'findings', 'verify', 'gate', 'review', 'setup'],

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { didChangeRuns } from '../../server/src/protocol';
+import { didChangeRelatedTests, didChangeRuns } from '../../server/src/protocol';
 import { registerApprovalCommands } from './commands/approval';
 import { registerAuthoringCommands } from './commands/authoring';
 import { registerCommandLine } from './commands/command-line';
@@ -33,15 +33,17 @@ export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
   const sluice = { context, server, repositories: new RepositoryList(server) };
   const runs = new PushedStates(sluice, didChangeRuns);
+  const related = new PushedStates(sluice, didChangeRelatedTests);
   const findings = new FindingList(sluice);
   const threads = new FindingThreads(sluice, findings);
   context.subscriptions.push(
     sluice.repositories,
     runs,
+    related,
     findings,
     threads,
     registerBuiltinPacks(sluice),
-    registerReviewView(sluice),
+    registerReviewView(sluice, related),
     registerFindingsView(sluice, findings, runs),
     registerRunsView(sluice, runs),
     registerDiffs(sluice),
@@ -50,7 +52,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerFindingNavigation(findings, threads),
     registerApprovalCommands(sluice, runs),
     registerReviewCommands(sluice),
-    registerTesting(sluice, runs),
+    registerTesting(sluice, runs, related),
     registerMcpServers(sluice),
     registerScopeCommand(sluice),
     registerSetupCommands(sluice),

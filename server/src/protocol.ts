@@ -3,6 +3,7 @@ export * from './lsp/messages/authoring';
 export * from './lsp/messages/checks';
 export * from './lsp/messages/findings';
 export * from './lsp/messages/insight';
+export * from './lsp/messages/related-tests';
 export * from './lsp/messages/review';
 export * from './lsp/messages/reviewing';
 export * from './lsp/messages/runs';

@@ -7,16 +7,18 @@ import { buildSync } from 'esbuild';
 import { check, preview } from './commands.js';
 import { local } from './measure.js';
 import { pullRequests } from './pull-requests.js';
+import { agreement, related } from './related-tests.js';
 import { scaling } from './scaling.js';
 import { selection } from './selection.js';
 import { keystrokes, memory } from './servers.js';
 
-const groups = { check, selection, preview, keystrokes, memory, scaling };
+const groups = { check, selection, preview, related, keystrokes, memory, scaling };
 const named = process.argv.slice(2);
-// It needs clones and times nothing, so it runs only when it is named.
-const chosen = named.length > 0 ? named.filter(name => name !== 'pull-requests') : Object.keys(groups);
+// These need clones and time nothing, so they run only when they are named.
+const replays = ['pull-requests', 'agreement'];
+const chosen = named.length > 0 ? named.filter(name => !replays.includes(name)) : Object.keys(groups);
 if (chosen.some(name => !(name in groups)))
-  throw new Error(`The groups are ${Object.keys(groups).join(', ')} and pull-requests.`);
+  throw new Error(`The groups are ${[...Object.keys(groups), ...replays].join(', ')}.`);
 
 // Node would load these at every start, which adds the same to both sides and flatters the ratio.
 delete process.env.NODE_EXTRA_CA_CERTS;
@@ -35,6 +37,7 @@ try {
   const inside = createRequire(import.meta.url)(outfile);
 
   if (named.includes('pull-requests')) await pullRequests(inside);
+  if (named.includes('agreement')) agreement();
   if (chosen.length > 0) {
     console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}\n`);
     console.log('| Work | Sluice | Baseline | Ratio | Target |\n| --- | --- | --- | --- | --- |');

@@ -8,7 +8,7 @@ const manifest = value => ({ 'package.json': JSON.stringify(value) });
 test.each([
   [
     manifest({ devDependencies: { vitest: '4' } }),
-    'npx --no -- vitest run --reporter=default --reporter=junit --outputFile.junit={junit} {tests}',
+    'npx --no -- vitest run --passWithNoTests --reporter=default --reporter=junit --outputFile.junit={junit} {tests}',
   ],
   [
     manifest({ devDependencies: { vitest: '4', '@vitest/coverage-istanbul': '4' } }),

@@ -1,5 +1,5 @@
 import { readFileSync, statSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { x } from 'tinyexec';
 import { beforeAll, expect, test } from 'vitest';
@@ -84,9 +84,22 @@ const projects = {
   },
 };
 
+/** Each fails if it is run, and no edit reaches it. */
+const unrelated = {
+  'test/other.test.js': "throw new Error('unrelated');\n",
+  'tests/test_other.py': 'assert False\n',
+  'other/other_test.go': 'package other\n\nfunc init() { panic("unrelated") }\n',
+};
+
 /** A project with the command that init proposes, wrapped so that a copy of its line coverage report is kept. */
 async function initialised({ files, source, before }) {
-  const repo = repository({ ...files, [source]: before, '.gitignore': 'node_modules\n__pycache__\n' });
+  const others = Object.entries(unrelated).filter(([path]) => extname(path) === extname(source));
+  const repo = repository({
+    ...Object.fromEntries(others),
+    ...files,
+    [source]: before,
+    '.gitignore': 'node_modules\n__pycache__\n',
+  });
   symlinkSync(join(packages, 'node_modules'), repo.path('node_modules'), 'junction');
   const [proposed] = (await repo.json('init')).test_commands;
   const outside = new TestFolder().write({
@@ -136,7 +149,10 @@ test.for(Object.entries(projects))(
     const { repo, proposed, report } = await initialised(project);
     expect(proposed).toMatchObject({ runner, missing: [], command: expect.stringContaining('{tests}') });
 
-    const broken = await repo.write({ [source]: after('-') }).json('verify');
+    const { related } = (await repo.write({ [source]: after('-') }).json('preview')).tests;
+    expect(related).toEqual([{ file: failure[0], via: [source], cause: 'code' }]);
+
+    const broken = await repo.json('verify');
     expect(
       broken.findings.map(({ file, line, message, blocking }) => [file, line, message, blocking]),
     ).toEqual([[failure[0], failure[1], expect.stringMatching(failure[2]), true]]);

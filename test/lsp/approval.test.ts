@@ -37,6 +37,7 @@ test('typing starts no git', async () => {
   await server.open(repo.path(path), '\nafter\n');
   await line().toBe(1);
 
+  await eventually(() => server.latest('sluice/didChangeRelatedTests')).toBeDefined();
   const before = trace.read('log');
   expect(before).toContain('git');
   await server.edit(repo.path(path), '\n\nafter\n');

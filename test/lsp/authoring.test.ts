@@ -124,7 +124,7 @@ test('requests start no git, and say nothing of other files', async () => {
   );
   await server.open(repo.path('src/a.ts'), '');
   // Every view's first refresh does run git.
-  for (const view of ['Repositories', 'Findings', 'Runs', 'Checks'])
+  for (const view of ['Repositories', 'Findings', 'Runs', 'Checks', 'RelatedTests'])
     await eventually(() => server.latest(`sluice/didChange${view}`)).toBeDefined();
   await eventually(() => server.diagnostics(repo.path(perspectives))).toEqual([]);
   const other = { textDocument: { uri: uriOf(repo.path('src/a.ts')) } };

@@ -73,6 +73,7 @@ test('follows an unsaved trigger glob, and starts no git while it is typed', asy
     await shown(server).toEqual([[packPath, 'src/a.ts', id]]);
   };
   await type('A');
+  await eventually(() => server.latest('sluice/didChangeRelatedTests')).toBeDefined();
   const calls = readFileSync(trace, 'utf8');
   expect(calls).toContain('diff-index');
   for (const id of ['B', 'C']) await type(id);
@@ -98,6 +99,7 @@ test('follows unsaved lines and an unsaved line pattern, and starts no git while
   for (const path of [packPath, 'src/a.ts', 'src/b.ts']) await server.open(repo.path(path), repo.read(path));
   await server.edit(repo.path(packPath), pack('B'));
   await shown(server).toEqual([[packPath, 'src/a.ts', 'B']]);
+  await eventually(() => server.latest('sluice/didChangeRelatedTests')).toBeDefined();
   const calls = readFileSync(trace, 'utf8');
 
   await server.edit(repo.path(packPath), withLines('pay'));

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { PreviewReport, RuleReport, TestReport } from '../../../server/src/protocol';
 import { opening } from '../locations';
 import { firedRows, functionRows, ruleRow } from './fired-rows';
+import { type Related, relatedRows, withRelated } from './related-rows';
 import { type Row, errorIcon, group, icon, warningIcon } from './rows';
 import { fileCount, riskLook } from './wording';
 
@@ -10,7 +11,7 @@ const { t } = vscode.l10n;
 const folderOf = (file: string): string => posix.parse(file).dir;
 const isBuiltin = ({ file }: RuleReport): boolean => file.startsWith('builtin:');
 
-export function previewRows(root: string, preview: PreviewReport): Row[] {
+export function previewRows(root: string, preview: PreviewReport, related: Related): Row[] {
   const { change, rules } = preview;
   // A team's own rules say more about a change than the built-in ones, so they come first.
   const fired = rules
@@ -54,7 +55,7 @@ export function previewRows(root: string, preview: PreviewReport): Row[] {
         iconPath: icon('circle-slash', 'disabledForeground'),
       }),
     ),
-    ...testRows(root, preview),
+    ...testRows(root, preview, related),
     ...group(
       { key: 'packs', label: t('Packs in force'), iconPath: icon('package') },
       preview.packs,
@@ -175,7 +176,7 @@ function criteriaChangeRows(root: string, { criteria_changes }: PreviewReport): 
   }));
 }
 
-function testRows(root: string, { tests }: PreviewReport): Row[] {
+function testRows(root: string, { tests }: PreviewReport, related: Related): Row[] {
   const why = ({ basis, change_class }: TestReport): string =>
     ({
       required: t('required by {0}', change_class ?? ''),
@@ -207,7 +208,12 @@ function testRows(root: string, { tests }: PreviewReport): Row[] {
     ...group(
       { key: 'tests', label: t('Tests'), iconPath: icon('beaker'), isExpanded: true },
       tests.selected,
-      row,
+      test => withRelated(root, row(test), test.id, related),
+    ),
+    ...relatedRows(
+      root,
+      tests.selected.map(({ id }) => id),
+      related,
     ),
     ...group(dropped, tests.dropped_min_required, test => ({ ...row(test), iconPath: icon('beaker-stop') })),
     ...tests.shortfalls.map(({ pack_id, min, missing }) => ({

@@ -1,17 +1,22 @@
 import * as vscode from 'vscode';
+import type { RelatedTestsState } from '../../../server/src/protocol';
+import type { PushedStates } from '../pushed-states';
 import type { Sluice } from '../sluice';
 import { byRepository, failureRow, outcomeRows } from './repository-rows';
 import { previewRows } from './review-rows';
 import { RowView } from './rows';
 import { scopeLabel } from './wording';
 
-export function registerReviewView({ repositories }: Sluice): vscode.Disposable {
+export function registerReviewView(
+  { repositories }: Sluice,
+  related: PushedStates<RelatedTestsState>,
+): vscode.Disposable {
   const view = new RowView('sluice.review', () => [
     ...repositories.failures.map(failureRow),
     ...byRepository(
       repositories.all,
       ({ root, preview }) => {
-        const rows = outcomeRows(preview, value => previewRows(root, value));
+        const rows = outcomeRows(preview, value => previewRows(root, value, related.of(root)?.tests));
         // Alone, an empty repository shows the view's welcome text.
         return rows.length > 0 || repositories.all.length === 1
           ? rows
@@ -22,7 +27,7 @@ export function registerReviewView({ repositories }: Sluice): vscode.Disposable 
   ]);
   return vscode.Disposable.from(
     view,
-    repositories.onDidChange(() => {
+    related.onDidChange(() => {
       const [only, second] = repositories.all;
       view.tree.description = only && !second ? scopeLabel(only.scope) : undefined;
       view.refresh();

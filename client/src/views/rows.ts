@@ -7,7 +7,7 @@ export interface Row extends Omit<vscode.TreeItem, 'id' | 'collapsibleState' | '
   readonly label: string;
   readonly description?: string;
   readonly root?: string;
-  /** The id of the finding or run that the row stands for. */
+  /** The id of the finding, run or check that the row stands for. */
   readonly subject?: string;
   readonly isExpanded?: boolean;
   /** Built when the row is expanded. */

@@ -1,10 +1,17 @@
 import * as vscode from 'vscode';
-import { type Check, type ChecksState, type RunsState, didChangeChecks } from '../../../server/src/protocol';
+import {
+  type Check,
+  type ChecksState,
+  type RelatedTestsState,
+  type RunsState,
+  didChangeChecks,
+} from '../../../server/src/protocol';
 import { rangeOf, uriOf } from '../locations';
 import { PushedStates } from '../pushed-states';
-import type { Sluice } from '../sluice';
+import { type Sluice, command } from '../sluice';
 import { withoutIcons } from './finding-wording';
 import { LineCoverageMarks } from './line-coverage';
+import type { Row } from './rows';
 import { runTests } from './test-runs';
 
 const { t } = vscode.l10n;
@@ -20,7 +27,11 @@ interface TestNode {
 }
 
 /** Verify commands and cases in the Testing view. A repository's item has its root as its id, and a check's its key. */
-export function registerTesting(sluice: Sluice, runs: PushedStates<RunsState>): vscode.Disposable {
+export function registerTesting(
+  sluice: Sluice,
+  runs: PushedStates<RunsState>,
+  related: PushedStates<RelatedTestsState>,
+): vscode.Disposable {
   const { repositories } = sluice;
   const states = new PushedStates(sluice, didChangeChecks);
   const testedBytes = new Map<string, string>();
@@ -52,7 +63,23 @@ export function registerTesting(sluice: Sluice, runs: PushedStates<RunsState>): 
     }
   }
 
+  async function runRelated(row?: Row): Promise<void> {
+    const { root } = await repositories.choose(row);
+    const tests = related.of(root)?.tests;
+    if (tests?.kind !== 'ready') throw new Error(tests?.message ?? t('Looking for related tests…'));
+    const listed = controller?.items.get(root)?.children.get('commands')?.children;
+    const items = tests.value.commands
+      .filter(({ key, files }) => files.length > 0 && key === (row?.subject ?? key))
+      .flatMap(({ key }) => listed?.get(key) ?? []);
+    if (!controller || items.length === 0)
+      throw new Error(
+        t('No command with {tests} has a related test to run. The Review view shows what is related.'),
+      );
+    await runTests(sluice.server, controller, new vscode.TestRunRequest(items));
+  }
+
   return vscode.Disposable.from(
+    command('sluice.runRelatedTests', runRelated),
     states.onDidChange(update),
     states,
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {

@@ -4,6 +4,7 @@ import { deferred, lazy } from '../core/base/collections';
 import { disk } from './disk/disk';
 import { createRepository, openRepository } from './git/repository';
 import { cachingParser } from './parsers/facts-cache';
+import { scanCache } from './parsers/scan-cache';
 
 export function nodeSystem(packsDirectory: string, env: NodeJS.ProcessEnv): System {
   const processes = lazy(async () => (await import('./processes')).nodeProcesses(env));
@@ -17,6 +18,7 @@ export function nodeSystem(packsDirectory: string, env: NodeJS.ProcessEnv): Syst
     env,
     now: () => new Date(),
     parser: ({ commonDirectory }) => cachingParser(join(commonDirectory, 'sluice-cache'), treeSitter),
+    scanCache: ({ commonDirectory }) => scanCache(join(commonDirectory, 'sluice-cache')),
     runStore({ commonDirectory }) {
       return deferred(async () => {
         const { openRunStore } = await import('./run-store/disk-run-store');

@@ -30,7 +30,7 @@ export const tools: Readonly<Record<string, Tool>> = {
       const scope = scopeOf(given);
       if (scope && given.files) throw new Refusal('usage', 'Give "files" or a scope, not both.');
       const files = given.files && (await Promise.all(given.files.map(path => pathInside(workspace, path))));
-      return preview(workspace, { scope, files });
+      return preview(workspace, { scope, files, related: 'always' });
     },
   }),
 

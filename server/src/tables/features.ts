@@ -10,6 +10,7 @@ import { checks } from '../lsp/features/checks';
 import { diagnostics } from '../lsp/features/diagnostics';
 import { findingsAndRuns } from '../lsp/features/findings-and-runs';
 import { insight } from '../lsp/features/insight';
+import { relatedTests } from '../lsp/features/related-tests';
 import { review } from '../lsp/features/review';
 import { reviewing } from '../lsp/features/reviewing';
 import { setup } from '../lsp/features/setup';
@@ -29,6 +30,7 @@ export const features: readonly Feature[] = [
   learning,
   reviewing,
   checks,
+  relatedTests,
   ...authoringFeatures,
   releaseWhenIdle,
 ];

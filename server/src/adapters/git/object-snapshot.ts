@@ -100,7 +100,16 @@ export function objectSnapshot(
     return content?.kind === 'text' ? { ...content, target: content.target ?? target } : content;
   }
 
-  return { list: async () => (await tree()).paths, read };
+  async function blobIds(paths: readonly string[]): Promise<Map<string, string>> {
+    const [entries, ids] = [await tree(), new Map<string, string>()];
+    for (const path of paths) {
+      const entry = entries.get(path);
+      if (entry?.mode.startsWith('100')) ids.set(path, entry.blob);
+    }
+    return ids;
+  }
+
+  return { list: async () => (await tree()).paths, read, blobIds };
 }
 
 /** The folder of `path` that is a symbolic link, if one is. */
@@ -126,7 +135,9 @@ export async function readBlobs(
     else sizes.set(id, size);
   }
 
-  const { stdout } = await git.run(['cat-file', '--batch'], { input: oneALine([...sizes.keys()]) });
+  const { stdout } = await git.run(['cat-file', '--batch', '--buffer'], {
+    input: oneALine([...sizes.keys()]),
+  });
   let offset = 0;
   for (const [id, size] of sizes) {
     const start = stdout.indexOf('\n', offset) + 1;

@@ -52,6 +52,7 @@ export function storedSnapshot(git: Git, disk: Snapshot, state: () => Promise<Wo
     return new Map([...known, ...converted]);
   });
   return {
+    ...stored,
     list: () => disk.list(),
     async read(paths, maxBytes) {
       const found = await stored.read(paths, maxBytes);

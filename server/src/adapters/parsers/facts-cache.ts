@@ -39,7 +39,7 @@ export function cachingParser(folder: string, open: () => Promise<Parser>): Pars
   };
 }
 
-function attempt<T>(work: () => T): T | undefined {
+export function attempt<T>(work: () => T): T | undefined {
   try {
     return work();
   } catch {

@@ -1,3 +1,5 @@
+import { limits } from '../../core/base/limits';
+import { Refusal } from '../../core/base/refusal';
 import { PathIndex } from '../../core/globs/path-index';
 import type { Change, ChangeBase, ChangedFile, Scope } from '../../core/model/change';
 import type { Criteria } from '../../core/model/criteria';
@@ -17,6 +19,8 @@ export interface PreviewRequest extends RuleFilter {
   readonly files?: readonly string[] | undefined;
   /** A commit to preview against the base, in place of the checkout. */
   readonly head?: string | undefined;
+  /** Whether to find related tests, which takes reading every source file once. */
+  readonly related?: 'always' | 'if-quick' | undefined;
 }
 
 interface Previewed {
@@ -56,10 +60,32 @@ export async function preview(workspace: ReadonlyWorkspace, request: PreviewRequ
     ? await criteriaChanges(workspace, base.criteriaCommit, selection, changed, request)
     : [];
   const quoted = quotedLines(selection.rules);
-  return reportPreview(change, selection, differences, {
+  const report = reportPreview(change, selection, differences, {
     code: changed instanceof ChangeIndex ? reportCode(changed) : [],
     mask: quoted.size > 0 ? await (await import('../../core/secrets/mask')).maskerFor('', quoted) : undefined,
   });
+  if (!request.related) return report;
+  const related =
+    request.related === 'if-quick' && tree.paths.length > limits.relatedTestsFiles
+      ? { related_unchecked: `Not looked for among ${tree.paths.length} files. Add --related.` }
+      : await relatedTo(workspace, change);
+  return { ...report, tests: { ...report.tests, ...related } };
+}
+
+async function relatedTo(
+  { repository, view, scanCache }: ReadonlyWorkspace,
+  { scope, head_commit, files }: ChangeReport,
+): Promise<Partial<PreviewReport['tests']>> {
+  const checkout = scope?.kind === 'staged' ? view.index : view.stored;
+  const after = head_commit === undefined ? checkout : repository.commit(head_commit);
+  const { findRelatedTests } = await import('../workspace/related-tests');
+  try {
+    return await findRelatedTests(after, files, scanCache);
+  } catch (error) {
+    // Hypothetical paths can be tried even while a merge conflict is open.
+    if (error instanceof Refusal) return { related_unchecked: error.message };
+    throw error;
+  }
 }
 
 /** The built-in packs are parsed on first use, which is best done while git is still at work. */

@@ -24,4 +24,6 @@ export interface Snapshot {
   list(): Promise<readonly string[]>;
   /** A path that does not exist is absent from the result. Links are followed only within the snapshot. */
   read(paths: readonly string[], maxBytes: number): Promise<ReadonlyMap<string, FileContent>>;
+  /** The ids of those paths that git stores as plain files. A snapshot of the disk has none. */
+  blobIds?(paths: readonly string[]): Promise<ReadonlyMap<string, string>>;
 }

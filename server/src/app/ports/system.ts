@@ -7,6 +7,7 @@ import type { ReceiptKey } from './receipt-key';
 import type { Repository } from './repository';
 import type { Reviewer } from './reviewer';
 import type { RunStore } from './run-store';
+import type { ScanCache } from './scan-cache';
 import type { Signing } from './signing';
 import type { Snapshot } from './snapshot';
 
@@ -23,6 +24,7 @@ export interface System {
   now(): Date;
   /** It loads a grammar only for a text whose facts are not in the repository's cache. */
   parser(repository: Repository): Parser;
+  scanCache(repository: Repository): ScanCache;
 
   // These are loaded on first use, since `check` and `preview` need none of them.
   runStore(repository: Repository): RunStore<RunEvent>;

@@ -1,7 +1,6 @@
 import { limits } from '../../core/base/limits';
 import { describeFault } from '../../core/evidence/freshness';
 import { caseResult } from '../../core/evidence/result';
-import { callsOf } from '../../core/evidence/test-command';
 import type { Verification } from '../../core/evidence/verifications';
 import { pilotConfigPath, readPilotConfig } from '../../core/formats/pilot/config';
 import type { Runtime } from '../../core/model/case';
@@ -10,9 +9,10 @@ import type { Blocked } from '../../core/model/evidence';
 import type { Snapshot } from '../ports/snapshot';
 import { record } from '../runs/ledger';
 import type { ReviewTarget } from '../workspace/review-target';
+import { expandTests } from './related-commands';
 import { runCalls } from './run-calls';
 import { runCase } from './run-case';
-import { type Executed, mergeCalls } from './test-reports';
+import { type Executed, mergeCalls, nothingRelated } from './test-reports';
 import { type WorkDirectory, defaultTimeoutSeconds } from './work-directory';
 
 export interface ExecutionOptions {
@@ -103,7 +103,12 @@ async function resultOf(
     /TOKEN|SECRET|PASSW|_KEY$/i.test(name) && value.length >= 8 ? [value] : [],
   );
   const setting = { command, reports, disk, processes, workDirectory, seconds, credentials, signal };
-  const calls = await runCalls(callsOf(split), setting);
+  const lines = await expandTests(target, target.workspace.scanCache, split.argv);
+  if (lines.length === 0) return nothingRelated(target, verification);
+  const calls = await runCalls(
+    lines.map(argv => ({ argv, env: split.env })),
+    setting,
+  );
   if ('reason' in calls) return { result: caseResult(contract, calls) };
   return mergeCalls(target, verification, calls, { ranIn: cwd, credentials });
 }

@@ -73,6 +73,20 @@ export async function mergeCalls(
   };
 }
 
+/** It proves nothing. Its report ends the failures of tests that the change no longer reaches, as no run could. */
+export async function nothingRelated(target: ReviewTarget, verification: Verification): Promise<Executed> {
+  const result = caseResult(verification.contract, {
+    reason: 'no_related_tests',
+    message: 'No test of this command is related to the change, so it was not run.',
+    next_step: 'Add a test that imports the changed code. "sluice preview" lists what no test reaches.',
+  });
+  const hasRun = testRunsIn(await readHistory(target)).has(verification.key);
+  const testReport = hasRun
+    ? await reportOfTests(target, verification, [], { ranIn: '', credentials: [] })
+    : undefined;
+  return { result, testReport };
+}
+
 const isWhole = (reports: readonly (ReadReport<unknown> | undefined)[]): boolean =>
   reports.every(report => report && 'entries' in report);
 

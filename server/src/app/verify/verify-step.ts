@@ -95,7 +95,12 @@ const hasFailed = ({ evidence }: Checked): boolean => evidence?.result.status ==
 function summarise(checked: readonly Checked[], commandLine: CommandLine): StepResult {
   if (checked.length === 0)
     return { status: 'skipped', detail: 'No rule, pattern or case gives a command for this change.' };
-  const blocking = checked.filter(({ verification }) => verification.contract.blocking);
+  // A pattern with nothing to run stays unproven, like one with no command.
+  const isIdle = ({ verification, evidence }: Checked): boolean =>
+    verification.kind === 'pattern' && evidence?.result.blocked?.reason === 'no_related_tests';
+  if (checked.every(isIdle))
+    return { status: 'skipped', detail: 'No test is related to this change, so nothing was run.' };
+  const blocking = checked.filter(each => each.verification.contract.blocking && !isIdle(each));
   const passed = checked.filter(({ evidence }) => evidence?.result.status === 'PASS').length;
   const advice = checked.some(hasFailed) ? ` Only "${commandLine('verify --rerun')}" repeats a failure.` : '';
   const detail = `${passed} of ${count(checked.length, 'check')} passed.${advice}`;

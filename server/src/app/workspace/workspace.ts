@@ -7,6 +7,7 @@ import type { Scope } from '../../core/model/change';
 import type { Criteria, CriteriaFile } from '../../core/model/criteria';
 import type { Parser } from '../ports/parser';
 import type { Repository, RepositoryView } from '../ports/repository';
+import type { ScanCache } from '../ports/scan-cache';
 import type { Snapshot } from '../ports/snapshot';
 import { type AgreedBase, agreedBase } from './agreed-base';
 import { Cache } from './cache';
@@ -101,6 +102,10 @@ export class Workspace {
 
   get parser(): Parser {
     return this.host.parser(this.repository);
+  }
+
+  get scanCache(): ScanCache {
+    return this.host.scanCache(this.repository);
   }
 
   get code(): CodeReader {

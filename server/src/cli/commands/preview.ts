@@ -18,6 +18,7 @@ import { type Session, exitCodes } from '../session';
 interface PreviewFlags extends HeadOptions, RiverFilterOptions {
   readonly files?: string[];
   readonly filesFrom?: string;
+  readonly related?: true;
   readonly verbose?: true;
 }
 
@@ -37,6 +38,7 @@ export function addPreview(program: Command, session: Session): void {
         'head',
       ]),
     )
+    .option('--related', 'find related tests even in a very large repository')
     .option('--verbose', 'list every match, and why the other rules do not fire')
     .addOption(formatOption())
     .action(async (options: PreviewFlags) => {
@@ -48,6 +50,7 @@ export function addPreview(program: Command, session: Session): void {
         scope: scopeOf(options),
         head: options.head,
         files: await hypotheticalPaths(session, workspace, options),
+        related: options.related ? 'always' : 'if-quick',
         phase: options.phase,
         contexts: options.context,
       });

@@ -3,6 +3,7 @@ import { loadingHeading } from '../../core/insight/loading';
 import { describeScope } from '../../core/selection/change';
 import type { CodeReport, PreviewReport, RuleReport, TestReport } from '../../core/selection/preview-report';
 import { problemLines } from './problems';
+import { relatedTestLines } from './related-tests';
 import { type Style, plain, riskColour } from './style';
 import { abridged, section, table } from './table';
 
@@ -27,6 +28,7 @@ export function previewText(report: PreviewReport, style: Style, verbose = false
           ...limited(fileLines(report, style, verbose)),
           ...ruleLines(report, style, verbose),
           ...testLines(report, style),
+          ...relatedTestLines(report, style, verbose),
         ]),
     ...section(
       style.bold('Not seen by git'),

@@ -20,6 +20,8 @@ export const limits = {
   codeFileLength: 1_000_000,
   codeFiles: 1000,
   codeLength: 10_000_000,
+  /** In a larger repository, `preview` looks for related tests only when asked. */
+  relatedTestsFiles: 20_000,
   /** The size of one compiled line pattern. */
   patternSize: 2500,
   /** For one rule: the size of its patterns, times the characters of the changed lines that they are tried on. */

@@ -39,8 +39,3 @@ export function withPaths({ argv, env }: Call, paths: Readonly<Record<Placeholde
     env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, fill(value)])),
   };
 }
-
-/** Given no files, a runner runs every test. */
-export function callsOf({ argv, env }: Call): Call[] {
-  return [{ argv: argv.filter(argument => argument !== '{tests}'), env }];
-}

@@ -22,6 +22,7 @@ export interface Blocked {
     | 'output_cut'
     | 'report_unreadable'
     | 'no_tests_ran'
+    | 'no_related_tests'
     | 'swqa_gate_unmet';
   readonly message: string;
   readonly next_step: string;

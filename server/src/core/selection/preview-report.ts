@@ -4,6 +4,7 @@ import { type FileRegion, type Locate, locatorFor } from '../criteria/locator';
 import { type ProblemReport, adjustProblems, reportProblem } from '../criteria/problem-report';
 import type { ChangedFile, HiddenPath, Scope } from '../model/change';
 import type { EvidenceLevel } from '../model/criteria';
+import type { RelatedTests } from '../model/related-tests';
 import type { RuleKind } from '../model/rule';
 import { type CauseReport, type CodeReport, matchesListed, reportCause } from './code-report';
 import type { CriteriaChange } from './criteria-changes';
@@ -81,7 +82,10 @@ export interface PreviewReport {
   readonly risks: readonly PathRiskReport[];
   readonly packs: readonly PackReport[];
   readonly rules: readonly RuleReport[];
-  readonly tests: {
+  /** It has no related tests where they were not looked for. */
+  readonly tests: Partial<RelatedTests> & {
+    /** Why related tests were wanted and are missing. */
+    readonly related_unchecked?: string;
     readonly selected: readonly TestReport[];
     readonly dropped_min_required: readonly TestReport[];
     readonly active_classes: readonly {

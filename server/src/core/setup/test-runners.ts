@@ -73,7 +73,7 @@ function javascript(facts: RunnerFacts): ProposedCommand | undefined {
     return proposal(
       'Vitest',
       [
-        `${start} vitest run --reporter=default --reporter=junit --outputFile.junit={junit}`,
+        `${start} vitest run --passWithNoTests --reporter=default --reporter=junit --outputFile.junit={junit}`,
         measures && `--coverage.enabled --coverage.provider=${provider} --coverage.reporter=lcovonly`,
         measures && '--coverage.reportOnFailure --coverage.reportsDirectory={coverage}',
         ...thresholds.map(
@@ -90,7 +90,7 @@ function javascript(facts: RunnerFacts): ProposedCommand | undefined {
       [
         has('jest-junit') && 'JEST_JUNIT_OUTPUT_FILE={junit}',
         `${start} jest --ci`,
-        has('jest-junit') && '--reporters=default --reporters=jest-junit',
+        has('jest-junit') && '--passWithNoTests --reporters=default --reporters=jest-junit',
         '--coverage --coverageReporters=lcovonly --coverageDirectory={coverage}',
         mentions(facts, /\bcoverageThreshold\b/) && '--coverageThreshold={}',
         '--runTestsByPath {tests}',
