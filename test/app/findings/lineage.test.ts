@@ -96,6 +96,18 @@ describe('a blocker whose line is then reworded has followed its work', () => {
     expect(await repo.outcome(scopes.main)).toBe('allowed');
   });
 
+  test('through a stash, a new branch and a rebase, in the working scope too', async () => {
+    const repo = await flagged({ branch: 'main' });
+    repo.git('stash');
+    repo.git('stash', 'pop');
+    repo.switch('-c', 'topic').commit();
+    advanceMain(repo);
+    expect(await repo.write({ 'a.ts': `${repo.read('a.ts')}more();\n` }).outcome(scopes.working)).toBe(
+      blocked,
+    );
+    expect(await reword(repo).outcome(scopes.working)).toBe(outdated);
+  });
+
   test('into a squash, which git does not record', async () => {
     const repo = project().switch('-c', 'topic');
     repo.commit({ 'a.ts': faulty });

@@ -25,7 +25,7 @@ const maxCandidates = 200;
 export class FindingLocator {
   /** The runs whose artifacts could not be read, each with the fault. */
   readonly damaged = new Map<string, string>();
-  readonly #subject: ReviewTarget;
+  readonly #target: ReviewTarget;
   readonly #version: Version;
   readonly #outlines: Map<string, Promise<string | undefined>>;
   readonly #placers = new Map<string, Placer>();
@@ -34,14 +34,14 @@ export class FindingLocator {
   readonly #renames = new Map<string, Promise<string | undefined>>();
 
   constructor(target: ReviewTarget, version: Version, outlines: ReadonlyMap<string, string> = new Map()) {
-    this.#subject = target;
+    this.#target = target;
     this.#version = version;
     this.#outlines = new Map([...outlines].map(([digest, outline]) => [digest, Promise.resolve(outline)]));
   }
 
   /** Reads files ahead, in one go. */
   async read(wanted: readonly string[]): Promise<void> {
-    const { workspace, after } = this.#subject;
+    const { workspace, after } = this.#target;
     const paths = [...new Set(wanted)].filter(path => !this.#texts.has(path));
     if (paths.length === 0) return;
     const isToday = this.#version === 'today';
@@ -109,7 +109,7 @@ export class FindingLocator {
   outline(run: StartedRun | undefined, digest: Digest): Promise<string | undefined> {
     return remember(this.#outlines, digest, async () => {
       try {
-        return run && (await this.#subject.runs.artifact(run.id, digest));
+        return run && (await this.#target.runs.artifact(run.id, digest));
       } catch (error) {
         if (!(error instanceof Refusal) || !run) throw error;
         this.damaged.set(run.id, 'One of its artifacts is missing or altered.');
@@ -127,9 +127,14 @@ export class FindingLocator {
       const stored = await this.outline(run, digest);
       return stored === undefined ? undefined : Outline.parse(stored);
     }
-    if (!run || run.started.files.some(file => file.path === path)) return undefined;
-    const { workspace } = this.#subject;
-    const commit = run.started.base_commit;
+    const isUntouched = run?.started.files.every(file => file.path !== path);
+    return run && isUntouched ? this.outlineInBase(run, path) : undefined;
+  }
+
+  /** A file as it was before a run's change. */
+  outlineInBase({ started }: StartedRun, path: string): Promise<Outline | undefined> {
+    const { workspace } = this.#target;
+    const commit = started.base_commit;
     return workspace.cache.get(`outline at ${commit ?? ''} ${path}`, undefined, async () => {
       // The commit may have been pruned since, or never have been fetched.
       if (commit !== null && (await workspace.repository.resolve(commit)) === undefined) return undefined;
@@ -144,7 +149,7 @@ export class FindingLocator {
     if (file === undefined || typeof text !== 'string') return undefined;
     const key = `${anchor.outline} ${file}`;
     const placed = remember(this.#placers, key, () =>
-      this.#subject.cache.get(`placer ${this.#version} ${key}`, text, () => placerFor(outline, text)),
+      this.#target.cache.get(`placer ${this.#version} ${key}`, text, () => placerFor(outline, text)),
     ).place(anchor);
     return placed.kind === 'placed' ? { placement: 'placed', file, region: placed.region } : undefined;
   }
@@ -153,7 +158,7 @@ export class FindingLocator {
   async #followMove(occurrence: Occurrence, anchor: Anchor, outline: string): Promise<string | undefined> {
     if (!occurrence.report?.covers?.some(file => file.outline) || !isSevere(occurrence.finding))
       return undefined;
-    const others = this.#subject.change.files
+    const others = this.#target.change.files
       .filter(({ path, status }) => status !== 'deleted' && path !== occurrence.finding.file)
       .slice(0, maxCandidates)
       .map(({ path }) => path);
@@ -161,7 +166,7 @@ export class FindingLocator {
     const then = Outline.parse(outline);
     for (const path of others) {
       const text = this.#texts.get(path) ?? '';
-      const now = this.#subject.cache.get(`outline ${this.#version} ${path}`, text, () =>
+      const now = this.#target.cache.get(`outline ${this.#version} ${path}`, text, () =>
         Outline.ofText(text),
       );
       if (!holdsWithNeighbour(then, anchor, now)) continue;
@@ -177,13 +182,13 @@ export class FindingLocator {
     outline: string | undefined,
     run: StartedRun | undefined,
   ): Promise<string | undefined> {
-    const since = [...this.#subject.change.files, ...(await this.#changedSince(run))];
+    const since = [...this.#target.change.files, ...(await this.#changedSince(run))];
     // Git knows of no rename when the file was new, but the run knows its bytes.
     const { blob, old_path: origin } =
       run?.started.files.find(file => file.path === path && file.status !== 'deleted') ?? {};
     const renamed = (
       since.find(({ old_path }) => old_path === path) ??
-      this.#subject.start.files.find(file => file.blob === blob)
+      this.#target.start.files.find(file => file.blob === blob)
     )?.path;
     const arrivals = since
       .filter(({ status }) => status === 'added' || status === 'renamed')
@@ -199,7 +204,7 @@ export class FindingLocator {
 
   /** A rename may have been committed since the run, and so be no part of the present change. */
   async #changedSince(run: StartedRun | undefined): Promise<readonly ChangedFile[]> {
-    const { workspace, start } = this.#subject;
+    const { workspace, start } = this.#target;
     const ref = run?.started.base_commit;
     if (!ref || ref === start.base_commit) return [];
     const change = await workspace.view.change({ kind: 'base', ref }).catch(ifRefused(() => undefined));

@@ -105,18 +105,24 @@ export async function carriedDetails(
   const paths = occurrences.flatMap(({ finding }) => finding.file ?? []);
   await Promise.all([locator.read(paths), addedLines(target, new Set(paths))]);
   for (const occurrence of occurrences) {
-    const { anchor } = occurrence.finding;
-    if (!anchor) continue;
+    const { run, finding } = occurrence;
+    const { anchor } = finding;
+    if (!anchor || !run) continue;
     const location = await locator.locate(occurrence);
     const { file = '', region } = location;
     const added = (await addedLines(target, new Set([file]))).get(file);
     const isOnChangedLine = added && region && isChanged(added.hunks, region.line, region.end_line);
-    const outline = isOnChangedLine ? undefined : await locator.outline(occurrence.run, anchor.outline);
+    const outline = isOnChangedLine ? undefined : await locator.outline(run, anchor.outline);
+    const hasOtherBase =
+      added && outline !== undefined && run.started.base_commit !== target.start.base_commit;
+    const base = hasOtherBase ? await locator.outlineInBase(run, finding.file ?? file) : undefined;
     details.set(occurrence, {
       isOnChangedLine,
       isTextGone: await locator.isTextGone(occurrence, location),
       otherLines:
-        added && outline !== undefined ? otherAddedLines(Outline.parse(outline), anchor, added) : undefined,
+        added && outline !== undefined
+          ? otherAddedLines(Outline.parse(outline), anchor, base, added)
+          : undefined,
     });
   }
   return details;

@@ -29,15 +29,24 @@ export function holdsWithNeighbour(then: Outline, anchor: Anchor, other: Outline
   return (widened.length > 0 ? widened : [flagged]).some(block => other.startsOf(block, 1).length > 0);
 }
 
+/** `base` is the file before the flagged work, and `before` and `text` are the sides of the present change. */
 export function otherAddedLines(
   then: Outline,
   anchor: Anchor,
+  base: Outline | undefined,
   { before, text }: { readonly before: string; readonly text: string },
 ): OtherLines {
-  const known = new Set([blank, ...blockOf(then, anchor), ...Outline.ofText(before).hashes]);
+  const [old, now] = [Outline.ofText(before), Outline.ofText(text)];
+  const known = new Set([blank, ...blockOf(then, anchor), ...(base ?? old).hashes]);
   const added = [...new Set(then.hashes)].filter(hash => !known.has(hash));
-  const now = Outline.ofText(text);
-  return { added: added.length, kept: added.filter(hash => now.indexesOf(hash).length > 0).length };
+  const kept = added.filter(hash => now.indexesOf(hash).length > 0);
+  const copied = kept.filter(hash => old.indexesOf(hash).length === 0).length;
+  const isFlaggedKept = now.startsOf(blockOf(then, anchor), 1).length > 0;
+  return {
+    added: added.length,
+    copied,
+    isKept: isFlaggedKept || (added.length > 0 ? kept.length > 0 : undefined),
+  };
 }
 
 /** The lines that hold a claimed fix, if any of those that it cites differ from an earlier outline. */

@@ -29,10 +29,13 @@ export interface GitPast {
   readonly stashedOn: ReadonlySet<string>;
 }
 
-/** The lines that a work added to a file besides the flagged ones, and how many of them are still there. */
+/** The lines that a work added to a file besides the flagged ones. */
 export interface OtherLines {
   readonly added: number;
-  readonly kept: number;
+  /** How many of them the present change adds too. */
+  readonly copied: number;
+  /** Whether the file still holds any of them, or the flagged lines. Unknown when those were all, and are gone. */
+  readonly isKept: boolean | undefined;
 }
 
 /** Fewer lines than this, two people may well write alike. */
@@ -72,7 +75,7 @@ export function lineageOf(past: GitPast, history: History, now: RunStarted): Lin
       !isSameBranch(run.started, now) &&
       history.related.some(({ started }) => isSameBranch(started, now) && blobIn(started, path) === blob);
     // A squash or a copy leaves no trace in git, but most of its lines.
-    const isCopy = otherLines && otherLines.kept >= Math.max(leastCopiedLines, otherLines.added / 2);
+    const isCopy = otherLines && otherLines.copied >= Math.max(leastCopiedLines, otherLines.added / 2);
     return wasBroughtHere || isCopy ? 'likely' : undefined;
   }
 
@@ -131,9 +134,7 @@ function followReflog(work: PastWork, past: GitPast): Trail {
     } else if (message.startsWith('reset:')) {
       // The reflog does not say whether a reset kept the files, threw them away, or stashed them.
       if (uncommitted ?? (onWork && commit !== head))
-        uncommitted = (otherLines?.added ? otherLines.kept > 0 : !past.stashedOn.has(commit))
-          ? 'likely'
-          : undefined;
+        uncommitted = (otherLines?.isKept ?? !past.stashedOn.has(commit)) ? 'likely' : undefined;
     } else if (
       uncommitted &&
       message.startsWith('commit') &&
