@@ -8,8 +8,8 @@ import { fileCount } from './wording';
 
 const { t } = vscode.l10n;
 
-type Match = RuleReport['matches'][number];
-type Place = Pick<Match, 'file' | 'line'> & Partial<Pick<Match, 'column' | 'end_column'>>;
+type RuleMatch = RuleReport['matches'][number];
+type MatchPlace = Pick<RuleMatch, 'file' | 'line'> & Partial<Pick<RuleMatch, 'column' | 'end_column'>>;
 
 const titleOf = ({ id, name }: RuleReport): string => (name === id ? id : `${id} ${name}`);
 const placeOf = (file: string, line: number | null): string => (line === null ? file : `${file}:${line}`);
@@ -71,7 +71,7 @@ function firedRow(root: string, change: ChangeReport, rule: RuleReport): Row {
   };
 }
 
-function matchRow(root: string, change: ChangeReport, match: Match): Row {
+function matchRow(root: string, change: ChangeReport, match: RuleMatch): Row {
   const { file, line, pattern, expansion, cause, trigger, reason } = match;
   return {
     key: file,
@@ -83,7 +83,7 @@ function matchRow(root: string, change: ChangeReport, match: Match): Row {
   };
 }
 
-function whatHappened({ cause, code }: Match): string {
+function whatHappened({ cause, code }: RuleMatch): string {
   // The row's place names the file.
   const what = code ?? t('file');
   return {
@@ -125,7 +125,7 @@ export function functionRows(root: string, change: ChangeReport, code: CodeRepor
 function openingLine(
   root: string,
   change: ChangeReport,
-  { file, line, column, end_column }: Place,
+  { file, line, column, end_column }: MatchPlace,
 ): vscode.Command {
   const isGone = change.files.some(
     ({ path, old_path, status }) => old_path === file || (path === file && status === 'deleted'),

@@ -16,7 +16,7 @@ import { overlay } from '../workspace/criteria-source';
 import type { ReviewTarget } from '../workspace/review-target';
 
 /** The change's own bytes, or today's text with its unsaved edits. */
-export type Version = 'change' | 'today';
+export type TextVersion = 'change' | 'today';
 
 // Each candidate for a rename or a move is read and compared, so a huge change is not searched.
 const maxCandidates = 200;
@@ -26,14 +26,14 @@ export class FindingLocator {
   /** The runs whose artifacts could not be read, each with the fault. */
   readonly damaged = new Map<string, string>();
   readonly #target: ReviewTarget;
-  readonly #version: Version;
+  readonly #version: TextVersion;
   readonly #outlines: Map<string, Promise<string | undefined>>;
   readonly #placers = new Map<string, Placer>();
   /** A file that exists but is not text has null. */
   readonly #texts = new Map<string, string | null | undefined>();
   readonly #renames = new Map<string, Promise<string | undefined>>();
 
-  constructor(target: ReviewTarget, version: Version, outlines: ReadonlyMap<string, string> = new Map()) {
+  constructor(target: ReviewTarget, version: TextVersion, outlines: ReadonlyMap<string, string> = new Map()) {
     this.#target = target;
     this.#version = version;
     this.#outlines = new Map([...outlines].map(([digest, outline]) => [digest, Promise.resolve(outline)]));

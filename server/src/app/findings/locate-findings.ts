@@ -21,7 +21,7 @@ import { addedLines } from '../runs/changed-texts';
 import { readLineage } from '../runs/git-past';
 import { reviewableFiles } from '../runs/reviewable-files';
 import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
-import { FindingLocator, type Version } from './finding-locator';
+import { FindingLocator, type TextVersion } from './finding-locator';
 import { scanChange } from './secret-scan';
 
 export interface LocatedFindings {
@@ -40,7 +40,7 @@ export interface LocatedFindings {
 export async function locateFindings(
   target: ReviewTarget,
   history: History,
-  version: Version,
+  version: TextVersion,
 ): Promise<LocatedFindings> {
   const { workspace, change, selection, start } = target;
   const scan = await scanChange(target);

@@ -5,19 +5,19 @@ import { linkMode, submoduleMode } from '../../core/selection/change';
 import { type FileContent, searchable } from '../ports/snapshot';
 import type { ReviewedChange } from '../workspace/review-target';
 
-interface Sides {
+interface TextPair {
   readonly before: string;
   readonly after: string;
 }
 
 export type ChangedText =
-  | ({ readonly kind: 'text'; readonly file: ChangedFile } & Sides)
+  | ({ readonly kind: 'text'; readonly file: ChangedFile } & TextPair)
   | {
       readonly kind: 'opaque';
       readonly file: ChangedFile;
       readonly reason: string;
       /** What can be made out of text that is not UTF-8. */
-      readonly legible?: Sides;
+      readonly legible?: TextPair;
     };
 
 // Enough to keep the number of git processes low, and few enough to keep a huge change out of memory.
@@ -69,7 +69,7 @@ export async function* changedTexts(
   }
 }
 
-export function searchableSides(sides: ChangedText): Sides | undefined {
+export function searchableSides(sides: ChangedText): TextPair | undefined {
   return sides.kind === 'text' ? sides : sides.legible;
 }
 

@@ -11,7 +11,7 @@ import type { Snapshot } from '../ports/snapshot';
 import type { Disk } from '../ports/system';
 import { placesOf } from '../verify/find-program';
 
-interface Machine {
+interface RunnerSystem {
   readonly disk: Disk;
   readonly env: Environment;
 }
@@ -20,7 +20,7 @@ interface Machine {
 export async function runnerFacts(
   root: string,
   tree: Snapshot,
-  { disk, env }: Machine,
+  { disk, env }: RunnerSystem,
 ): Promise<RunnerFacts> {
   const exists = async (path: string): Promise<boolean> => (await disk.inspect(path)) !== undefined;
   const find = async (program: string): Promise<string | undefined> =>

@@ -39,7 +39,7 @@ export interface Side extends Version {
   readonly changed: ReadonlyMap<number, ChangedLine>;
 }
 
-interface Hunk {
+interface EditHunk {
   readonly removed: readonly CodeLine[];
   readonly added: readonly CodeLine[];
   /** Where it is in the new file. */
@@ -88,11 +88,11 @@ export function editOf(before: Version | undefined, after: Version | undefined):
   return { lines, changes: structureOf(...sides), functions: changedFunctions(...sides), isUnparsed };
 }
 
-function hunksOf(old: readonly CodeLine[], now: readonly CodeLine[]): Hunk[] {
+function hunksOf(old: readonly CodeLine[], now: readonly CodeLine[]): EditHunk[] {
   const keys = (lines: readonly CodeLine[]): string[] => lines.map(({ key }) => key);
   // A file too tangled to compare has changed throughout.
   const pairs = commonLines(keys(old), keys(now), maxEditLength) ?? new Map<number, number>();
-  const hunks: Hunk[] = [];
+  const hunks: EditHunk[] = [];
   let [nextOld, nextNew] = [0, 0];
   for (const [from, to] of [...pairs, [old.length, now.length] as const]) {
     if (from > nextOld || to > nextNew) {

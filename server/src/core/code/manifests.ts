@@ -1,6 +1,6 @@
 import type { Span } from '../base/span';
 
-interface Listing {
+interface DependencyList {
   readonly file: RegExp;
   /** The parts of the file that list packages. Without it, all of it does. */
   readonly section?: RegExp;
@@ -11,7 +11,7 @@ interface Listing {
 const quotedRequirement = /["']([A-Za-z][\w.-]*)[^"'\n]*["']/g;
 
 // Patterns, not parsers, so that a manifest that is half typed still gives the names that it has.
-const listings: readonly Listing[] = [
+const listings: readonly DependencyList[] = [
   {
     file: /^(?:package|composer)\.json$/,
     section: /(?<="(?:\w{0,10}[dD]ependencies|require|require-dev)"\s{0,9}:\s{0,9})\{[^}]*/g,

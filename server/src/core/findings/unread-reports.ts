@@ -9,7 +9,7 @@ export interface UnreadReport {
   readonly event: EventOf<'report_unread'>;
 }
 
-type Facts = Omit<CarryingFacts, 'fixesInPlace'>;
+type UnreadFacts = Omit<CarryingFacts, 'fixesInPlace'>;
 
 /** Who seems to have written a refused report, if it may hide a blocker: it shows signs of one, or is cut short. */
 export function apparentSource(text: string, refusalCode: string): FindingSource['kind'] | undefined {
@@ -28,7 +28,7 @@ export function unreadIn(run: StartedRun): UnreadReport[] {
 }
 
 /** A reply or report that could not be read may hold a blocker, so it follows the work until it is redone. */
-export function openUnreadReports(facts: Facts): UnreadReport[] {
+export function openUnreadReports(facts: UnreadFacts): UnreadReport[] {
   const { history, now, lineage, reviewable } = facts;
   return history.related.flatMap(unreadIn).filter(unread => {
     const { run, event } = unread;
@@ -46,7 +46,7 @@ export function openUnreadReports(facts: Facts): UnreadReport[] {
 function isRedone(
   { run: own, event }: UnreadReport,
   files: readonly { readonly movedTo: string }[],
-  { history, now, coverage, lineage }: Facts,
+  { history, now, coverage, lineage }: UnreadFacts,
 ): boolean {
   const later = history.related.flatMap(run => {
     const reports = run

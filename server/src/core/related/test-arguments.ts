@@ -11,7 +11,7 @@ const placeholder = '{tests}';
 export const takesTests = (argv: readonly string[]): boolean => argv.some(each => each.includes(placeholder));
 
 /** The texts of the files that a runner `reads`. Those that do not exist are absent. */
-type Texts = ReadonlyMap<string, string>;
+type TextsByPath = ReadonlyMap<string, string>;
 
 /** How a program is told which tests to run. */
 interface Runner {
@@ -19,7 +19,7 @@ interface Runner {
   readonly ecosystem: Ecosystem;
   readonly reads?: (files: readonly string[]) => string[];
   /** Without it, it takes the files. */
-  readonly names?: (files: readonly string[], texts: Texts, argv: readonly string[]) => string[];
+  readonly names?: (files: readonly string[], texts: TextsByPath, argv: readonly string[]) => string[];
   /** It takes one argument, with this between the names. */
   readonly separator?: string;
 }
@@ -27,14 +27,14 @@ interface Runner {
 const above = (files: readonly string[], name: string): string[] => [
   ...new Set(files.flatMap(foldersAbove).map(folder => folder + name)),
 ];
-const nearest = (file: string, name: string, texts: Texts): string | undefined =>
+const nearest = (file: string, name: string, texts: TextsByPath): string | undefined =>
   above([file], name).find(path => texts.has(path));
 const classes = (files: readonly string[]): string[] => files.map(stemOf);
 
 /** A tag of the project's own, such as "integration". */
 const needsTag = /^\/\/go:build (?!(?:linux|darwin|windows|unix|\w*bsd|cgo|amd64|arm64|race)\b)\w+$/m;
 
-function goPackages(files: readonly string[], texts: Texts, argv: readonly string[]): string[] {
+function goPackages(files: readonly string[], texts: TextsByPath, argv: readonly string[]): string[] {
   const folder = argv.includes('-C') ? (argv[argv.indexOf('-C') + 1] ?? '.') : '.';
   const module = posix.join(folder, 'go.mod');
   const hasTags = argv.some(each => /^--?tags\b/.test(each));
@@ -101,7 +101,7 @@ export function filesToRead(argv: readonly string[], related: readonly string[])
 export function withTests(
   argv: readonly string[],
   related: readonly string[],
-  texts: Texts,
+  texts: TextsByPath,
   maxBytes: number,
 ): string[][] {
   const { names, separator } = runnerOf(argv) ?? {};

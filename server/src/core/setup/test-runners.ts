@@ -40,15 +40,15 @@ export function proposeCommands(facts: RunnerFacts): ProposedCommand[] {
 const mentions = ({ settings }: RunnerFacts, word: RegExp): boolean =>
   [...settings.values()].some(text => word.test(text));
 
-interface Manifest {
+interface PackageJson {
   readonly scripts?: { readonly test?: unknown };
   readonly dependencies?: object;
   readonly devDependencies?: object;
 }
 
-function manifestOf(text = ''): Manifest {
+function manifestOf(text = ''): PackageJson {
   try {
-    return (JSON.parse(text.trim()) as Manifest | null) ?? {};
+    return (JSON.parse(text.trim()) as PackageJson | null) ?? {};
   } catch {
     // npm will say what is wrong with it.
     return {};

@@ -36,9 +36,9 @@ export const relatedTests: Feature = ({ connection, options, refresher, logError
   return {};
 };
 
-type Found = Extract<RelatedTestsState['tests'], { kind: 'ready' }>['value'];
+type FoundTests = Extract<RelatedTestsState['tests'], { kind: 'ready' }>['value'];
 
-async function find(workspace: Workspace, scope: Scope | undefined): Promise<Found> {
+async function find(workspace: Workspace, scope: Scope | undefined): Promise<FoundTests> {
   const [{ relatedCommands }, { openTarget }] = await Promise.all([
     import('../../app/verify/related-commands'),
     import('../../app/workspace/review-target'),

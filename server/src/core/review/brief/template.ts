@@ -18,12 +18,12 @@ const introductions = {
   language: 'The language to write in:',
 };
 
-type Placeholder = keyof typeof introductions;
+type TemplateKey = keyof typeof introductions;
 /** An empty value has nothing to deliver. */
-export type Values = Readonly<Record<Placeholder, string>>;
+export type Values = Readonly<Record<TemplateKey, string>>;
 
-const placeholders = Object.keys(introductions) as Placeholder[];
-const outsideText: readonly Placeholder[] = [
+const placeholders = Object.keys(introductions) as TemplateKey[];
+const outsideText: readonly TemplateKey[] = [
   'line_coverage',
   'open_blockers',
   'requirement',
@@ -32,7 +32,7 @@ const outsideText: readonly Placeholder[] = [
 ];
 const placeholderPattern = new RegExp(`(<([\\w-]+)>\\s*)?\\{\\{(${placeholders.join('|')})\\}\\}`, 'g');
 
-const fenced = (name: Placeholder, value: string): string => `<${name}>\n${value}\n</${name}>`;
+const fenced = (name: TemplateKey, value: string): string => `<${name}>\n${value}\n</${name}>`;
 
 /** Disarms the closing tags of Sluice's fences and of the template's own. */
 export function fenceGuard(template: string): (text: string) => string {
@@ -45,7 +45,7 @@ export function fenceGuard(template: string): (text: string) => string {
 export function fillTemplate(template: string, values: Values): string {
   const filled = template.replace(
     placeholderPattern,
-    (_: string, opening: string | undefined, tag: string | undefined, name: Placeholder) => {
+    (_: string, opening: string | undefined, tag: string | undefined, name: TemplateKey) => {
       const value = values[name] || (name === 'language' ? 'English' : '(none)');
       const isFenced = tag !== undefined && template.includes(`</${tag}>`);
       return (opening ?? '') + (outsideText.includes(name) && !isFenced ? fenced(name, value) : value);

@@ -4,19 +4,19 @@ import type { PathIndex } from '../../../core/globs/path-index';
 import type { Candidate, Found, LeftOut } from './candidate';
 import { go } from './manifests/go';
 import { make } from './manifests/make';
-import type { Ecosystem, EntryPoint, Manifest } from './manifests/manifest';
+import type { ManifestFormat, EntryPoint, Manifest } from './manifests/manifest';
 import { node } from './manifests/node';
 import { python } from './manifests/python';
 import { rust } from './manifests/rust';
 import { globOf, unsafeName } from './words';
 
-const ecosystems: readonly Ecosystem[] = [node, python, rust, go, make];
+const ecosystems: readonly ManifestFormat[] = [node, python, rust, go, make];
 const borrowed = /(?:^|\/)(?:node_modules|vendor|third[_-]party|fixtures?|__fixtures__|testdata)\//;
 
 /** A folder with a manifest. */
 export interface Package {
   readonly file: string;
-  readonly ecosystem: Ecosystem;
+  readonly ecosystem: ManifestFormat;
   /** Absent when the file cannot be read, or is someone else's. */
   readonly manifest: Manifest | undefined;
 }
@@ -59,7 +59,7 @@ export function packagesIn(tree: PathIndex, texts: ReadonlyMap<string, string>):
   });
 }
 
-export function isSource({ endings }: Ecosystem, path: string): boolean {
+export function isSource({ endings }: ManifestFormat, path: string): boolean {
   return endings.includes(posix.extname(path).slice(1));
 }
 

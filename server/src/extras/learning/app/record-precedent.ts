@@ -29,7 +29,7 @@ export interface PrecedentRequest extends TargetRequest {
   readonly reason?: string | undefined;
 }
 
-export interface FileEdit {
+export interface DraftedFile {
   readonly path: string;
   /** Absent for a new file. */
   readonly before: string | undefined;
@@ -38,7 +38,7 @@ export interface FileEdit {
 
 export interface PrecedentDraft {
   readonly id: string;
-  readonly files: readonly FileEdit[];
+  readonly files: readonly DraftedFile[];
   /** Why no eval case is among the files. */
   readonly noCase: string | undefined;
 }
@@ -114,7 +114,7 @@ export async function draftPrecedent(
   const isJapanese =
     (styleOf(rules ?? '') ?? styleOf(judgments ?? ''))?.isJapanese ??
     /^(ja|日本)/i.test(criteria.config.review?.language ?? '');
-  const files: FileEdit[] = [
+  const files: DraftedFile[] = [
     { path: judgmentsPath, before: judgments, edits: appendJudgment(judgments ?? '', ruling, isJapanese) },
     { path, before: rules, edits: upsertPrecedent(rules ?? '', ruling, isJapanese) },
   ];
@@ -143,11 +143,11 @@ function idFor(topic: string, used: string): string {
   return `${topic}-${String(numbers.reduce((most, each) => Math.max(most, each), 0) + 1).padStart(3, '0')}`;
 }
 
-export const textAfter = ({ before = '', edits }: FileEdit): string => applyEdits(before, edits);
+export const textAfter = ({ before = '', edits }: DraftedFile): string => applyEdits(before, edits);
 
 /** Writes every file or, if one cannot be written, puts the others back. */
 export async function writePrecedent(workspace: Workspace, { files }: PrecedentDraft): Promise<void> {
-  const written: FileEdit[] = [];
+  const written: DraftedFile[] = [];
   try {
     for (const file of files) {
       await workspace.files.replace(file.path, textAfter(file));

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { hazardOf } from '../hazards';
 import { commandIn, unsafeName } from '../words';
-import type { Ecosystem } from './manifest';
+import type { ManifestFormat } from './manifest';
 
 function packageOf(file: string): string {
   return file.includes('/') ? `./${posix.dirname(file)}` : '.';
@@ -15,7 +15,7 @@ function isMain(source: string): boolean {
   );
 }
 
-export const go: Ecosystem = {
+export const go: ManifestFormat = {
   manifests: ['go.mod'],
   endings: ['go'],
   reads: '**/!(*_test).go',

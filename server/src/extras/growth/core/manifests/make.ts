@@ -1,7 +1,7 @@
 import { remember } from '../../../../core/base/collections';
 import { hazardOfTask } from '../hazards';
 import { commandIn } from '../words';
-import type { Ecosystem } from './manifest';
+import type { ManifestFormat } from './manifest';
 
 const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 
@@ -40,7 +40,7 @@ function targetsOf(makefile: string): Map<string, { text: string; calls: string[
   return targets;
 }
 
-export const make: Ecosystem = {
+export const make: ManifestFormat = {
   manifests: ['Makefile', 'makefile', 'GNUmakefile'],
   endings: ['c', 'h', 'cc', 'cpp', 'go', 'rs', 'py', 'js', 'ts', 'java', 'rb', 'sh'],
   entryPoints({ folder, text }) {

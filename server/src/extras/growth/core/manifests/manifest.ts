@@ -22,7 +22,7 @@ export interface EntryPoint {
   readonly needs?: string;
 }
 
-export interface Ecosystem {
+export interface ManifestFormat {
   readonly manifests: readonly string[];
   /** The endings of its source files. */
   readonly endings: readonly string[];

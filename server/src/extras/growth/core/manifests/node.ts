@@ -3,7 +3,7 @@ import { isObject, parseObject } from '../../../../core/base/stored-json';
 import type { Objection } from '../candidate';
 import { type Task, hazardOf, hazardOfTask } from '../hazards';
 import { commandIn, unsafeName } from '../words';
-import { type Ecosystem, type EntryPoint, type Manifest, hasNearby } from './manifest';
+import { type ManifestFormat, type EntryPoint, type Manifest, hasNearby } from './manifest';
 
 const lockFiles = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
 const runners = {
@@ -72,7 +72,7 @@ function binsOf({ folder }: Manifest, { bin, name: own }: Record<string, unknown
   });
 }
 
-export const node: Ecosystem = {
+export const node: ManifestFormat = {
   manifests: ['package.json'],
   endings: ['js', 'mjs', 'cjs', 'jsx', 'ts', 'mts', 'cts', 'tsx', 'vue', 'svelte'],
   entryPoints(manifest) {

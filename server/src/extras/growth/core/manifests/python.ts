@@ -1,6 +1,6 @@
 import { hazardOf } from '../hazards';
 import { commandIn, unsafeName } from '../words';
-import { type Ecosystem, type Manifest, hasNearby } from './manifest';
+import { type ManifestFormat, type Manifest, hasNearby } from './manifest';
 import { parseToml, tableAt } from './toml';
 
 function launcherOf(manifest: Manifest): string {
@@ -8,7 +8,7 @@ function launcherOf(manifest: Manifest): string {
   return hasNearby(manifest, 'poetry.lock') ? 'poetry run' : '';
 }
 
-export const python: Ecosystem = {
+export const python: ManifestFormat = {
   manifests: ['pyproject.toml'],
   endings: ['py'],
   entryPoints(manifest) {

@@ -1,11 +1,11 @@
 import { hazardOf } from '../hazards';
 import { commandIn, unsafeName } from '../words';
-import type { Ecosystem } from './manifest';
+import type { ManifestFormat } from './manifest';
 import { parseToml, tableAt } from './toml';
 
 const testFile = /^tests\/([^/]+)\.rs$/;
 
-export const rust: Ecosystem = {
+export const rust: ManifestFormat = {
   manifests: ['Cargo.toml'],
   endings: ['rs'],
   entryPoints({ folder, text, files }) {
