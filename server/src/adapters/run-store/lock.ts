@@ -29,7 +29,10 @@ async function tryLock(path: string, stale: number): Promise<Release | undefined
     // A lock that cannot be removed goes stale, and the work done under it stands.
     return () => release().catch(() => undefined);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ELOCKED') return undefined;
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    // A waiter that found the same lock stale can remove the new one just after it is made.
+    const wasTakenOver = code === 'ENOENT' && syscall !== 'mkdir';
+    if (code === 'ELOCKED' || wasTakenOver) return undefined;
     throw error;
   }
 }
