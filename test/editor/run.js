@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 import Mocha from 'mocha';
 import { temporaryFolder } from './cleanup.js';
 import { startCodeServer, startTimeout } from './code-server.js';
-import { cli, createSample, outputFolder, packageExtension, root, writeUserSettings } from './project.js';
+import { createSample, outputFolder, packageExtension, root, writeUserSettings } from './project.js';
 
 const here = join(root, 'test/editor');
 const pattern = process.argv[2] ?? '';
@@ -57,7 +57,7 @@ async function runSuite(files) {
     extensionTestsPath: join(bundles, 'index.cjs'),
     launchArgs: [sample, `--user-data-dir=${userData}`, `--extensions-dir=${join(scratch, 'extensions')}`],
     extensionTestsEnv: {
-      SLUICE_SUITE: JSON.stringify({ node: process.execPath, cli, sample, pristine, result }),
+      SLUICE_SUITE: JSON.stringify({ sample, pristine, result }),
     },
   });
   // An extension host that crashes reports success, so only the suite's own word counts.

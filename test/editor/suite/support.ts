@@ -2,11 +2,10 @@ import { cpSync, readFileSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { inspect } from 'node:util';
-import { x } from 'tinyexec';
 import * as vscode from 'vscode';
 
 /** The paths that run.js hands to the suite. */
-export const setting: Record<'node' | 'cli' | 'sample' | 'pristine' | 'result', string> = JSON.parse(
+export const setting: Record<'sample' | 'pristine' | 'result', string> = JSON.parse(
   process.env.SLUICE_SUITE!,
 );
 
@@ -35,17 +34,6 @@ export async function until<T>(
     }
     await setTimeout(100);
   }
-}
-
-async function git(...args: string[]) {
-  const { exitCode, stdout, stderr } = await x('git', args, { nodeOptions: { cwd: root } });
-  if (exitCode !== 0) throw new Error(`git ${args.join(' ')} failed: ${stderr}`);
-  return stdout.trimEnd();
-}
-
-/** Runs the built command line in the sample. Its exit code is a result, so none of them throws. */
-async function sluice(...args: string[]) {
-  return await x(setting.node, [setting.cli, ...args], { nodeOptions: { cwd: root } });
 }
 
 /** Touches only what differs, since replacing the folder would cut off the editor's file watchers. */
