@@ -189,7 +189,7 @@ describe('a report in a file', () => {
 });
 
 describe('a reviewer that fails', () => {
-  const wrapped = `Here is my review:\n${JSON.stringify(blockers({}))}`;
+  const cut = JSON.stringify(blockers({})).slice(0, -1);
 
   test('is never headed "allowed", until the review is run again with or without it', async () => {
     const repo = edited();
@@ -201,7 +201,7 @@ describe('a reviewer that fails', () => {
 
   test('with a reply that cannot be read holds the work, through edits, until it is redone', async () => {
     const repo = edited();
-    expect(outcome(await reviewWith(repo, [wrapped]))).toBe(unread);
+    expect(outcome(await reviewWith(repo, [cut]))).toBe(unread);
     expect(outcome(await reviewWith(repo, []))).toBe(unread);
     expect(await repo.write({ 'a.ts': 'run(input);\nmore();\n' }).outcome()).toBe(unread);
     expect(outcome(await reviewWith(repo, [review()]))).toBe('allowed');
@@ -214,8 +214,8 @@ describe('a reviewer that fails', () => {
   });
 
   test('cannot drop a blocker in its repair', async () => {
-    expect(outcome(await reviewWith(edited(), [wrapped, review()]))).toBe(unread);
-    expect(outcome(await reviewWith(edited(), [wrapped, blockers({})]))).toBe('blocked blocking_finding');
+    expect(outcome(await reviewWith(edited(), [cut, review()]))).toBe(unread);
+    expect(outcome(await reviewWith(edited(), [cut, blockers({})]))).toBe('blocked blocking_finding');
   });
 
   test('does not lose a blocker to an edit that is made while it reads', async () => {
@@ -226,7 +226,7 @@ describe('a reviewer that fails', () => {
 
   test('can be set aside by a person, and so can a refused import', async () => {
     const repo = edited();
-    await expect(repo.import(wrapped)).rejects.toThrow(/not imported/);
+    await expect(repo.import(cut)).rejects.toThrow(/not imported/);
     const { run_id, ...held } = await repo.gate();
     expect(outcome(held)).toBe(unread);
     await setRunAside(await repo.exact(), run_id, () => Promise.resolve());

@@ -81,15 +81,11 @@ test.each([
   ['No changes to review.', /^unknown_report_format/],
   ['{"name": "app"}', /^unknown_report_format/],
   ['[]', /^unknown_report_format/],
-  [
-    `The shape would be:\n\`\`\`\n${textOf(review())}\n\`\`\``,
-    /^unknown_report_format.*no other text around it/,
-  ],
+  [`Scanning.\n${textOf(samples.sarif)}`, /^unknown_report_format.*no other text around it/],
   ['{\n  "runs": [1,]\n}', /^invalid_json.*line 2, column 14/],
   ['```json\n{\n  runs: 1\n}\n```', /^invalid_json.*line 3, column 3/],
   ['{"runs": [\n', /^invalid_json: The JSON ends too early/],
   ['{"runs": [{"tool": "half', /^invalid_json/],
-  [`${JSON.stringify(review())}\n${JSON.stringify(review({}))}`, /^invalid_json.*line 2, column 1/],
   ['{"a":'.repeat(100_000), /^invalid_json/],
   [`${'{"a":'.repeat(101)}1${'}'.repeat(101)}`, /^limit_exceeded.*100 levels/],
 ])('refuses text that is no report (%#)', (text, cause) => {

@@ -1,7 +1,11 @@
+import type { ReplySchema } from '../../core/formats/reply-schema';
+
 /** As the provider counted them. A command reports none. */
 export interface TokenUsage {
   readonly input?: number | undefined;
   readonly output?: number | undefined;
+  /** The part of the input that was read from the provider's cache. */
+  readonly cached?: number | undefined;
 }
 
 export type ReviewerFailure =
@@ -26,6 +30,13 @@ export type ModelReply =
       readonly usage?: TokenUsage;
     };
 
+export interface CompletionOptions {
+  /** Asked for as structured output. Some reviewers have none, so the prompt must give the form too. */
+  readonly schema?: ReplySchema | undefined;
+  /** How many characters at the start of the prompt other prompts share, for the provider's cache. */
+  readonly stableLength?: number | undefined;
+}
+
 export interface Reviewer {
   /** The source of its findings. */
   readonly name: string;
@@ -33,7 +44,7 @@ export interface Reviewer {
   readonly model: string | undefined;
   readonly maxInputTokens?: number | undefined;
   /** Cancellation throws. */
-  complete(prompt: string, signal: AbortSignal): Promise<ModelReply>;
+  complete(prompt: string, signal: AbortSignal, options?: CompletionOptions): Promise<ModelReply>;
 }
 
 export interface ReviewerOptions {

@@ -1,6 +1,7 @@
 import { type Digest, digestOf } from '../../core/base/digest';
 import { isSevere } from '../../core/base/levels';
 import { readReport } from '../../core/formats/reports';
+import { reviewSchemaFor } from '../../core/formats/reviewer/schema';
 import { hasBlocker } from '../../core/formats/verdict/objections';
 import type { FindingSource } from '../../core/model/finding';
 import type { Report } from '../../core/model/report';
@@ -36,11 +37,13 @@ export async function askReviewer(
   reviewer: Reviewer,
   prompt: string,
   signal: AbortSignal,
+  stableLength?: number,
 ): Promise<ReviewerAnswer> {
+  const options = { schema: reviewSchemaFor(prompt), stableLength };
   let exchange: Exchange = { promptDigest: digestOf(prompt), model: reviewer.model, usage: {}, replies: [] };
   let question = prompt;
   for (;;) {
-    const completion = await reviewer.complete(question, signal);
+    const completion = await reviewer.complete(question, signal, options);
     signal.throwIfAborted();
     exchange = { ...exchange, usage: sum(exchange.usage, completion.usage ?? {}) };
     if (completion.kind === 'failed') {
@@ -52,7 +55,7 @@ export async function askReviewer(
     const reply = mask(await maskSecrets(completion.text));
     const model = completion.model ?? reviewer.model;
     exchange = { ...exchange, model, replies: [...exchange.replies, reply] };
-    const result = readReply(completion.text, { name: reviewer.name, kind: 'reviewer', model });
+    const result = readReply(completion.text, prompt, { name: reviewer.name, kind: 'reviewer', model });
     if ('report' in result) {
       const [first = '', repaired] = exchange.replies;
       if (repaired === undefined || !hasBlocker(first) || result.report.findings.some(isSevere))
@@ -70,12 +73,16 @@ export async function askReviewer(
   }
 }
 
-function readReply(text: string, source: FindingSource): { report: Report } | { fault: string } {
-  const result = readReport(text);
+function readReply(
+  text: string,
+  prompt: string,
+  source: FindingSource,
+): { report: Report } | { fault: string } {
+  const result = readReport(text, { prompt });
   if (result.kind === 'refused' && result.code !== 'unknown_report_format') return { fault: result.message };
   // In a tool's format a reviewer could suppress its own findings, or block without giving reasons.
   if (result.kind === 'refused' || !['reviewer', 'verdict'].includes(result.report.format)) {
-    return { fault: 'It is not in the form that was asked for, or it has other text around it.' };
+    return { fault: 'It is not in the form that was asked for.' };
   }
   const findings = result.report.findings.map(finding => ({ ...finding, source }));
   // The brief names no commit, so one in the reply is a guess.
@@ -92,5 +99,5 @@ function repairPrompt(prompt: string, reply: string, fault: string, maxTokens = 
 function sum(left: TokenUsage, right: TokenUsage): TokenUsage {
   const add = (key: keyof TokenUsage): number | undefined =>
     left[key] === undefined ? right[key] : left[key] + (right[key] ?? 0);
-  return { input: add('input'), output: add('output') };
+  return { input: add('input'), output: add('output'), cached: add('cached') };
 }

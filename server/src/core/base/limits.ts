@@ -4,6 +4,8 @@ export const limits = {
   /** A larger changed file is listed as not scanned. */
   sourceFileBytes: 5 * 1024 * 1024,
   reportBytes: 200 * 1024 * 1024,
+  /** One reply of a model or a reviewer command. */
+  replyBytes: 4 * 1024 * 1024,
   /** In one file of Go's coverage profile, whose blocks are spread over their lines. */
   measuredLines: 1_000_000,
   mcpMessageBytes: 10 * 1024 * 1024,

@@ -4,6 +4,7 @@ import { type JsonObject, syntaxRefusal, tryParseObject } from '../documents/str
 import type { Report, ReportOptions } from '../model/report';
 import { rdjson, rdjsonl } from './rdjson/read';
 import type { ReportInput, ReportReader } from './report-format';
+import { reviewAmidText } from './reviewer/amid-text';
 import { reviewerContract } from './reviewer/read';
 import { riverArtifact, riverOutput, riverRun } from './river/reports/read';
 import { sarif } from './sarif/read';
@@ -30,13 +31,13 @@ const readers: readonly ReportReader[] = [
 /** Reads a report in any known format, whole or not at all. A refusal's message may quote the report unmasked. */
 export function readReport(text: string, options: ReportOptions = {}): ParsedReport {
   try {
-    const input = inputOf(text);
+    const input = inputOf(text, options);
     const reader = readers.find(({ recognises }) => recognises(input));
     if (!reader)
       throw new Refusal(
         'unknown_report_format',
         'This is not a report that Sluice reads, and it has no "RESULT: PASS" or "RESULT: FAIL" line. ' +
-          'Give the reviewer contract, SARIF 2.1.0, rdjson, rdjsonl or River JSON, with no other text around it.',
+          'Give the reviewer contract, or else SARIF 2.1.0, rdjson, rdjsonl or River JSON with no other text around it.',
       );
     requireOneAnswer(input.json);
     return { kind: 'read', report: { format: reader.format, ...reader.read(input, options) } };
@@ -46,7 +47,7 @@ export function readReport(text: string, options: ReportOptions = {}): ParsedRep
   }
 }
 
-function inputOf(saved: string): ReportInput {
+function inputOf(saved: string, { prompt }: ReportOptions): ReportInput {
   if (Buffer.byteLength(saved) > limits.reportBytes)
     throw new Refusal(
       'limit_exceeded',
@@ -60,12 +61,15 @@ function inputOf(saved: string): ReportInput {
       'empty_report',
       'The report is empty, so it does not show that a tool ran. Run the tool again.',
     );
-  if (!body.startsWith('{')) return { text, json: {} };
-
   const whole = tryParseObject(text);
   if (whole) return { text, json: whole };
+
+  const isJson = body.startsWith('{');
   const input = { text, json: tryParseObject(body.split(/[\r\n]/, 1).join('')) ?? {} };
-  if (!rdjsonl.recognises(input)) throw syntaxRefusal(text);
+  if ((isJson ? rdjsonl : verdict).recognises(input)) return input;
+  const review = reviewAmidText(saved, prompt);
+  if (review) return { text: JSON.stringify(review), json: review };
+  if (isJson) throw syntaxRefusal(text);
   return input;
 }
 

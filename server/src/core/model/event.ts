@@ -175,7 +175,7 @@ export interface StepFinished {
   readonly detail: string;
   readonly model?: string;
   readonly prompt_digest?: Digest;
-  readonly tokens?: { readonly input?: number; readonly output?: number };
+  readonly tokens?: { readonly input?: number; readonly output?: number; readonly cached?: number };
   /** Artifacts that hold a model's replies. */
   readonly replies?: readonly Digest[];
   /** The grade of an eval case. */

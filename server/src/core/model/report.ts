@@ -101,6 +101,8 @@ export interface Report extends ReportContent {
 export interface ReportOptions {
   /** Who wrote the report, for the formats that need not say: a verdict, rdjson and rdjsonl. */
   readonly source?: Pick<FindingSource, 'name' | 'model'>;
+  /** What a reviewer was asked, so that a part of it is not taken for the answer. */
+  readonly prompt?: string;
   /** The text of `.river/memory/index.json`, and the time by which its suppressions expire. */
   readonly riverMemory?: { readonly text: string; readonly now: Date };
 }

@@ -1,7 +1,9 @@
+import { builtinPromptText } from '../../../generated/embedded';
 import { type ReviewerFinding, validate } from '../../../generated/reviewer-report';
 import type { FindingSource } from '../../model/finding';
 import type { ReportedFinding } from '../../model/report';
-import { type ReportReader, brokenContract, conform } from '../report-format';
+import { type ReportReader, brokenContract, conform, nothingReviewed } from '../report-format';
+import { isCopiedFrom } from './amid-text';
 
 const priorities = {
   P0: 'P0',
@@ -19,6 +21,8 @@ export const reviewerContract: ReportReader = {
   recognises: ({ json }) => 'reviewer' in json || 'findings' in json,
   read({ json }) {
     const report = conform(validate, json);
+    if (report.findings.length > 0 && isCopiedFrom(builtinPromptText, json))
+      throw nothingReviewed("The report is the prompt's own example");
     const source = {
       name: report.reviewer.name,
       kind: 'reviewer',

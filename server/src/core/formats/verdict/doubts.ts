@@ -1,5 +1,5 @@
 import { hasObjection, undecorated } from './objections';
-import { endsInsideReasoning, hasReasoningMark } from './reasoning';
+import { hasReasoningMark, reasoningIn } from './reasoning';
 
 /** The verdict and nothing else, as a line, a heading or a list item. A quoted or indented line does not fit. */
 const plainPass = /^(?: {0,3}|#{1,6} +|[-*] +)[*_`]{0,3}RESULT:[ \t*_`]*PASS[\s*_`.!。✅]*$/;
@@ -38,7 +38,7 @@ function leadsIn(line: string): boolean {
 }
 
 /** The code fence that is open after a line. */
-function fenceAfter(line: string, open: string | undefined): string | undefined {
+export function fenceAfter(line: string, open: string | undefined): string | undefined {
   const [, marks, rest = ''] = /^\s*(?:(?:[-*]|\d+\.) )?(`{3,}|~{3,})([^]*)/.exec(line) ?? [];
   if (marks === undefined) return open;
   if (open === undefined) return rest.includes('`') ? undefined : marks;
@@ -46,11 +46,11 @@ function fenceAfter(line: string, open: string | undefined): string | undefined 
 }
 
 /** Any tag that starts a line counts, since models have many names for their reasoning. */
-function endsInsideTag(text: string): boolean {
+export function endsInsideTag(text: string): boolean {
   const open = new Set<string>();
   for (const [, opened, closed] of text.matchAll(/^ {0,3}<([\w:|!-]+)|<\/([\w:-]+)>/gm)) {
     if (opened !== undefined) open.add(opened);
     else open.delete(closed ?? '');
   }
-  return open.size > 0 || endsInsideReasoning(text);
+  return open.size > 0 || reasoningIn(text).at(-1)?.kind === 'unclosed';
 }
