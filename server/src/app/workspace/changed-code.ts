@@ -166,7 +166,7 @@ function textOf(mode: string, blob: string, blobs: ReadonlyMap<string, FileConte
 }
 
 /** A file may have been edited since it was hashed, and facts are cached by that id. */
-function isBlob(text: string, id: string): boolean {
+export function isBlob(text: string, id: string): boolean {
   const hash = createHash(id.length === 40 ? 'sha1' : 'sha256');
   return (
     hash

@@ -24,6 +24,11 @@ export const limits = {
   codeLength: 10_000_000,
   /** In a larger repository, `preview` looks for related tests only when asked. */
   relatedTestsFiles: 20_000,
+  /** A look-up searches this much, nearest to the change first, and parses the likeliest files that have a name. */
+  lookupFiles: 20_000,
+  lookupLength: 100_000_000,
+  lookupFileBytes: 1024 * 1024,
+  lookupParsedFiles: 30,
   /** The size of one compiled line pattern. */
   patternSize: 2500,
   /** For one rule: the size of its patterns, times the characters of the changed lines that they are tried on. */

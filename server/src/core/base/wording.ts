@@ -22,3 +22,6 @@ export const minuteOf = (time: string): string => `${time.slice(0, 16).replace('
 
 /** The first 12 digits of a digest or a commit's id. */
 export const shortHash = (hash: string): string => hash.replace('sha256:', '').slice(0, 12);
+
+/** A regular expression's source that matches just this text. */
+export const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

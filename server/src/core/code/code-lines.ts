@@ -19,6 +19,14 @@ export function withoutComments(text: string, language: Language, facts: Facts |
   return overwrite(code, wholeLineComments(outsideStrings, language), blank);
 }
 
+/** The code with spaces in place of what its strings say. What a string interpolates is code, and stays. */
+export function withoutStrings(code: string, facts: Facts | undefined): string {
+  const empty = (string: string): string =>
+    string.replace(/(\{[^{}\n]*\})|[^{\n]+/g, (text, kept) => (kept ? text : blank(text)));
+  const quoted = (string: string): string => `"${empty(string.slice(1))}`;
+  return facts ? overwrite(code, facts.strings, quoted) : code.replace(/"[^"\n]*"|'[^'\n]*'/g, quoted);
+}
+
 export function codeLines(code: string, language: Language, facts: Facts | undefined): CodeLine[] {
   // Without a grammar any space may be in a string or part two words of a command, so each run is kept as one.
   const keys = facts

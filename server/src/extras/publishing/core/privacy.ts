@@ -1,3 +1,4 @@
+import { literally } from '../../../core/base/wording';
 import { scanSecrets } from '../../../core/secrets/scan';
 import { type Write, textsOf } from './publication';
 
@@ -25,8 +26,6 @@ const address =
 const personalField =
   /\b(?:customer[ _-]?(?:id|name)|account[ _-]?number|card[ _-]?number|ssn|phone(?:[ _-]?number)?)["']?\s?[:=]\s?["']?\+?\d[\d -]{5,}/gi;
 const wellKnownFolder = String.raw`/(?:home|Users)/[^\s/]+/|/root/|/(?:private/)?var/folders/|/tmp/sluice-|[A-Za-z]:[\\/]+Users[\\/]|file:///`;
-
-const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** A folder with either kind of slash. One as short as /app is as likely a route, and tells nothing. */
 function spellings(folders: readonly string[]): string[] {

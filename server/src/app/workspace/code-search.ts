@@ -1,0 +1,162 @@
+import { byCodeUnit, groupBy, remember } from '../../core/base/collections';
+import { limits } from '../../core/base/limits';
+import { declaringLook, wordPattern } from '../../core/code/declarations';
+import { familyOf, isDefaultExport, moduleNameOf } from '../../core/code/imports';
+import { isTestPath } from '../../core/code/languages';
+import {
+  type Definition,
+  Link,
+  type Reference,
+  isCommonName,
+  linkOf,
+  referencesIn,
+} from '../../core/code/references';
+import type { SourceFile } from '../../core/code/source-file';
+import { type CodeTree, sharedFolders } from './code-tree';
+
+export interface Linked<T> {
+  readonly found: T;
+  readonly link: Link;
+}
+
+export interface FoundReferences {
+  /** The surest first, and source before tests. */
+  readonly references: readonly Linked<Reference>[];
+  /** How many files have the name and were not parsed. */
+  readonly unread: number;
+}
+
+/** With more declarations of a name than this, one that nothing imports could be any of them. */
+const mostNamesakes = 3;
+
+const bestFirst = <T extends { readonly file: SourceFile }>(left: Linked<T>, right: Linked<T>): number =>
+  Number(isTestPath(left.found.file.path)) - Number(isTestPath(right.found.file.path)) ||
+  right.link - left.link;
+
+/** Finds definitions and references. Text says which files are worth parsing, and their facts say the rest. */
+export class CodeSearch {
+  readonly tree: CodeTree;
+  readonly #mentions = new Map<string, Promise<ReadonlyMap<string, ReadonlyMap<string, string>>>>();
+  readonly #looks = new Map<string, Promise<readonly (readonly [path: string, look: number])[]>>();
+
+  constructor(tree: CodeTree) {
+    this.tree = tree;
+  }
+
+  /** Looks for many names in one pass over a family's files, or over all program code. */
+  expect(family: string | undefined, names: readonly string[]): void {
+    const fresh = [...new Set(names)].filter(name => name !== '' && !this.#mentions.has(`${family} ${name}`));
+    if (fresh.length === 0) return;
+    const found = this.tree
+      .texts(path => (family === undefined ? familyOf(path) !== undefined : familyOf(path) === family))
+      .then(texts => {
+        const [pattern, byName] = [wordPattern(fresh), new Map<string, Map<string, string>>()];
+        for (const [path, text] of texts)
+          for (const name of text.match(pattern) ?? [])
+            remember(byName, name, () => new Map()).set(path, text);
+        return byName;
+      });
+    // A failure is reported to whoever then asks.
+    found.catch(() => undefined);
+    for (const name of fresh) this.#mentions.set(`${family} ${name}`, found);
+  }
+
+  /** The texts that have a word, by path. */
+  async mentioning(family: string | undefined, name: string): Promise<ReadonlyMap<string, string>> {
+    this.expect(family, [name]);
+    return (await this.#mentions.get(`${family} ${name}`))?.get(name) ?? new Map();
+  }
+
+  #declaring(family: string | undefined, name: string): Promise<readonly (readonly [string, number])[]> {
+    return remember(this.#looks, `${family} ${name}`, async () =>
+      [...(await this.mentioning(family, name))]
+        .map(([path, text]) => [path, declaringLook(text, name)] as const)
+        .filter(([, look]) => look > 0),
+    );
+  }
+
+  async #isAmbiguous(family: string | undefined, name: string): Promise<boolean> {
+    const declaring = await this.#declaring(family, name);
+    return declaring.filter(([path, look]) => look === 2 && !isTestPath(path)).length > mostNamesakes;
+  }
+
+  /** Every declaration of a name in the likeliest files, those that `from` imports or is near first. */
+  async declarations(name: string, from: SourceFile | undefined, mostFiles: number): Promise<Definition[]> {
+    const likelihood = ([path, look]: readonly [string, number]): number =>
+      (path === from?.path ? 200 : from?.imports().reaches(path) ? 100 : 0) +
+      look * 40 +
+      (isTestPath(path) ? 0 : 30) +
+      sharedFolders(path, from?.path ?? '');
+    const paths = likeliest(await this.#declaring(from && familyOf(from.path), name), likelihood, mostFiles);
+    return (await this.tree.files(paths)).flatMap(file =>
+      file
+        .declarations()
+        .filter(each => each.name === name && each.kind !== 'test' && !file.imports().holds(each.offset))
+        .map(declaration => ({ file, declaration })),
+    );
+  }
+
+  /** What a reference means: the definitions to which it has the best link. */
+  async definitionsOf(reference: Reference): Promise<Linked<Definition>[]> {
+    const { file, name } = reference;
+    const linked = (await this.declarations(file.imports().originalOf(name), file, 3))
+      .filter(found => !isTestPath(found.file.path) || isTestPath(file.path))
+      .map(found => ({ found, link: linkOf(reference, found) }));
+    const best = Math.max(...linked.map(({ link }) => link));
+    if (best <= Link.none || (best < Link.sure && (await this.#isAmbiguous(familyOf(file.path), name))))
+      return [];
+    return linked.filter(({ link }) => link === best);
+  }
+
+  /** The definition may be of the other side, as one that the change removes is. */
+  async referencesTo(definition: Definition, mostFiles: number): Promise<FoundReferences> {
+    const { file: home, declaration } = definition;
+    const { name, owner } = declaration;
+    const [family, module] = [familyOf(home.path), moduleNameOf(home.path)];
+    const texts = new Map([
+      ...(await this.mentioning(family, name)),
+      ...(isDefaultExport(home, name) ? await this.mentioning(family, module) : []),
+    ]);
+    const ties = wordPattern([module, ...(owner ? [owner] : [])]);
+    const likelihood = ([path, text]: readonly [string, string]): number =>
+      (path === home.path ? 200 : text.search(ties) >= 0 ? 40 : 0) +
+      (isTestPath(path) ? 0 : 100) +
+      sharedFolders(path, home.path);
+    const files = await this.tree.files(likeliest([...texts], likelihood, mostFiles));
+    const isVague = isCommonName(name) || (await this.#isAmbiguous(family, name));
+    const references = files
+      .flatMap(file => referencesIn(file, [name, ...file.imports().aliasesOf(name, home)]))
+      .map(found => ({ found, link: linkOf(found, definition) }))
+      .filter(({ link }) => link > (isVague ? Link.namesake : Link.none));
+    return { references: onePerLine(references).sort(bestFirst), unread: texts.size - files.length };
+  }
+
+  /** For a name that the repository does not declare, such as a library's. */
+  async uses(name: string, from: SourceFile | undefined): Promise<FoundReferences> {
+    const texts = await this.mentioning(from && familyOf(from.path), name);
+    const likelihood = ([path]: readonly [string, string]): number =>
+      (isTestPath(path) ? 0 : 100) + sharedFolders(path, from?.path ?? '');
+    const files = await this.tree.files(likeliest([...texts], likelihood, limits.lookupParsedFiles));
+    const references = files
+      .flatMap(file => referencesIn(file, [name, ...file.imports().aliasesOf(name)]))
+      .map(found => ({ found, link: Link.namesake }));
+    return { references: onePerLine(references), unread: texts.size - files.length };
+  }
+}
+
+function likeliest<T extends readonly [path: string, ...unknown[]]>(
+  entries: readonly T[],
+  likelihood: (entry: T) => number,
+  most: number,
+): string[] {
+  return entries
+    .map(entry => ({ path: entry[0], score: likelihood(entry) }))
+    .sort((left, right) => right.score - left.score || byCodeUnit(left.path, right.path))
+    .slice(0, most)
+    .map(({ path }) => path);
+}
+
+function onePerLine(references: readonly Linked<Reference>[]): Linked<Reference>[] {
+  const lines = groupBy(references, ({ found }) => `${found.line} ${found.file.path}`);
+  return [...lines.values()].flatMap(same => same.toSorted(bestFirst).slice(0, 1));
+}
