@@ -4,7 +4,13 @@ import type { Sluice } from './sluice';
 const criteriaFiles: vscode.DocumentFilter[] = [
   '**/.sluice/**',
   '**/{review-perspective-pack,test-pattern-pack}*.json',
-  '**/{SKILL.md,*.instructions.md,*.mdc,.coderabbit.yaml}',
+  '**/{SKILL.md,*.instructions.md,*.mdc,.coderabbit.yaml,.coderabbit.yml,greptile.json}',
+  '**/{AGENTS,AGENTS.override,CLAUDE,CLAUDE.local,GEMINI,REVIEW,BUGBOT,copilot-instructions}.md',
+  '**/{.clinerules,.continuerules,.cursorrules,.windsurfrules}',
+  '**/{.claude,.continue,.devin,.windsurf}/rules/**',
+  '**/{.clinerules,.greptile}/**',
+  '**/.kiro/steering/**',
+  '**/.gemini/styleguide.md',
 ].map(pattern => ({ scheme: 'file', pattern }));
 
 /** Starts the server once the window has a repository or an open criteria file, and not before. */

@@ -9,6 +9,7 @@ import type { EditedFile } from '../core/authoring/schema-nodes';
 import { remember } from '../core/base/collections';
 import { Lines } from '../core/base/lines';
 import type { PathIndex } from '../core/globs/path-index';
+import type { CriteriaFile } from '../core/model/criteria';
 import { contentSets } from '../core/selection/change-index';
 import { outcomeOf } from './failures';
 import type { Context } from './feature';
@@ -56,14 +57,14 @@ export class OpenCriteria {
     });
   }
 
-  /** Nothing, unless the document is open and is criteria with fields or precedents. */
+  /** Nothing, unless the document is open and is criteria with fields, rules or precedents. */
   async at(uri: string, position: Position = { line: 0, character: 0 }): Promise<OpenFile | undefined> {
     const { documents, projects } = this.#context;
     const version = documents.get(uri)?.version;
     if (version === undefined || this.#others.has(uri)) return undefined;
     const located = await projects.locate(uri);
     const file = await located?.project.workspace.criteriaFile(located.path);
-    if (!located || !file || !(file.syntax ?? file.precedents)) return undefined;
+    if (!located || !file || !(isAuthored(file) || file.precedents)) return undefined;
     const { project } = located;
     const { workspace } = project;
     const [criteria, tree] = await Promise.all([
@@ -109,7 +110,7 @@ export class OpenCriteria {
     for (const uri of documents.keys()) {
       const located = await projects.locate(uri);
       if (located?.project !== project) continue;
-      const isCriteria = (await workspace.criteriaFile(located.path))?.syntax !== undefined;
+      const isCriteria = isAuthored(await workspace.criteriaFile(located.path));
       if (isCriteria) this.#others.delete(uri);
       else this.#others.add(uri);
       isWanted ||= isCriteria;
@@ -131,6 +132,9 @@ export class OpenCriteria {
     if (before !== undefined && before !== signature) for (const listener of this.#listeners) listener();
   }
 }
+
+const isAuthored = (file: CriteriaFile | undefined): boolean =>
+  file?.kind === 'import' ? file.path.endsWith('.md') : (file?.syntax ?? file?.rules) !== undefined;
 
 async function changedIn(project: Project): Promise<Changed> {
   const { files, changed } = await previewedChange(project.workspace, await project.scope());

@@ -1,4 +1,5 @@
 import type { RenameFile, WorkspaceEdit } from 'vscode-languageserver/node';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { Lines } from '../core/base/lines';
 import type { TextEdit } from '../core/base/span';
@@ -7,16 +8,31 @@ import type { Context } from './feature';
 import { editOf } from './positions';
 import type { Project } from './project';
 
+type LinkedSource = Source & { readonly target?: string | undefined };
+
+const documentAt = (documents: Context['documents'], uri: string): TextDocument | undefined =>
+  documents.all().find(document => URI.parse(document.uri).toString() === uri);
+
+/** A linked file has two paths. This is its own, unless only its target is open. */
+export function openPathOf(
+  documents: Context['documents'],
+  project: Project,
+  { path, target }: LinkedSource,
+): string {
+  if (target === undefined) return path;
+  return [path, target].find(each => documentAt(documents, project.uriOf(each))) ?? path;
+}
+
 /** Edits to an open document name its version, so that an editor can refuse them for any other text. */
 export function workspaceEdit(
   { client, documents }: Context,
   project: Project,
-  files: readonly { readonly source: Source; readonly edits: readonly TextEdit[] }[],
+  files: readonly { readonly source: LinkedSource; readonly edits: readonly TextEdit[] }[],
   moves: readonly RenameFile[] = [],
 ): WorkspaceEdit {
   const changes = files.map(({ source, edits }) => {
-    const uri = project.uriOf(source.path);
-    const open = documents.all().find(document => URI.parse(document.uri).toString() === uri);
+    const uri = project.uriOf(openPathOf(documents, project, source));
+    const open = documentAt(documents, uri);
     const lines = new Lines(source.text);
     return {
       textDocument: { uri: open?.uri ?? uri, version: open?.version ?? null },

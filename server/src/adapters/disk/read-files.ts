@@ -1,4 +1,4 @@
-import { readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { lstatSync, readFileSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { FileContent } from '../../app/ports/snapshot';
 import { decodePath, encodePath, hasRawBytes } from '../../core/base/path-bytes';
@@ -31,6 +31,20 @@ export function readFiles(
     if (content) contents.set(path, content);
   }
   return contents;
+}
+
+/** Those of `paths` that are symbolic links, each with the path that it holds. */
+export function readLinks(root: string, paths: readonly string[]): Map<string, string> {
+  const links = new Map<string, string>();
+  for (const path of paths) {
+    try {
+      const file = onDisk(root, path);
+      if (lstatSync(file).isSymbolicLink()) links.set(path, readlinkSync(file).replaceAll(sep, '/'));
+    } catch {
+      // What is gone is no link. Any other cause is reported when the file is read.
+    }
+  }
+  return links;
 }
 
 function guarded(read: () => FileContent | undefined): FileContent | undefined {

@@ -1,6 +1,6 @@
 import { isAscii } from 'node:buffer';
 import { decodePath } from '../../core/base/path-bytes';
-import { submoduleMode } from '../../core/selection/change';
+import { linkMode, submoduleMode } from '../../core/selection/change';
 import type { Git } from './git';
 import { type Tree, type TreeEntry, treeOf } from './object-snapshot';
 
@@ -23,7 +23,7 @@ export async function listIndex(git: Git): Promise<IndexListing> {
   const [paths, conflicted, submodules]: [string[], string[], string[]] = [[], [], []];
   const unwatched = new Set<string>();
   const attributesOffDisk = new Map<string, TreeEntry>();
-  const starts: number[] = [];
+  const [starts, links]: [number[], number[]] = [[], []];
   const entryAt = (start: number): TreeEntry => ({
     mode: rows.slice(start, start + 6),
     blob: rows.slice(start + 7, rows.indexOf(' ', start + 7)),
@@ -42,10 +42,11 @@ export async function listIndex(git: Git): Promise<IndexListing> {
       if (name.endsWith('.gitattributes')) attributesOffDisk.set(name, entryAt(start + 2));
     }
     if (rows.startsWith(submoduleMode, start + 2)) submodules.push(path);
+    else if (rows.startsWith(linkMode, start + 2)) links.push(paths.length);
     paths.push(path);
     starts.push(start + 2);
   }
 
-  const tree = (): Tree => treeOf(paths, index => entryAt(starts[index] ?? 0));
+  const tree = (): Tree => treeOf(paths, index => entryAt(starts[index] ?? 0), links);
   return { paths, conflicted, submodules, unwatched, attributesOffDisk, tree };
 }

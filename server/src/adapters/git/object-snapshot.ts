@@ -1,12 +1,12 @@
-import { posix } from 'node:path';
 import type { FileContent, Snapshot } from '../../app/ports/snapshot';
 import { lazy } from '../../core/base/collections';
+import { type Links, linkOn, resolveLinks } from '../../core/base/links';
 import { decodePath } from '../../core/base/path-bytes';
 import { linkMode, submoduleMode } from '../../core/selection/change';
 import { decode, linkLeadsOutside, tooLarge } from '../file-content';
 import type { Git } from './git';
 
-const maxLinkDepth = 8;
+const maxLinkBytes = 4096;
 const endlessLinks: FileContent = {
   kind: 'unreadable',
   reason: 'Its symbolic links go round in a circle, or are too many. Replace the link with the file.',
@@ -19,17 +19,23 @@ export interface TreeEntry {
 
 export interface Tree {
   readonly paths: readonly string[];
+  readonly links: ReadonlyMap<string, TreeEntry>;
   get(path: string): TreeEntry | undefined;
 }
 
 /** Up to this many look-ups, scanning a large tree costs less than building a map of it. */
 const scansBeforeMap = 100;
 
-export function treeOf(paths: readonly string[], entryAt: (index: number) => TreeEntry): Tree {
+export function treeOf(
+  paths: readonly string[],
+  entryAt: (index: number) => TreeEntry,
+  linkIndexes: readonly number[],
+): Tree {
   const indexes = lazy(() => new Map(paths.map((path, index) => [path, index])));
   let lookUps = 0;
   return {
     paths,
+    links: new Map(linkIndexes.map(index => [paths[index] ?? '', entryAt(index)])),
     get(path) {
       const index = ++lookUps > scansBeforeMap ? (indexes().get(path) ?? -1) : paths.indexOf(path);
       return index < 0 ? undefined : entryAt(index);
@@ -42,10 +48,12 @@ export function commitSnapshot(git: Git, commit: string): Snapshot {
     // Each row is "<mode> <type> <blob>\t<path>".
     const rows = await git.fields(['ls-tree', '-r', '-z', '--full-tree', commit]);
     const paths = rows.map(row => decodePath(row.slice(row.indexOf('\t') + 1)));
-    return treeOf(paths, index => {
+    const entryAt = (index: number): TreeEntry => {
       const [mode = '', , blob = ''] = (rows[index] ?? '').split(/[ \t]/, 3);
       return { mode, blob };
-    });
+    };
+    const links = [...rows.keys()].filter(index => rows[index]?.startsWith(linkMode));
+    return treeOf(paths, entryAt, links);
   });
 }
 
@@ -58,46 +66,49 @@ export function objectSnapshot(
 ): Snapshot {
   const tree = lazy(readTree);
 
-  async function read(
-    paths: readonly string[],
-    maxBytes: number,
-    depth = 0,
-  ): Promise<Map<string, FileContent>> {
+  // All at once, since a repository can have a link in every package.
+  const linkContents = lazy(async () => {
+    const entries = [...(await tree()).links];
+    const blobs = await readContents(
+      entries.map(([, { blob }]) => blob),
+      maxLinkBytes,
+    );
+    return new Map(entries.map(([path, { blob }]) => [path, blobs.get(blob)]));
+  });
+  const links = lazy(async (): Promise<Links> => {
+    const contents = [...(await linkContents())];
+    return new Map(
+      contents.flatMap(([path, content]) => (content?.kind === 'text' ? [[path, content.text]] : [])),
+    );
+  });
+
+  async function read(paths: readonly string[], maxBytes: number): Promise<Map<string, FileContent>> {
     const contents = new Map<string, FileContent>();
     if (paths.length === 0) return contents;
     const entries = await tree();
-    const files = paths.flatMap(path => {
-      const own = entries.get(path);
-      const at = own ? path : linkAbove(entries, path);
-      const entry = own ?? (at === undefined ? undefined : entries.get(at));
-      return entry && entry.mode !== submoduleMode ? [{ path, at: at ?? path, ...entry }] : [];
-    });
+    const files: { path: string; target: string; blob: string }[] = [];
+    for (const path of paths) {
+      const isLinked = linkOn(path, entries.links) !== undefined;
+      const { path: target, fault } = isLinked ? resolveLinks(path, await links()) : { path };
+      // A link that is left could not be read, and its reason stands for all that is behind it.
+      const unread = isLinked ? linkOn(target, entries.links) : undefined;
+      if (fault) contents.set(path, fault === 'outside' ? linkLeadsOutside : endlessLinks);
+      else if (unread !== undefined) contents.set(path, (await linkContents()).get(unread) ?? endlessLinks);
+      else {
+        const entry = entries.get(target);
+        if (entry && entry.mode !== submoduleMode) files.push({ path, target, blob: entry.blob });
+      }
+    }
     const blobs = await readContents(
       files.map(({ blob }) => blob),
       maxBytes,
     );
-    for (const { path, at, mode, blob } of files) {
+    for (const { path, target, blob } of files) {
       const content = blobs.get(blob);
-      const resolved =
-        content?.kind === 'text' && mode === linkMode
-          ? await follow(at, content.text + path.slice(at.length), maxBytes, depth)
-          : content;
-      if (resolved) contents.set(path, resolved);
+      if (content)
+        contents.set(path, content.kind === 'text' && target !== path ? { ...content, target } : content);
     }
     return contents;
-  }
-
-  async function follow(
-    path: string,
-    link: string,
-    maxBytes: number,
-    depth: number,
-  ): Promise<FileContent | undefined> {
-    if (depth === maxLinkDepth) return endlessLinks;
-    const target = posix.join(posix.dirname(path), link);
-    if (posix.isAbsolute(link) || target.startsWith('../')) return linkLeadsOutside;
-    const content = (await read([target], maxBytes, depth + 1)).get(target);
-    return content?.kind === 'text' ? { ...content, target: content.target ?? target } : content;
   }
 
   async function blobIds(paths: readonly string[]): Promise<Map<string, string>> {
@@ -109,14 +120,7 @@ export function objectSnapshot(
     return ids;
   }
 
-  return { list: async () => (await tree()).paths, read, blobIds };
-}
-
-/** The folder of `path` that is a symbolic link, if one is. */
-function linkAbove(tree: Tree, path: string): string | undefined {
-  const folder = posix.dirname(path);
-  if (folder === path) return undefined;
-  return tree.get(folder)?.mode === linkMode ? folder : linkAbove(tree, folder);
+  return { list: async () => (await tree()).paths, read, links, blobIds };
 }
 
 /** Sizes come first, so that a huge blob is never loaded. */

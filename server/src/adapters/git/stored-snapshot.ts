@@ -3,7 +3,7 @@ import { lstatSync, readFileSync } from 'node:fs';
 import type { FileContent, Snapshot } from '../../app/ports/snapshot';
 import { lazy } from '../../core/base/collections';
 import type { ChangeEntry } from '../../core/model/change';
-import { isDeletion } from '../../core/selection/change';
+import { isDeletion, linkMode } from '../../core/selection/change';
 import { onDisk } from '../disk/read-files';
 import { decode, tooLarge } from '../file-content';
 import { withoutFilters } from './filters';
@@ -27,6 +27,12 @@ export function storedSnapshot(git: Git, disk: Snapshot, state: () => Promise<Wo
     const [staged, pending] = [index.tree(), new Map(unstaged.map(entry => [entry.path, entry]))];
     return {
       paths: await disk.list(),
+      links: new Map([
+        ...[...staged.links].filter(([path]) => !pending.has(path)),
+        ...unstaged
+          .filter(({ newMode }) => newMode === linkMode)
+          .map(({ path, newBlob }) => [path, { mode: linkMode, blob: newBlob }] as const),
+      ]),
       get(path) {
         const entry = pending.get(path);
         if (!entry) return staged.get(path);

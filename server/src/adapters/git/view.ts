@@ -7,7 +7,7 @@ import { Refusal } from '../../core/base/refusal';
 import { count } from '../../core/base/wording';
 import type { Change, ChangeBase, ChangeEntry, Scope } from '../../core/model/change';
 import { changeDigest, changedFiles, combineEntries } from '../../core/selection/change';
-import { readFiles } from '../disk/read-files';
+import { readFiles, readLinks } from '../disk/read-files';
 import { withoutApprovals } from './approvals';
 import { readHeads, resolveBase } from './base';
 import { diffFromIndex, diffToIndex } from './diff';
@@ -55,6 +55,10 @@ export function openView(git: Git, gitDirectory: string, runFilters: boolean): R
     async list() {
       const [{ paths }, others] = await Promise.all([listing(), untracked()]);
       return paths.concat(others.filter(path => !isNestedRepository(path)).map(decodePath));
+    },
+    async links() {
+      const [listed, others] = await Promise.all([listing(), untracked()]);
+      return readLinks(git.directory, [...listed.tree().links.keys(), ...others.map(decodePath)]);
     },
     async read(paths, maxBytes) {
       const found = readFiles(git.directory, paths, maxBytes);

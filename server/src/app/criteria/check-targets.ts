@@ -9,12 +9,25 @@ import {
 } from '../../core/criteria/discovery';
 import type { CriteriaFormat } from '../../core/formats/criteria-format';
 import { PathIndex } from '../../core/globs/path-index';
-import type { SkillProfile } from '../../core/model/criteria';
+import type { CriteriaFile, SkillProfile } from '../../core/model/criteria';
 import type { Repository } from '../ports/repository';
 import type { CriteriaSource } from '../workspace/criteria-source';
 import type { Host } from '../workspace/host';
 import { looseRoot } from '../workspace/loose-root';
 import { Workspace } from '../workspace/workspace';
+
+export interface Named {
+  /** Those that are known by their own paths. */
+  readonly files: Map<string, CriteriaFormat>;
+  /** As given, for the files that are found through a link or an import. The root is "". */
+  readonly paths: string[];
+}
+
+export function isNamed({ files, paths }: Named, { path, target, kind }: CriteriaFile): boolean {
+  if (files.has(path)) return true;
+  const own = target !== undefined ? [path, target] : kind === 'import' || kind === 'link' ? [path] : [];
+  return own.some(each => paths.some(given => given === '' || `${each}/`.startsWith(`${given}/`)));
+}
 
 /** The criteria files that some paths name, by the workspace that each belongs to. */
 export async function resolveTargets(
@@ -22,10 +35,10 @@ export async function resolveTargets(
   directory: string,
   paths: readonly string[],
   profile: SkillProfile | undefined,
-): Promise<Map<Workspace, Discovered>> {
+): Promise<Map<Workspace, Named>> {
   const repositories = new Map<string, Promise<Repository | undefined>>();
   const workspaces = new Map<string, Workspace>();
-  const targets = new Map<Workspace, Map<string, CriteriaFormat>>();
+  const targets = new Map<Workspace, Named>();
 
   for (const given of paths) {
     const found = await host.disk.inspect(resolve(directory, given));
@@ -50,8 +63,9 @@ export async function resolveTargets(
     const named = isFile
       ? await namedFile(workspace.source, path, given, profile)
       : await namedFolder(workspace, path);
-    const known = remember(targets, workspace, () => new Map<string, CriteriaFormat>());
-    for (const [file, format] of named) known.set(file, format);
+    const known = remember(targets, workspace, (): Named => ({ files: new Map(), paths: [] }));
+    known.paths.push(path);
+    for (const [file, format] of named) known.files.set(file, format);
   }
   return targets;
 }
@@ -88,6 +102,8 @@ async function namedFile(
     throw new Refusal('unreadable_file', `Cannot read ${given}. ${content.reason}`);
   const format = guessFormat(path, content?.text ?? '', profile);
   if (format) return new Map([[path, format]]);
+  const { files } = await source.load();
+  if (files.some(file => file.path === path || file.target === path)) return new Map();
   const message = `${given} is not a pack, skill or rule file that Sluice knows. Name its folder, or pass --profile if it is a skill.`;
   throw new Refusal('not_criteria', message);
 }

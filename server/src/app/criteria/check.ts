@@ -1,5 +1,4 @@
 import { relative, sep } from 'node:path';
-import type { Discovered } from '../../core/criteria/discovery';
 import { fixFile } from '../../core/criteria/fix-file';
 import { locatorFor } from '../../core/criteria/locator';
 import { type ProblemReport, reportProblem } from '../../core/criteria/problem-report';
@@ -9,7 +8,7 @@ import type { Files } from '../workspace/files';
 import type { Host } from '../workspace/host';
 import { type ReadonlyWorkspace, Workspace } from '../workspace/workspace';
 import { checkLogs } from './check-logs';
-import { resolveTargets } from './check-targets';
+import { type Named, isNamed, resolveTargets } from './check-targets';
 import { diagnose } from './diagnose';
 
 export interface CheckRequest {
@@ -75,11 +74,11 @@ interface Examined {
 
 async function examine(
   workspace: ReadonlyWorkspace,
-  named: Discovered | undefined,
+  named: Named | undefined,
   profile: SkillProfile | undefined,
 ): Promise<Examined> {
-  const criteria = await workspace.source.load({ named, profile });
-  const files = criteria.files.filter(({ path }) => named?.has(path) ?? true);
+  const criteria = await workspace.source.load({ named: named?.files, profile });
+  const files = criteria.files.filter(file => !named || isNamed(named, file));
   return { files, config: criteria.config, problems: await diagnose(workspace, criteria, files) };
 }
 

@@ -22,7 +22,9 @@ export interface ExplainRequest extends RuleFilter {
 
 export async function explain(workspace: Workspace, request: ExplainRequest): Promise<Explanation> {
   const [criteria, tree] = await Promise.all([workspace.criteria(), workspace.source.tree()]);
-  const definitions = findDefinitions(criteria, request.subject);
+  const definitions = findDefinitions(criteria, request.subject)
+    // A rule whose id is its path is explained by its key, so that a path always gives the same kind of answer.
+    .filter(({ entry }) => entry.file !== request.subject);
   if (definitions.length === 0) return explainFile(workspace, await pathOf(workspace, request), request);
 
   const scope = request.scope ?? (await workspace.defaultScope());

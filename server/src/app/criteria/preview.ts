@@ -55,6 +55,7 @@ export async function preview(workspace: ReadonlyWorkspace, request: PreviewRequ
     !isWhole ||
     change.hidden.length > 0 ||
     selection.criteriaPaths.size > 0 ||
+    changed.paths.some(path => criteria.imported.has(path)) ||
     change.files.some(({ status }) => status !== 'modified' && status !== 'added');
   const differences = mayDiffer
     ? await criteriaChanges(workspace, base.criteriaCommit, selection, changed, request)

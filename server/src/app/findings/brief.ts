@@ -3,6 +3,7 @@ import type { Digest } from '../../core/base/digest';
 import { isSevere } from '../../core/base/levels';
 import { Refusal } from '../../core/base/refusal';
 import { count } from '../../core/base/wording';
+import { constitutionOf } from '../../core/criteria/constitution';
 import type { Occurrence } from '../../core/findings/occurrences';
 import { quotePath, unifiedDiff } from '../../core/formats/diff/unified-diff';
 import type { FileDiff } from '../../core/model/change';
@@ -12,6 +13,7 @@ import { type Brief, type BriefInput, type BriefPart, buildBrief } from '../../c
 import { type SettledCheck, maxBlockers } from '../../core/review/brief/sections';
 import type { Progress } from '../../core/review/progress';
 import { touchedPaths } from '../../core/selection/change';
+import { distinctGuidance } from '../../core/selection/distinct-guidance';
 import { changedTexts } from '../runs/changed-texts';
 import { readHistory } from '../runs/ledger';
 import { lineCoverageOf } from '../runs/line-coverage';
@@ -27,12 +29,8 @@ function criteriaInput({
 }: Criteria): Pick<BriefInput, 'constitution' | 'precedents' | 'template' | 'language' | 'exclude'> {
   const ofKind = (kind: FileKind): Criteria['files'] =>
     files.filter(file => file.kind === kind && file.loads);
-  const hasAgents = files.some(({ path }) => path === 'AGENTS.md');
   return {
-    // River reads its main rules before those of its folder, which sort first by name.
-    constitution: ofKind('constitution')
-      .filter(({ path }) => path !== '.clinerules' || !hasAgents)
-      .toSorted((left, right) => left.path.split('/').length - right.path.split('/').length),
+    constitution: constitutionOf(files),
     precedents: ofKind('precedents')
       .map(({ text }) => text)
       .join('\n'),
@@ -110,6 +108,7 @@ export function composeBrief(
   return buildBrief({
     ...criteriaInput(criteria),
     ...input,
+    rules: distinctGuidance(input.rules, constitutionOf(criteria.files)),
     lessons: lessons({ fired, silent, paths }),
   });
 }

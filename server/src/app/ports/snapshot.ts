@@ -1,3 +1,5 @@
+import type { Links } from '../../core/base/links';
+
 export type FileContent =
   | {
       readonly kind: 'text';
@@ -24,6 +26,8 @@ export interface Snapshot {
   list(): Promise<readonly string[]>;
   /** A path that does not exist is absent from the result. Links are followed only within the snapshot. */
   read(paths: readonly string[], maxBytes: number): Promise<ReadonlyMap<string, FileContent>>;
+  /** The symbolic links that git lists. A folder outside any repository has none. */
+  links?(): Promise<Links>;
   /** The ids of those paths that git stores as plain files. A snapshot of the disk has none. */
   blobIds?(paths: readonly string[]): Promise<ReadonlyMap<string, string>>;
 }

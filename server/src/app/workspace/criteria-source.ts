@@ -1,14 +1,22 @@
 import { lazy } from '../../core/base/collections';
 import { limits } from '../../core/base/limits';
+import type { Links } from '../../core/base/links';
 import { startOfFile } from '../../core/base/span';
 import { assembleCriteria } from '../../core/criteria/assemble';
-import { type Discovered, configuredProfiles, discoverCriteria } from '../../core/criteria/discovery';
+import {
+  type Discovered,
+  configuredProfiles,
+  discoverCriteria,
+  pluginManifests,
+} from '../../core/criteria/discovery';
+import { followImports } from '../../core/criteria/imports';
+import { type LinkedRules, linkedRules } from '../../core/criteria/linked-rules';
 import { hasErrors, problem } from '../../core/documents/problems';
 import { configPath } from '../../core/formats/config/config';
 import type { CriteriaFormat } from '../../core/formats/criteria-format';
 import { configFormat } from '../../core/formats/criteria-formats';
 import { PathIndex } from '../../core/globs/path-index';
-import type { Criteria, CriteriaFile, SkillProfile } from '../../core/model/criteria';
+import type { Criteria, CriteriaFile, ReadOptions, SkillProfile } from '../../core/model/criteria';
 import type { Config } from '../../generated/config';
 import type { FileContent, Snapshot } from '../ports/snapshot';
 
@@ -21,18 +29,22 @@ export interface LoadOptions {
 }
 
 /** Each path as last parsed, so that only a file whose text has changed is parsed again. */
-export type ParseCache = Map<
-  string,
-  { readonly file: CriteriaFile; readonly profile: SkillProfile | undefined }
->;
+export type ParseCache = Map<string, { readonly file: CriteriaFile; readonly options: ReadOptions }>;
 
 /** Loads criteria from one snapshot. Each file is fetched once, so a keystroke costs neither git nor disk. */
 export class CriteriaSource {
   readonly tree = lazy(async () => new PathIndex(await this.#snapshot.list(), { distinct: true }));
+  readonly #links = lazy(async (): Promise<Links> => (await this.#snapshot.links?.()) ?? new Map());
   readonly #snapshot: Snapshot;
   readonly #parsed: ParseCache;
   readonly #saved = new Map<string, Promise<ReadonlyMap<string, FileContent>>>();
-  #discovered: { readonly configFile: CriteriaFile | undefined; readonly files: Discovered } | undefined;
+  #discovered:
+    | {
+        readonly configFile: CriteriaFile | undefined;
+        readonly files: Discovered;
+        readonly linked: LinkedRules;
+      }
+    | undefined;
 
   constructor(snapshot: Snapshot, parsed: ParseCache = new Map()) {
     this.#snapshot = snapshot;
@@ -45,22 +57,55 @@ export class CriteriaSource {
   }
 
   async load(options: LoadOptions = {}): Promise<Criteria> {
-    const [tree, configFile] = await Promise.all([this.tree(), this.config(options.buffers)]);
+    const { buffers, named = [] } = options;
+    const [tree, links, configFile] = await Promise.all([this.tree(), this.#links(), this.config(buffers)]);
     const config = (configFile?.loads ? configFile.config : undefined) ?? {};
     if (!this.#discovered || this.#discovered.configFile !== configFile) {
-      this.#discovered = { configFile, files: discoverCriteria(tree, tree.paths, config) };
+      const files = discoverCriteria(tree, tree.paths, config);
+      this.#discovered = { configFile, files, linked: linkedRules(tree, links, files, config) };
     }
-    const found = new Map([[configPath, configFormat], ...(options.named ?? []), ...this.#discovered.files]);
-    return assembleCriteria(await this.read(found, config, options));
+    const { linked } = this.#discovered;
+    const found = new Map([[configPath, configFormat], ...named, ...this.#discovered.files, ...linked.files]);
+    const own = await this.read(found, config, options);
+    const read = (paths: readonly string[]): ReturnType<CriteriaSource['saved']> =>
+      this.#current(paths, buffers);
+    const { files, imported, problems } = await followImports(own, { tree, links, config, read });
+    const broken = linked.broken.filter(({ path }) => !own.some(file => file.path === path));
+    return assembleCriteria([...files, ...broken], {
+      imported,
+      links,
+      linkedFolders: linked.folders,
+      conflicts: problems,
+    });
   }
 
   async read(found: Discovered, config: Config, { buffers, profile }: LoadOptions): Promise<CriteriaFile[]> {
-    const saved = await this.saved([...found.keys()]);
-    const profiles = configuredProfiles(found.keys(), config);
+    const paths = [...found.keys()];
+    const contents = await this.#current(
+      [...new Set([...paths, ...paths.flatMap(pluginManifests)])],
+      buffers,
+    );
+    const profiles = configuredProfiles(paths, config);
     return [...found].flatMap(([path, format]) => {
-      const content = overlay(saved.get(path), buffers?.get(path));
-      return content ? [this.#parse(path, format, content, profile ?? profiles.get(path))] : [];
+      const content = contents.get(path);
+      const inPlugin = pluginManifests(path).some(manifest => contents.get(manifest));
+      return content
+        ? [this.#parse(path, format, content, { profile: profile ?? profiles.get(path), inPlugin })]
+        : [];
     });
+  }
+
+  /** With unsaved edits, whether they were made through a link or to its target. */
+  async #current(
+    paths: readonly string[],
+    buffers: LoadOptions['buffers'],
+  ): Promise<Map<string, FileContent | undefined>> {
+    const contents = await this.saved(paths);
+    for (const [path, content] of buffers?.size ? contents : []) {
+      const target = content?.kind === 'text' ? content.target : undefined;
+      contents.set(path, overlay(content, buffers?.get(path) ?? buffers?.get(target ?? path)));
+    }
+    return contents;
   }
 
   async saved(paths: readonly string[]): Promise<Map<string, FileContent | undefined>> {
@@ -84,12 +129,7 @@ export class CriteriaSource {
     );
   }
 
-  #parse(
-    path: string,
-    format: CriteriaFormat,
-    content: FileContent,
-    profile: SkillProfile | undefined,
-  ): CriteriaFile {
+  #parse(path: string, format: CriteriaFormat, content: FileContent, options: ReadOptions): CriteriaFile {
     const { kind } = format;
     if (content.kind !== 'text') {
       const code = content.kind === 'too-large' ? 'limit-exceeded' : 'unreadable-file';
@@ -102,13 +142,14 @@ export class CriteriaSource {
       last?.file.text === text &&
       last.file.kind === kind &&
       last.file.target === target &&
-      last.profile === profile
+      last.options.profile === options.profile &&
+      last.options.inPlugin === options.inPlugin
     )
       return last.file;
-    const result = format.read({ path, text }, { profile });
+    const result = format.read({ path, text }, options);
     // Keys added after a spread give each object a shape of its own, which slows every later pass over the files.
     const file = { path, text, kind, target, loads: !hasErrors(result.problems), ...result };
-    this.#parsed.set(path, { file, profile });
+    this.#parsed.set(path, { file, options });
     return file;
   }
 }

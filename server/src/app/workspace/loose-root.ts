@@ -1,6 +1,7 @@
 import { dirname, sep } from 'node:path';
 
-const hostFolders = /^\.(sluice|claude|github|cursor|river|agents)$/;
+const hostFolders =
+  /^\.(sluice|claude|github|cursor|river|agents|clinerules|continue|devin|gemini|greptile|kiro|windsurf)$/;
 
 /**
  * The folder to treat as the root for a file or folder outside any repository. It lies above a host's

@@ -152,7 +152,7 @@ export class Workspace {
   async criteriaFile(path: string): Promise<CriteriaFile | undefined> {
     const { files, config } = await this.criteria();
     const index = new PathIndex([path]);
-    const inForce = files.find(file => file.path === path);
+    const inForce = files.find(file => file.path === path) ?? files.find(file => file.target === path);
     if (inForce || index.matchingAny(config.exclude ?? []).size > 0) return inForce;
     return (await this.source.read(recogniseCriteria(index), config, { buffers: this.#buffers }))[0];
   }

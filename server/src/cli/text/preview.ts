@@ -125,7 +125,11 @@ function ruleLines({ rules, change }: PreviewReport, style: Style, verbose: bool
     `${style.bold('Rules')}  ${fired.length} of ${rules.length} fire`,
     ...table(firedRows),
     ...(quiet.length > 0
-      ? [style.dim(`  On any change: ${plain(quiet.map(({ id, name }) => `${id} ${name}`).join(', '))}`)]
+      ? [
+          style.dim(
+            `  On any change: ${plain(quiet.map(({ id, name }) => (id === name ? id : `${id} ${name}`)).join(', '))}`,
+          ),
+        ]
       : []),
     ...(fired.some(({ reasons }) => reasons.length > 1) && change.scope === null
       ? [style.dim('  These paths have no lines to read, so every rule that could fire on them does.')]

@@ -17,6 +17,12 @@ export const limits = {
   globLength: 4096,
   /** minimatch throws past this many extglobs. */
   globGroups: 256,
+  /** In one file. */
+  imports: 200,
+  /** The characters that one rule's imports add to a brief. A file that does not fit is named instead. */
+  importedLength: 60_000,
+  /** Files in linked folders of rules, each counted once for every link that leads to it. */
+  linkedFiles: 20_000,
   changedFiles: 200_000,
   /** Past these three, lines are not read and paths decide alone. Sizes are in characters. */
   codeFileLength: 1_000_000,

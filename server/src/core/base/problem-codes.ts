@@ -30,6 +30,7 @@ export const problemCodes = {
   'glob-partial-globstar': warning('`**` inside a name does not cross folders.'),
   'glob-comma': warning('A comma does not separate globs here.'),
   'glob-bracket-folder': warning('A folder such as `[id]` is read as a character class.'),
+  'glob-curly-quotes': warning('Curly quotes around a glob are matched as part of the name.'),
   'glob-matches-nothing': info('No file in the repository matches the glob.'),
 
   // Problems in packs and the config.
@@ -61,6 +62,9 @@ export const problemCodes = {
   'skill-name-mismatch': warning('A skill is not named after its folder.'),
   'phase-overridden': warning('River takes the phase from the category instead.'),
   'globs-ignored': warning('Another key decides when the rule applies.'),
+  'import-missing': warning('A rule imports a file that does not exist.'),
+  'import-skipped': info('An imported file is not sent to reviewers.'),
+  'link-broken': warning('A link or a submodule in the place of rules leads to none that can be read.'),
   'copilot-anchoring': warning('VS Code and GitHub match this glob differently.'),
   'risk-field-not-portable': warning('Only Sluice accepts `riskLevel` and `rule` at the top level.'),
   'cliff-without-check': warning('A Cliff skill has neither a blocking verify command nor a stop condition.'),

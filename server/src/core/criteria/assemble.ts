@@ -1,15 +1,22 @@
 import { byCodeUnit, lazy } from '../base/collections';
 import { configPath } from '../formats/config/config';
+import { withGreptileOverrides } from '../formats/hosts/greptile-overrides';
 import { builtinPerspectivePack } from '../formats/packs/perspective-pack';
 import { withExemptions } from '../formats/packs/risk-exemptions';
 import { builtinTestPack } from '../formats/packs/test-pack';
 import { duplicateRuleIds, withoutShadowedSkills } from '../formats/skills/duplicates';
 import type { Criteria, CriteriaFile, FileKind, PerspectivePack, TestPack } from '../model/criteria';
 import { gatherCases } from './cases';
+import { markRepeats } from './constitution';
 import { mergePerspectives, newestPacks } from './packs-in-force';
 
+/** What the files lead to by their links and imports. */
+type Reach = Pick<Criteria, 'imported' | 'links' | 'linkedFolders' | 'conflicts'>;
+
+const noReach: Reach = { imported: new Map(), links: new Map(), linkedFolders: new Map(), conflicts: [] };
+
 /** Puts files that were read one by one together. A file that does not load adds nothing, and hides no other. */
-export function assembleCriteria(found: readonly CriteriaFile[]): Criteria {
+export function assembleCriteria(found: readonly CriteriaFile[], reach: Reach = noReach): Criteria {
   const files = found.toSorted((left, right) => byCodeUnit(left.path, right.path));
   const loaded = files.filter(file => file.loads);
   // A broken pack still displaces the built-in one. Falling back would pass off other rules as the team's.
@@ -27,7 +34,10 @@ export function assembleCriteria(found: readonly CriteriaFile[]): Criteria {
   const perspectives = lazy(() => mergePerspectives(own.chosen, inherited()[0]?.perspectives ?? []));
   const rules = lazy(() => [
     ...perspectives().chosen,
-    ...withoutShadowedSkills(loaded.flatMap(file => file.rules ?? [])),
+    ...markRepeats(
+      withGreptileOverrides(withoutShadowedSkills(loaded.flatMap(file => file.rules ?? [])), files),
+      loaded,
+    ),
   ]);
   const exemptions = own.chosen.flatMap(pack => pack.riskExemptions);
   const riskRules = lazy(() => [
@@ -38,6 +48,7 @@ export function assembleCriteria(found: readonly CriteriaFile[]): Criteria {
   const cases = gatherCases(contracts, contracts.length > 0 ? testPacks() : []);
 
   return {
+    ...reach,
     config: loaded.find(file => file.path === configPath)?.config ?? {},
     files,
     get rules() {
@@ -60,6 +71,7 @@ export function assembleCriteria(found: readonly CriteriaFile[]): Criteria {
       ...tests.conflicts,
       ...duplicateRuleIds(files),
       ...cases.conflicts,
+      ...reach.conflicts,
     ],
   };
 }

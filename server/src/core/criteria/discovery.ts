@@ -49,6 +49,14 @@ export function guessFormat(
   return profile && /\.(mdx?|ya?ml)$/i.test(path) ? formatOf('skill') : undefined;
 }
 
+/** The manifests of which any one would make this file a skill of a Claude Code plugin. */
+export function pluginManifests(path: string): string[] {
+  const [, plugin] = /^((?:.+\/)?)skills\/.+\/SKILL\.md$/.exec(path) ?? [];
+  if (plugin === undefined) return [];
+  const marketplace = plugin.replace(/(?<=^|\/)plugins\/.+/, '');
+  return [`${plugin}.claude-plugin/plugin.json`, `${marketplace}.claude-plugin/marketplace.json`];
+}
+
 /** The profile that the config gives each of these skills, if it gives one. */
 export function configuredProfiles(paths: Iterable<string>, config: Config): Map<string, SkillProfile> {
   const index = new PathIndex(paths);

@@ -84,6 +84,13 @@ export function withSeverity(severity: Severity, problems: readonly Problem[]): 
   return problems.map(each => ({ ...each, severity }));
 }
 
+/** For a host that loads a file however it is written. Only a limit of Sluice's own is then an error. */
+export function tolerated(problems: readonly Problem[]): Problem[] {
+  return problems.map(found =>
+    found.severity === 'error' && found.code !== 'limit-exceeded' ? { ...found, severity: 'warning' } : found,
+  );
+}
+
 /** The keys of a document. One with none is an empty set of them, at `span`. */
 export function fieldsOf(root: Node | undefined, span: Span = startOfFile): ObjectNode {
   return root?.kind === 'object' ? root : { kind: 'object', span, properties: [] };

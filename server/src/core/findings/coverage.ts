@@ -21,7 +21,7 @@ export function coverageOf(
     .filter(({ kind }) => appliesToEveryFile.includes(kind))
     .map(({ path, text }) => `${path} ${digestOfText(text)}`);
   const fired = rules
-    .filter(({ fires }) => fires)
+    .filter(({ fires, rule }) => fires && !rule.repeatsConstitution)
     .map(({ rule, matches }) => ({
       // What fires a rule, and what it runs, are not put to a reviewer.
       identity: `${rule.id} ${ruleSubstance({ ...rule, triggers: [], excludes: [], content: undefined, verify: [] })}`,

@@ -6,6 +6,7 @@ import { configPath, readConfig } from './config/config';
 import { copilotFormat } from './copilot/instructions';
 import type { CriteriaFormat } from './criteria-format';
 import { cursorFormat } from './cursor/rule';
+import { constitutionFormat, hostFormats } from './hosts/hosts';
 import { evalCaseFormat } from './kit/eval-case';
 import { precedentsFormat } from './kit/precedents';
 import { readPerspectivePack } from './packs/perspective-pack';
@@ -46,16 +47,13 @@ export const formats: readonly CriteriaFormat[] = [
   cursorFormat,
   coderabbitFormat,
   riskMapFormat,
-  {
-    kind: 'constitution',
-    locations: ['AGENTS.md', '.clinerules', '.river/rules.md', '.river/rules.d/*.md'],
-    read: readProse,
-  },
+  constitutionFormat,
   precedentsFormat,
   { kind: 'prompt', locations: ['prompts/reviewer_prompt.txt'], read: readProse },
   evalCaseFormat,
   caseFormat,
   { kind: 'signers', locations: [signersPath], read: readSigners },
+  ...hostFormats,
 ];
 
 export function formatOf(kind: FileKind): CriteriaFormat {

@@ -23,7 +23,11 @@ export function readJsonFile<T>(source: Source, schema: JsonSchema, validate: Va
   const { root, problems } = parseJsonc(source.text);
   const syntax: Syntax = { language: 'json', root, schema };
   const sites = root ? globSites(root, schema) : [];
-  const globs = sites.map(site => globOf(source, site.node));
+  const globs = sites.map(({ node, list }) =>
+    list.key.value.startsWith('exclude')
+      ? { ...globOf(source, node), isExclusion: true }
+      : globOf(source, node),
+  );
   if (!root || problems.some(({ code }) => code === 'json-syntax')) {
     return { syntax, root: undefined, value: undefined, globs, problems: [...problems] };
   }

@@ -61,11 +61,13 @@ function globProblems(file: CriteriaFile, glob: Glob, tree: PathIndex): Problem[
   if (tree.hasMatch(glob) || ((file.perspectivePack ?? file.testPack) && builtinGlobs().has(glob.text)))
     return [];
   const inside = tree.hasMatch({ pattern: `${glob.pattern}/**` }) ? `${glob.text}/**` : undefined;
-  const deeper = !glob.pattern.startsWith('**') && tree.hasMatch({ pattern: `**/${glob.pattern}` });
+  const deeper = !/^(?:\*\*|!)/.test(glob.text) && tree.hasMatch({ pattern: `**/${glob.pattern}` });
   const guess = inside ?? (deeper ? `**/${glob.text}` : undefined);
   const message = 'No file in the repository matches this glob.';
   if (guess === undefined)
-    return [problem('glob-matches-nothing', glob.span, `${message} Check its spelling.`)];
+    return glob.isExclusion
+      ? []
+      : [problem('glob-matches-nothing', glob.span, `${message} Check its spelling.`)];
   // In YAML, an unquoted value cannot start with "*".
   const isSafe = inside !== undefined || /["']/.test(file.text[glob.span.start - 1] ?? '');
   const fixes =

@@ -49,6 +49,14 @@ export function lintGlob(source: string, glob: Glob): Problem[] {
       ? [replacement(`Change to ${fixed}`, span, fixed, automatic)]
       : [];
 
+  const unquoted = text.replace(/^(!?)[“”„‘’]+|[“”‘’]+$/g, '$1');
+  if (unquoted !== text) {
+    const message = 'These curly quotes count as part of the name, so the glob matches nothing. Remove them.';
+    return [
+      problem('glob-curly-quotes', span, message, ...(unquoted.trim() === '' ? [] : rewrite(unquoted))),
+    ];
+  }
+
   const unclosed = unclosedBracket(text);
   if (unclosed !== undefined) {
     const message = `This glob has a "${unclosed}" with no partner, so it is matched literally. Close it, or escape it with a backslash.`;

@@ -35,6 +35,11 @@ export function literalStart(text: string): string {
   return text.replace(/^!/, '\\!').replace(/^#/, '[#]');
 }
 
+/** For a host that does not say where its globs start: one with no `/` is taken to match at any depth. */
+export function bareNameAnywhere(text: string): string {
+  return text.includes('/') ? literalStart(text) : `**/${text}`;
+}
+
 /** Reads and lints a glob, or a list of them. No host refuses a file for its globs, so only a limit is an error. */
 export function readGlobs(source: Source, value: Node | undefined, dialect: Dialect): GlobList {
   const globs: Glob[] = [];
@@ -49,6 +54,7 @@ export function readGlobs(source: Source, value: Node | undefined, dialect: Dial
         text,
         pattern,
         ...(dialect.ignoreCase && { ignoreCase: true }),
+        ...(dialect.negation === undefined && text.startsWith('!') && { isExclusion: true }),
       };
       const linted = lintGlob(source.text, glob);
       const costly = linted.length > 0 && excessCost(pattern) !== undefined;

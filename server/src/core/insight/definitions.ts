@@ -53,9 +53,15 @@ function namesOf(definition: Definition): string[] {
 
 function allDefinitions({ rules, testPacks, files }: Criteria): Definition[] {
   const inForce = new Set([...rules, ...testPacks]);
+  // A host's rule can be in force with changes that other files make to it.
+  const keys = new Set(
+    rules.flatMap(({ kind, key }) => (kind === 'perspective' || kind === 'skill' ? [] : key)),
+  );
   const others = files.flatMap(({ path, loads, rules: own = [], perspectivePack, testPack }) =>
     definitionsOf(
-      [...own, ...(perspectivePack?.perspectives ?? [])].filter(rule => !inForce.has(rule)),
+      [...own, ...(perspectivePack?.perspectives ?? [])].filter(
+        rule => !inForce.has(rule) && !keys.has(rule.key),
+      ),
       testPack && !inForce.has(testPack) ? [testPack] : [],
       loads ? 'replaced' : 'not_loaded',
     ).filter(({ entry }) => !loads || entry.file === path),

@@ -4,7 +4,7 @@ import type { Criteria } from '../model/criteria';
 import type { Glob, Rule, RuleKind } from '../model/rule';
 import { whyByPath } from '../selection/content-reasons';
 import { type PathRiskReport, type PreviewReport, reportPreview } from '../selection/preview-report';
-import type { RuleFilter, RuleSelection } from '../selection/rules';
+import { type RuleFilter, type RuleSelection, whyItFires } from '../selection/rules';
 import { select } from '../selection/select';
 import { type LoadingReport, reportLoading } from './loading';
 
@@ -57,7 +57,7 @@ export function explainPath(
     risk: { level, reason, source, rule },
     rules: selection.rules.flatMap(({ rule, fires, matches: [match] }) => {
       if (!fires || !match) return [];
-      const why = rule.activation.kind === 'always' ? rule.activation.reason : whyByPath(rule, match);
+      const why = whyItFires(rule, whyByPath(rule, match));
       return [ruleOnPath(rule, why, locate(match.glob))];
     }),
     near_misses: selection.rules.flatMap(rule => (rule.fires ? [] : (nearMiss(rule, only, locate) ?? []))),

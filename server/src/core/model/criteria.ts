@@ -1,6 +1,7 @@
 import type { Config } from '../../generated/config';
 import type { TestPatternEntry } from '../../generated/test-pattern-pack';
 import type { Digest } from '../base/digest';
+import type { Links } from '../base/links';
 import type { Place, Span } from '../base/span';
 import type { CaseContract } from './case';
 import type { FileDiff } from './change';
@@ -70,6 +71,18 @@ export interface Source {
 export interface ReadOptions {
   /** Overrides the profile that a skill would be inferred to have. */
   readonly profile?: SkillProfile;
+  /** Whether the file is part of a Claude Code plugin. */
+  readonly inPlugin?: boolean;
+}
+
+/** A file that a rule pulls in, as its author wrote it. */
+export interface Reference {
+  readonly span: Span;
+  readonly text: string;
+  /** The paths that it may mean, likeliest first. One that is outside the repository has none. */
+  readonly candidates: readonly string[];
+  /** False for what may as well be a person or a package, as in "@types/node". */
+  readonly isPath: boolean;
 }
 
 /** What a reader makes of one file, from its text alone. */
@@ -80,6 +93,10 @@ export interface ParsedFile {
   /** Every glob in the file, even when it does not load. */
   readonly globs?: readonly Glob[];
   readonly rules?: readonly Rule[];
+  /** What its rules import. */
+  readonly references?: readonly Reference[];
+  /** The inherited rules that it switches off for its folder. */
+  readonly disabledRules?: readonly { readonly id: string; readonly span: Span }[];
   /** Ordered: the first match decides. */
   readonly riskMap?: readonly RiskRule[];
   readonly perspectivePack?: PerspectivePack;
@@ -111,6 +128,11 @@ export interface Criteria {
   readonly riskRules: readonly RiskRule[];
   /** In each map, the first match decides. */
   readonly riskMaps: readonly (readonly RiskRule[])[];
+  /** The paths that rules import or would if they existed, each with one file that imports it. */
+  readonly imported: ReadonlyMap<string, string>;
+  readonly links: Links;
+  /** Each folder that a link leads to, by the path at which a host looks for its rules. */
+  readonly linkedFolders: ReadonlyMap<string, string>;
   /** Conflicts between files. */
   readonly conflicts: readonly FileProblem[];
 }

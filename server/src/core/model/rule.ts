@@ -12,6 +12,8 @@ export interface Glob extends Place {
   /** The minimatch pattern, with `dot: true`, that means to Sluice what `text` means to its host. */
   readonly pattern: string;
   readonly ignoreCase?: boolean;
+  /** It leaves files out, and what it names is often not in git at all. */
+  readonly isExclusion?: boolean;
 }
 
 /** The paths that match a trigger and no exclusion. */
@@ -42,7 +44,7 @@ export interface ContentTriggers {
 }
 
 export type Activation =
-  | { readonly kind: 'paths' }
+  | { readonly kind: 'paths'; readonly reason?: string }
   | { readonly kind: 'always'; readonly reason: string }
   | { readonly kind: 'never'; readonly reason: string };
 
@@ -67,6 +69,11 @@ export interface Guidance {
   readonly exceptions?: readonly string[];
 }
 
+export interface ImportedText {
+  readonly path: string;
+  readonly text: string;
+}
+
 /** A perspective, a skill or another host's rule. Its place is its id, or where an id would be. */
 export interface Rule extends Place, PathSet {
   /** Unique, where ids can collide across hosts. */
@@ -78,6 +85,12 @@ export interface Rule extends Place, PathSet {
   readonly guidance: Guidance;
   /** Whether it applies to any code, and so says nothing about one change. */
   readonly isQuiet?: boolean;
+  /** The folder that it is for, unless that is the root. */
+  readonly scope?: string;
+  /** The files that it imports, directly or through others. */
+  readonly imports?: readonly ImportedText[];
+  /** Whether it says nothing that the constitution does not. */
+  readonly repeatsConstitution?: boolean;
   readonly riskLevel?: RiskLevel;
   readonly verify?: readonly VerifyCommand[];
   /** What River asks of a run before it selects this skill. */

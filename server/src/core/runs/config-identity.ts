@@ -18,7 +18,7 @@ export function configIdentity({ criteria, rules, tests, risk }: Selection): Con
   const applicable = {
     version: 1,
     rules: rules
-      .filter(({ fires }) => fires)
+      .filter(({ fires, rule }) => fires && !rule.repeatsConstitution)
       .map(({ rule }) => `${ruleIdentity(rule)} ${ruleSubstance(rule)}`)
       .sort(),
     tests: tests.map(({ selected, dropped }) =>

@@ -54,6 +54,7 @@ export function ruleSubstance({
   verify,
   river,
   content,
+  imports,
 }: Rule): string {
   const globs = [triggers, excludes].map(list => list.map(({ pattern }) => pattern));
   const commands = verify?.map(({ type, command, args, blocking }) => ({ type, command, args, blocking }));
@@ -64,7 +65,17 @@ export function ruleSubstance({
     content.always.length,
     content.edits.length,
   ];
-  const text = JSON.stringify({ name, activation, guidance, riskLevel, globs, commands, river, reads });
+  const text = JSON.stringify({
+    name,
+    activation,
+    guidance,
+    riskLevel,
+    globs,
+    commands,
+    river,
+    reads,
+    imports,
+  });
   return text.replaceAll('\\r\\n', '\\n');
 }
 

@@ -42,6 +42,9 @@ export function assessRisk(
 
   for (const path of criteriaPaths)
     state({ path, level: 'Cliff', reason: 'It decides how changes are reviewed.' });
+  for (const [path, by] of criteria.imported)
+    if (changed.has(path))
+      state({ path, level: 'Cliff', reason: `${by} imports it, so it decides how changes are reviewed.` });
   // The team's own rules come last in the list, and their reasons say more than the built-in ones.
   for (const rule of criteria.riskRules.toReversed())
     for (const match of changed.select(rule)) stateByRule(rule, match);

@@ -1,4 +1,4 @@
-import { count } from '../base/wording';
+import { count, listed } from '../base/wording';
 import type { Match, PathIndex } from '../globs/path-index';
 import type { Rule } from '../model/rule';
 import { doubtAbout, noTriggerIn } from './content-reasons';
@@ -38,15 +38,21 @@ export function selectRule(rule: Rule, changed: PathIndex, filter: RuleFilter): 
     );
   }
   if (obstacles.length > 0) return { ...silent(...obstacles), matches };
-  const reason =
-    activation.kind === 'always' ? activation.reason : `It matches ${count(matches.length, 'changed file')}.`;
+  const reason = whyItFires(rule, `It matches ${count(matches.length, 'changed file')}.`);
   return { rule, fires: true, matches, reasons: [reason, ...doubtAbout(rule, matches)] };
 }
 
-function noMatch({ triggers }: Rule): string {
+/** `match` says what its globs matched. */
+export function whyItFires({ activation, imports = [] }: Rule, match: string): string {
+  const imported = imports.length > 0 && `It imports ${listed(imports.map(({ path }) => path))}.`;
+  return [activation.kind === 'paths' && match, activation.reason, imported].filter(Boolean).join(' ');
+}
+
+function noMatch({ triggers, scope }: Rule): string {
   const [first] = triggers;
   if (!first) return 'It has no globs, so it never fires by path.';
-  return `No changed file matches ${triggers.length === 1 ? first.text : `its ${triggers.length} globs`}.`;
+  const folder = scope === undefined || first.text === `${scope}/**` ? '' : ` in ${scope}`;
+  return `No changed file${folder} matches ${triggers.length === 1 ? first.text : `its ${triggers.length} globs`}.`;
 }
 
 function riverObstacles({ river }: Rule, { phase, contexts }: RuleFilter): string[] {

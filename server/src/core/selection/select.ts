@@ -1,4 +1,5 @@
 import { discoverCriteria } from '../criteria/discovery';
+import { linkedPathsIn } from '../criteria/linked-rules';
 import { approvalsFolder } from '../formats/approval/approval-file';
 import type { PathIndex } from '../globs/path-index';
 import type { Criteria } from '../model/criteria';
@@ -12,7 +13,7 @@ export interface Selection {
   readonly rules: readonly RuleSelection[];
   readonly risk: Risk;
   readonly tests: readonly TestSelection[];
-  /** The changed paths that are themselves criteria. */
+  /** The changed paths that are themselves criteria. An imported file is not, as it can be code that must be checked. */
   readonly criteriaPaths: ReadonlySet<string>;
 }
 
@@ -27,6 +28,7 @@ export function select(
   const criteriaPaths = new Set([
     ...discoverCriteria(changed, tree.concat(changed.paths), criteria.config).keys(),
     ...criteria.files.flatMap(({ target }) => (target !== undefined && changed.has(target) ? [target] : [])),
+    ...linkedPathsIn(changed, criteria),
     // Deleting a spent approval would let it be used again.
     ...changed.paths.filter(path => path.startsWith(approvalsFolder)),
   ]);

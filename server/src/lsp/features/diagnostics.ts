@@ -6,9 +6,10 @@ import { Refusal } from '../../core/base/refusal';
 import type { CriteriaFile } from '../../core/model/criteria';
 import type { Problem } from '../../core/model/problem';
 import type { DiagnosticsByUri } from '../diagnostic-board';
-import type { Feature } from '../feature';
+import type { Context, Feature } from '../feature';
 import { rangeOf } from '../positions';
 import type { Project } from '../project';
+import { openPathOf } from '../workspace-edits';
 
 export const severities = {
   error: DiagnosticSeverity.Error,
@@ -36,7 +37,7 @@ export const diagnostics: Feature = ({
     const located = await projects.locate(uri);
     const file = await located?.project.workspace.criteriaFile(located.path);
     if (!located || !file) return;
-    const found = await diagnosticsOf(located.project, [file]);
+    const found = await diagnosticsOf(documents, located.project, [file]);
     if (documents.get(uri)?.version !== version) return;
     for (const [target, list] of found) board.update(ownerOf(located.project), target, list);
   }
@@ -48,7 +49,7 @@ export const diagnostics: Feature = ({
       located.flatMap(file => (file?.project === project ? [workspace.criteriaFile(file.path)] : [])),
     );
     const closed = project.isListed ? (await workspace.criteria()).files : [];
-    const found = await diagnosticsOf(project, [
+    const found = await diagnosticsOf(documents, project, [
       ...new Set([...closed, ...open.filter(file => file !== undefined)]),
     ]);
     signal.throwIfAborted();
@@ -69,16 +70,25 @@ export const diagnostics: Feature = ({
   );
 };
 
-async function diagnosticsOf(project: Project, files: readonly CriteriaFile[]): Promise<DiagnosticsByUri> {
+async function diagnosticsOf(
+  documents: Context['documents'],
+  project: Project,
+  files: readonly CriteriaFile[],
+): Promise<DiagnosticsByUri> {
   // A project may have no files because its repository is gone, and then git cannot be asked.
   if (files.length === 0) return new Map();
   const { workspace } = project;
-  const problems = groupBy(await diagnose(workspace, await workspace.criteria(), files), ({ file }) => file);
+  const criteria = await workspace.criteria();
+  const problems = groupBy(await diagnose(workspace, criteria, files), ({ file }) => file);
   return new Map(
-    files.map(({ path, text }) => {
+    files.map(file => {
+      const { path, text, target } = file;
+      // A target that is criteria itself has diagnostics of its own.
+      const isShared = target !== undefined && criteria.files.some(other => other.path === target);
+      const shownAt = isShared ? path : openPathOf(documents, project, file);
       const found = problems.get(path);
       const lines = new Lines(found ? text : '');
-      return [project.uriOf(path), found?.map(problem => diagnosticOf(lines, problem)) ?? []];
+      return [project.uriOf(shownAt), found?.map(problem => diagnosticOf(lines, problem)) ?? []];
     }),
   );
 }

@@ -1,10 +1,8 @@
 import { schema, validate } from '../../../generated/claude-rule';
-import { parseFrontmatter } from '../../documents/frontmatter';
-import { type HostFields, checkFields } from '../../documents/host-fields';
-import { fieldOf } from '../../documents/tree';
-import { readGlobs } from '../../globs/host-globs';
-import type { CriteriaFormat } from '../criteria-format';
-import { filledFields, markdownRule } from '../markdown-rule';
+import type { HostFields } from '../../documents/host-fields';
+import { always, byPaths, fieldsReader } from '../hosts/fields-reader';
+import { hostFormat } from '../hosts/host-format';
+import { atImports } from '../hosts/import-syntax';
 import { claudeDialect, pathsSynonyms } from './dialect';
 
 const host: HostFields = {
@@ -16,23 +14,17 @@ const host: HostFields = {
   synonyms: pathsSynonyms,
 };
 
-export const claudeRuleFormat: CriteriaFormat = {
+export const claudeRuleFormat = hostFormat({
   kind: 'claude_rule',
-  locations: ['.claude/rules/**/*.md'],
-  endings: ['**/.claude/rules/**/*.md'],
-  read(source) {
-    const frontmatter = parseFrontmatter(source.text);
-    const fields = filledFields(frontmatter);
-    const triggers = readGlobs(source, fieldOf(fields, 'paths'), claudeDialect);
-    return markdownRule(source, frontmatter, {
-      kind: 'claude-rule',
-      schema,
-      triggers,
-      activation:
-        triggers.globs.length > 0
-          ? { kind: 'paths' }
-          : { kind: 'always', reason: 'It has no "paths", so Claude Code always loads it.' },
-      problems: checkFields(source.text, fields, host),
-    });
-  },
-};
+  name: 'Claude Code',
+  locations: ['**/.claude/rules/**/*.md'],
+  imports: atImports(4),
+  read: fieldsReader({
+    kind: 'claude-rule',
+    fields: host,
+    globsKey: 'paths',
+    dialect: claudeDialect,
+    activation: (_, hasGlobs) =>
+      hasGlobs ? byPaths : always('It has no "paths", so Claude Code always loads it.'),
+  }),
+});

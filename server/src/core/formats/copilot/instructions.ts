@@ -8,7 +8,7 @@ import { type Dialect, literalStart, readGlobs } from '../../globs/host-globs';
 import type { Problem } from '../../model/problem';
 import type { Activation } from '../../model/rule';
 import type { Node, Property } from '../../model/syntax';
-import type { CriteriaFormat } from '../criteria-format';
+import { hostFormat } from '../hosts/host-format';
 import { filledFields, markdownRule } from '../markdown-rule';
 import { anchoringProblems } from './anchoring';
 
@@ -30,8 +30,9 @@ const dialect: Dialect = {
   negation: 'Copilot has no "!" in "applyTo", so this excludes nothing. List only the paths you want.',
 };
 
-export const copilotFormat: CriteriaFormat = {
+export const copilotFormat = hostFormat({
   kind: 'copilot',
+  name: 'Copilot',
   locations: ['.github/instructions/**/*.instructions.md'],
   endings: ['**/*.instructions.md'],
   read(source) {
@@ -59,7 +60,7 @@ export const copilotFormat: CriteriaFormat = {
       ],
     });
   },
-};
+});
 
 function agentsIn(node: Node | undefined): readonly Node[] {
   return node?.kind === 'array' ? node.items : node ? [node] : [];

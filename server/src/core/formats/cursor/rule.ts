@@ -3,11 +3,11 @@ import { parseFrontmatter } from '../../documents/frontmatter';
 import { type HostFields, checkFields } from '../../documents/host-fields';
 import { problem } from '../../documents/problems';
 import { fieldOf, propertyOf } from '../../documents/tree';
-import { type Dialect, literalStart, readGlobs } from '../../globs/host-globs';
-import type { Problem } from '../../model/problem';
+import { type Dialect, bareNameAnywhere, readGlobs } from '../../globs/host-globs';
 import type { Activation } from '../../model/rule';
 import type { ObjectNode } from '../../model/syntax';
-import type { CriteriaFormat } from '../criteria-format';
+import { hostFormat } from '../hosts/host-format';
+import { mentions } from '../hosts/import-syntax';
 import { filledFields, markdownRule } from '../markdown-rule';
 
 const host: HostFields = {
@@ -24,20 +24,25 @@ const host: HostFields = {
 
 const dialect: Dialect = {
   commas: 'separate',
-  // An assumption, since Cursor does not say where its globs are anchored.
-  translate: text => (text.includes('/') ? literalStart(text) : `**/${text}`),
+  translate: bareNameAnywhere,
   negation:
     'Cursor documents no "!" in "globs", so do not count on it to exclude. List only the paths you want.',
   bare: true,
 };
 
-export const cursorFormat: CriteriaFormat = {
+export const cursorFormat = hostFormat({
   kind: 'cursor',
-  locations: ['.cursor/rules/**/*.mdc'],
+  name: 'Cursor',
+  locations: ['**/.cursor/rules/**/*.mdc'],
+  imports: mentions,
   endings: ['**/*.mdc'],
   read(source) {
     const parsed = parseFrontmatter(source.text);
-    const frontmatter = { ...parsed, problems: parsed.problems.flatMap(asCursorSeesIt) };
+    // Cursor writes values without quotes and reads them back, so its frontmatter need not be YAML.
+    const frontmatter = {
+      ...parsed,
+      problems: parsed.problems.filter(({ code }) => code !== 'yaml-needs-quotes'),
+    };
     const fields = filledFields(frontmatter);
     const triggers = readGlobs(source, fieldOf(fields, 'globs'), dialect);
     const activation = activationOf(fields, triggers.globs.length > 0);
@@ -53,13 +58,7 @@ export const cursorFormat: CriteriaFormat = {
     }
     return markdownRule(source, frontmatter, { kind: 'cursor', schema, triggers, activation, problems });
   },
-};
-
-/** Cursor writes values without quotes and reads them back, so its frontmatter need not be YAML. */
-function asCursorSeesIt(found: Problem): Problem[] {
-  if (found.code === 'yaml-needs-quotes') return [];
-  return [found.code === 'limit-exceeded' ? found : { ...found, severity: 'warning' }];
-}
+});
 
 function activationOf(fields: ObjectNode, hasGlobs: boolean): Activation {
   const always = fieldOf(fields, 'alwaysApply');

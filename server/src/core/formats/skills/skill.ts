@@ -2,7 +2,7 @@ import { schema as claudeSchema } from '../../../generated/claude-code-skill';
 import { schema as specSchema } from '../../../generated/spec-skill';
 import { startOfFile } from '../../base/span';
 import { fenceProblems, parseFrontmatter } from '../../documents/frontmatter';
-import { fieldsOf, notFields, settleProblems } from '../../documents/host-fields';
+import { fieldsOf, notFields, settleProblems, tolerated } from '../../documents/host-fields';
 import { problem } from '../../documents/problems';
 import { contentSpan, fieldOf, stringOf } from '../../documents/tree';
 import { parseYaml } from '../../documents/yaml';
@@ -47,7 +47,7 @@ interface SkillDocument {
 
 function readSkill(source: Source, options: ReadOptions): ParsedFile {
   const { path, text } = source;
-  const document = /\.ya?ml$/i.test(path) ? yamlSkill(text) : markdownSkill(source, options.profile);
+  const document = /\.ya?ml$/i.test(path) ? yamlSkill(text) : markdownSkill(source, options);
   const { profile, fields, body } = document;
   const { schema, read } = profiles[profile];
   const host = read(source, withRuleEmptied(fields));
@@ -76,7 +76,9 @@ function readSkill(source: Source, options: ReadOptions): ParsedFile {
   return {
     profile,
     rules: [rule],
-    globs: lists.flatMap(list => list.globs),
+    globs: lists.flatMap(list =>
+      list === host.excludes ? list.globs.map(glob => ({ ...glob, isExclusion: true })) : list.globs,
+    ),
     syntax: {
       language: 'yaml',
       root: document.root,
@@ -91,18 +93,26 @@ function readSkill(source: Source, options: ReadOptions): ParsedFile {
   };
 }
 
-function markdownSkill({ path, text }: Source, chosen: SkillProfile | undefined): SkillDocument {
+function markdownSkill({ path, text }: Source, options: ReadOptions): SkillDocument {
   const frontmatter = parseFrontmatter(text);
   const { root, opening, bodyStart } = frontmatter;
   const fields = fieldsOf(root, opening);
-  const profile = chosen ?? inferProfile(path, fields);
+  const profile = options.profile ?? inferProfile(path, fields, options.inPlugin);
   const problems = [
     ...fenceProblems(text, frontmatter, profile === 'river'),
     ...(frontmatter.problems.length > 0 ? frontmatter.problems : notFields(root)),
   ];
   if (!opening && profile !== 'claude-code') problems.push(missingFrontmatter(text, profile));
   const body = { text: text.slice(bodyStart), span: { start: bodyStart, end: text.length } };
-  return { profile, root, fields, nested: false, body, problems };
+  // Claude Code loads a skill whatever its frontmatter is like.
+  return {
+    profile,
+    root,
+    fields,
+    nested: false,
+    body,
+    problems: profile === 'claude-code' ? tolerated(problems) : problems,
+  };
 }
 
 function missingFrontmatter(text: string, profile: SkillProfile): Problem {
@@ -139,10 +149,10 @@ function hiddenFields(root: Node | undefined, fields: ObjectNode): Problem[] {
   return [problem('wrong-type', fields.properties[0]?.key.span ?? fields.span, message)];
 }
 
-function inferProfile(path: string, fields: ObjectNode): SkillProfile {
+function inferProfile(path: string, fields: ObjectNode, inPlugin = false): SkillProfile {
   if (looksLikeRiver(fields) || onlyRiverReads(path)) return 'river';
   const claudeOnly = fields.properties.some(
     ({ key }) => claudeSchema.properties?.[key.value] && !specSchema.properties?.[key.value],
   );
-  return claudeOnly || /(?:^|\/)\.claude\//.test(path) ? 'claude-code' : 'spec';
+  return claudeOnly || inPlugin || /(?:^|\/)\.claude\//.test(path) ? 'claude-code' : 'spec';
 }

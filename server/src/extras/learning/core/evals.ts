@@ -62,9 +62,11 @@ export function trialsOf({ files, rules, config }: Criteria): Trial[] {
     .map(({ path, evalCase }) => {
       const paths = new PathIndex(touchedPaths(evalCase?.files.map(({ file }) => file) ?? []));
       const fired = rules.map(rule => selectRule(rule, paths, {})).filter(({ fires }) => fires);
-      const guidance = fired.map(({ rule }) =>
-        digestOfText(ruleSection(rule) + (rule.content ? ruleSubstance(rule) : '')),
-      );
+      const guidance = fired
+        .filter(({ rule }) => !rule.repeatsConstitution)
+        .map(({ rule }) =>
+          digestOfText(ruleSection(rule) + ((rule.content ?? rule.imports) ? ruleSubstance(rule) : '')),
+        );
       const input = digestOf(JSON.stringify([1, common, config.review, guidance, evalCase ?? path]));
       return { path, evalCase, rules: fired, input };
     });
