@@ -105,11 +105,15 @@ export class Session {
   }
 
   /** Prints in the chosen format if it is one for code hosts, and says whether it was. */
-  async annotate(annotations: () => readonly Annotation[], sources: readonly string[]): Promise<boolean> {
+  async annotate(
+    annotations: () => readonly Annotation[],
+    sources: readonly string[],
+    someFile?: string,
+  ): Promise<boolean> {
     const { format } = this;
     if (format === 'sarif') {
       const { toSarif } = await import('../core/formats/sarif/write');
-      this.print(JSON.stringify(toSarif(annotations(), sources), undefined, 2));
+      this.print(JSON.stringify(toSarif(annotations(), sources, someFile), undefined, 2));
     } else if (format === 'github') {
       const { toGithubAnnotations } = await import('../core/formats/github/annotations');
       process.stdout.write(toGithubAnnotations(annotations()));

@@ -35,6 +35,8 @@ export interface ImportReport extends FindingsReport {
     readonly covered_files: readonly string[];
     /** Why it counts for none. */
     readonly covers_nothing: string | null;
+    /** Why its tool did not finish. The findings stand, and the change is unchecked. */
+    readonly unfinished: string | null;
   };
 }
 
@@ -65,6 +67,7 @@ export async function importFindings(workspace: Workspace, request: ImportReques
       other_commit: names_other_commit ? (recorded.commit ?? null) : null,
       covered_files: [...new Set(covers.map(file => file.path))],
       covers_nothing: doubt ?? null,
+      unfinished: prepared.missing?.detail ?? null,
     },
   };
 }
@@ -73,10 +76,13 @@ export async function importFindings(workspace: Workspace, request: ImportReques
 async function parseOrRecord(
   target: ReviewTarget,
   name: string,
-  { text, source }: ImportRequest,
+  { text, source, path }: ImportRequest,
 ): Promise<Report> {
   try {
-    return await parseReport(target, name, text, source === undefined ? undefined : { name: source });
+    return await parseReport(target, name, text, {
+      source: source === undefined ? undefined : { name: source },
+      fileName: path && basename(path),
+    });
   } catch (error) {
     const source_kind = error instanceof Refusal ? apparentSource(text, error.code) : undefined;
     if (error instanceof Refusal && source_kind && target.change.files.length > 0) {

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { limits } from '../../core/base/limits';
 import { Refusal, ifRefused } from '../../core/base/refusal';
 import { riverRunsFolder } from '../../core/findings/occurrences';
@@ -130,7 +130,7 @@ async function read(
   if (workspace.files.relative((await workspace.files.inspect(name))?.realPath ?? '') !== name)
     throw new Refusal('linked_report', `${name} is behind a symbolic link, which is not followed.`);
   const text = await workspace.files.readText(name, limits.reportBytes);
-  const report = await parseReport(requested, name, text);
+  const report = await parseReport(requested, name, text, { fileName: basename(name) });
   const target = await targetForReport(requested, report);
   const paths = await pathsOfReport(target, report);
   const edited = new Set([

@@ -6,9 +6,10 @@ import { precedentsIn } from '../../core/findings/citations';
 import { type ResolvedPaths, resolvePaths, withSavedBases } from '../../core/findings/paths';
 import { type ToolSettings, recordReport, toolSettings } from '../../core/findings/record';
 import { ReviewedFile } from '../../core/findings/reviewed-file';
+import { describeFailure } from '../../core/formats/report-format';
 import { readReport } from '../../core/formats/reports';
 import { riverMemoryPath } from '../../core/formats/river/reports/memory';
-import type { CoveredFile, ReportOrigin, ReportRecorded } from '../../core/model/event';
+import type { CoveredFile, ReportOrigin, ReportRecorded, ReportUnread } from '../../core/model/event';
 import type { Report, ReportOptions } from '../../core/model/report';
 import { submittedPlans } from '../../core/review/plan';
 import { maskerFor } from '../../core/secrets/mask';
@@ -19,10 +20,14 @@ import { type ReviewTarget, type ReviewedChange, openTarget } from '../workspace
 import { followUp } from './follow-up';
 import { namesOtherCommit } from './report-coverage';
 
+const longestFailure = 600;
+
 /** A report that is anchored to the change, masked and ready to store. */
 export interface PreparedReport {
   readonly event: ReportRecorded;
   readonly outlines: ReadonlyMap<string, string>;
+  /** Stands for the rest of the report of a tool that failed halfway. */
+  readonly missing?: ReportUnread | undefined;
 }
 
 export interface PrepareOptions {
@@ -41,13 +46,13 @@ export async function parseReport(
   { workspace }: ReviewTarget,
   name: string,
   text: string,
-  source?: ReportOptions['source'],
+  options: ReportOptions = {},
 ): Promise<Report> {
   const memory = (
     await workspace.host.disk.folder(workspace.root).read([riverMemoryPath], limits.reportBytes)
   ).get(riverMemoryPath);
   const riverMemory = memory?.kind === 'text' ? { text: memory.text, now: workspace.host.now() } : undefined;
-  const result = readReport(text, { source, riverMemory });
+  const result = readReport(text, { ...options, riverMemory });
   if (result.kind === 'read') return result.report;
   throw new Refusal(result.code, `${name} was not imported. ${(await maskerFor(text))(result.message)}`);
 }
@@ -83,6 +88,8 @@ export async function prepareReport(
 ): Promise<PreparedReport> {
   const { after, selection } = target;
   const { origin, edited = new Set() } = options;
+  const { failure } = received;
+  const covers = failure ? [] : options.covers;
   // Sluice starts a scanner itself, so it knows where that ran.
   const report =
     origin.kind === 'gate' ? received : withSavedBases(received, selection.criteria.config.tools);
@@ -126,11 +133,19 @@ export async function prepareReport(
       ? { ...finding, unplaced: 'Its file was edited after the report was written. Run the tool again.' }
       : finding,
   );
-  const { outdated, fixed, files, refused } = await followUp(target, history, report, options.covers);
+  const { outdated, fixed, files, refused } = await followUp(target, history, report, covers);
   const isBlocking = findings.some(finding => finding.source.kind === 'reviewer' && isSevere(finding));
-  const outlined = await outlinesOf(target, isBlocking ? options.covers : []);
+  const outlined = await outlinesOf(target, isBlocking ? covers : []);
   const unproven_scope = [...recording.report.unproven_scope, ...refused.map(sentence => mask(sentence))];
+  const git = await gitStateOf(target);
   return {
+    missing: failure && {
+      type: 'report_unread',
+      source_kind: 'tool',
+      source: mask(failure.tool),
+      detail: mask(describeFailure(failure)).slice(0, longestFailure),
+      git,
+    },
     outlines: new Map([
       ...recording.outlines,
       ...[...files, ...outlined.values()].map(({ digest, outline }) => [digest, outline] as const),
@@ -140,8 +155,8 @@ export async function prepareReport(
       digest: digestOfText(text),
       origin,
       report: { ...recording.report, findings, unproven_scope },
-      covers: options.covers.map(file => ({ ...file, outline: outlined.get(file.path)?.digest })),
-      git: await gitStateOf(target),
+      covers: covers.map(file => ({ ...file, outline: outlined.get(file.path)?.digest })),
+      git,
       ...(outdated.length > 0 ? { outdated } : {}),
       ...(fixed.length > 0 ? { fixed } : {}),
       ...((await namesOtherCommit(target, report)) ? { names_other_commit: true } : {}),

@@ -37,6 +37,7 @@ export async function coverageOfReport(
   report: Report,
   file?: ReportFile,
 ): Promise<Coverage> {
+  if (report.failure) return nothing('Its tool did not finish.');
   if (await namesOtherCommit(target, report)) return nothing('It names another commit.');
   if (file?.path !== undefined && (await isTracked(target, file.path)))
     return nothing('Git tracks the report, so it may have come with the change.');

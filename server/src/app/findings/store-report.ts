@@ -7,7 +7,7 @@ import type { PreparedReport } from './prepare-report';
 /** Adds a report to the run of its change, and says whether the run did not have it already. */
 export async function storeReport(
   target: ReviewedChange,
-  { event, outlines }: PreparedReport,
+  { event, outlines, missing }: PreparedReport,
 ): Promise<boolean> {
   const identity = identityOf(event);
   let isNew = false;
@@ -24,7 +24,7 @@ export async function storeReport(
       ),
     );
     isNew = !earlier || (isOvertaken && event.origin.kind !== 'embedded');
-    return isNew ? { events: [event], artifacts: outlines.values() } : {};
+    return isNew ? { events: missing ? [event, missing] : [event], artifacts: outlines.values() } : {};
   });
   return isNew;
 }

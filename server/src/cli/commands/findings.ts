@@ -16,7 +16,7 @@ export function addFindings(program: Command, session: Session): void {
   withHead(findings.command('import').description('add a report to the run of this change'))
     .argument(
       '<file>',
-      'SARIF, rdjson, River output, the reviewer contract or a RESULT: verdict ("-" reads standard input)',
+      'the report of a reviewer or a scanner, or the output of a compiler ("-" reads standard input)',
     )
     .option('--source <name>', 'who wrote a report that does not say')
     .option('--brief <ids>', 'the parts of the brief that it answers, if it does not say', commaList)
@@ -70,6 +70,7 @@ async function importFile(session: Session, file: string, options: ImportOptions
     '',
     ...findingsText(listed, style),
   ]);
+  if (report.imported.unfinished !== null) session.exitCode = exitCodes.unchecked;
 }
 
 async function list(session: Session, options: HeadOptions & { verbose?: true }): Promise<void> {
@@ -80,9 +81,10 @@ async function list(session: Session, options: HeadOptions & { verbose?: true })
   const workspace = await session.exactWorkspace();
   const request = targetRequestOf(options);
   await takeInInbox(workspace, request);
-  const { report } = await listFindings(workspace, request);
+  const { report, target } = await listFindings(workspace, request);
   const sources = report.sources.length > 0 ? report.sources : ['sluice'];
-  if (await session.annotate(() => report.findings.map(annotationOf), sources)) {
+  const changed = target.change.files.find(({ status }) => status !== 'deleted')?.path;
+  if (await session.annotate(() => report.findings.map(annotationOf), sources, changed)) {
     for (const line of report.unread) session.tell(plain(line));
   } else {
     session.present(report, (result, style) => findingsText(result, style, options.verbose));

@@ -1,7 +1,4 @@
-import type * as StringWidth from 'string-width';
-import { lazy } from '../../core/base/collections';
-
-const stringWidth = lazy(() => (require('string-width') as typeof StringWidth).default);
+import { stringWidth } from '../../core/base/columns';
 
 /** Aligns cells by the width that a terminal gives them, so that colour and Japanese do not skew a column. */
 export function table(rows: readonly (readonly string[])[], indent = '  '): string[] {

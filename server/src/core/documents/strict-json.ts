@@ -8,10 +8,18 @@ export type JsonObject = Readonly<Record<string, unknown>>;
 
 /** Nothing unless the text is one JSON object. One that repeats a key or nests too deep is refused. */
 export function tryParseObject(text: string, firstLine = 1): JsonObject | undefined {
-  if (!text.trimStart().startsWith('{')) return undefined;
-  let json: JsonObject;
+  return text.trimStart().startsWith('{') ? (tryParse(text, firstLine) as JsonObject | undefined) : undefined;
+}
+
+/** The same for one JSON list. */
+export function tryParseList(text: string): readonly unknown[] | undefined {
+  return text.trimStart().startsWith('[') ? (tryParse(text, 1) as unknown[] | undefined) : undefined;
+}
+
+function tryParse(text: string, firstLine: number): unknown {
+  let json: unknown;
   try {
-    json = JSON.parse(text) as JsonObject;
+    json = JSON.parse(text);
   } catch {
     return undefined;
   }
@@ -44,7 +52,7 @@ export function syntaxRefusal(text: string, firstLine = 1): Refusal {
     'invalid_json',
     text.slice(offset).trim() === ''
       ? `The JSON ends too early, at ${place}. Wait for the tool to finish, or run it again.`
-      : `The report is not a valid JSON object at ${place}. Correct it, or run its tool again.`,
+      : `The report is not valid JSON at ${place}. Correct it, or run its tool again.`,
   );
 }
 

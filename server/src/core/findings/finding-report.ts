@@ -114,6 +114,7 @@ export function annotationOf(finding: FindingReport): Annotation {
     file: finding.file ?? undefined,
     region: isPlaced ? { line, column, end_line, end_column } : undefined,
     fingerprint: finding.fingerprint,
+    helpUrl: finding.help_url ?? undefined,
     suppression: (finding.dismissed ? finding.triage_reason : finding.suppression) ?? undefined,
   };
 }

@@ -1,14 +1,18 @@
 import { remember } from '../base/collections';
+import { type Measure, offsetsByColumn } from '../base/columns';
 import { Lines } from '../base/lines';
 import type { Span } from '../base/span';
-import type { ColumnUnit, LineRange, OffsetRange, ReportedRange } from '../model/report';
+import type { LineRange, OffsetRange, ReportedRange } from '../model/report';
 
 interface Converted extends Span {
-  /** False when the range had to be clamped. That is good enough to show, but not to edit by. */
+  /** False when the range had to be clamped, or cuts a character. That is good enough to show, but not to edit by. */
   readonly fits: boolean;
 }
 
-const units: readonly ColumnUnit[] = ['utf-16', 'code-point', 'byte'];
+const units = ['utf-16', 'code-point', 'byte'] as const;
+const measures: readonly Measure[] = [{ unit: 'cell', tabStops: true }, ...units.map(unit => ({ unit }))];
+/** A name, a run of operators, or else one character. */
+const word = /[$@]?[\p{L}\p{M}\p{N}_]+|[=!<>&|+-]+|\S|/uy;
 const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** Turns a report's ranges into spans of one file's text. */
@@ -22,7 +26,8 @@ export class Ranges {
 
   /** Nothing for a range that is past the end of the file. */
   convert(range: ReportedRange): Converted | undefined {
-    return 'line' in range ? this.#fromLines(range) : this.#fromOffsets(range);
+    if (!('line' in range)) return this.#fromOffsets(range);
+    return range.isPoint ? this.#fromPoint(range) : this.#fromLines(range);
   }
 
   /** The span that agrees with a snippet, on the lines that the range names. */
@@ -49,54 +54,65 @@ export class Ranges {
     return at === undefined ? undefined : { start: start + at, end: start + at + part.length };
   }
 
-  #fromLines({ unit, line, column = 1, endLine = line, endColumn }: LineRange): Converted | undefined {
+  /** Versions and flags change how a compiler counts, so the text that it underlines has the last word. */
+  #fromPoint(range: LineRange): Converted | undefined {
+    const { line, column = 1, underlined } = range;
+    const { text } = this.lines;
+    const stated = this.#fromLines({ ...range, endColumn: column });
+    if (!stated) return undefined;
+    if (underlined !== undefined)
+      for (const measure of [range, ...measures]) {
+        const start = this.#advance(this.lines.spanOfLine(line), column - 1, measure);
+        if (start !== undefined && text.startsWith(underlined, start))
+          return { start, end: start + underlined.length, fits: false };
+      }
+    word.lastIndex = stated.start;
+    return { start: stated.start, end: stated.start + (word.exec(text)?.[0].length ?? 0), fits: false };
+  }
+
+  #fromLines(range: LineRange): Converted | undefined {
+    const { line, column = 1, endLine = line, endColumn } = range;
     const { text, count } = this.lines;
     // What follows the final line end is a position, but not a line that could be flagged as a whole.
     const phantom = line > 1 && endColumn === undefined && this.lines.spanOfLine(line).start === text.length;
     if (phantom || line > count || endLine > count + Number(endColumn === 1)) return undefined;
-    const last = this.lines.spanOfLine(endLine);
-    const start = this.#advance(this.lines.spanOfLine(line), column - 1, unit);
-    const end = endColumn === undefined ? last.end : this.#advance(last, endColumn - 1, unit);
-    const from = start ?? this.lines.spanOfLine(line).end;
+    const [first, last] = [this.lines.spanOfLine(line), this.lines.spanOfLine(endLine)];
+    const start = this.#advance(first, column - 1, range);
+    const end = endColumn === undefined ? last.end : this.#advance(last, endColumn - 1, range);
+    const from = start ?? first.end;
     const to = end ?? last.end;
-    return {
-      start: from,
-      end: Math.max(from, to),
-      fits: start !== undefined && end !== undefined && to >= from,
-    };
+    const isWhole = this.#isEdge(first, column - 1, range) && this.#isEdge(last, (endColumn ?? 1) - 1, range);
+    return { start: from, end: Math.max(from, to), fits: isWhole && to >= from };
   }
 
-  #fromOffsets({ unit, offset, length }: OffsetRange): Converted | undefined {
+  #fromOffsets(range: OffsetRange): Converted | undefined {
+    const { unit, offset, length } = range;
     // A byte order mark is three bytes, but no character.
     const file = { start: unit === 'byte' ? 0 : this.lines.spanOfLine(1).start, end: this.lines.text.length };
-    const start = this.#advance(file, offset, unit);
-    const end = this.#advance(file, offset + length, unit);
-    return start === undefined || end === undefined ? undefined : { start, end, fits: true };
+    const start = this.#advance(file, offset, range);
+    const end = this.#advance(file, offset + length, range);
+    const fits = this.#isEdge(file, offset, range) && this.#isEdge(file, offset + length, range);
+    return start === undefined || end === undefined ? undefined : { start, end, fits };
+  }
+
+  /** Whether a column lies between two characters. One that does not was counted in another unit. */
+  #isEdge(span: Span, amount: number, measure: Measure): boolean {
+    const offset = this.#advance(span, amount, measure);
+    if (offset === undefined || /[\uDC00-\uDFFF]/.test(this.lines.text.charAt(offset))) return false;
+    return amount === 0 || offset !== this.#advance(span, amount - 1, measure);
   }
 
   /** The offset that is `amount` units into a span, unless the span is shorter. */
-  #advance({ start, end }: Span, amount: number, unit: ColumnUnit): number | undefined {
+  #advance({ start, end }: Span, amount: number, measure: Measure): number | undefined {
     // A minified file is one long line with many findings, so each line is measured only once.
-    const table = remember(this.#tables, `${unit} ${start} ${end}`, () =>
-      offsetsByUnit(this.lines.text.slice(start, end), unit),
+    const table = remember(
+      this.#tables,
+      `${measure.unit}${measure.tabStops ? '+' : ''} ${start} ${end}`,
+      () => offsetsByColumn(this.lines.text.slice(start, end), measure),
     );
     const offset = table ? table[amount] : amount;
     return offset === undefined || start + offset > end ? undefined : start + offset;
   }
-}
-
-/** For each unit of a text, the UTF-16 offset of its character. Nothing where the two are the same. */
-function offsetsByUnit(text: string, unit: ColumnUnit): number[] | undefined {
-  if (unit === 'utf-16' || Buffer.byteLength(text) === text.length) return undefined;
-  const offsets: number[] = [];
-  let offset = 0;
-  for (const character of text) {
-    for (let left = unit === 'byte' ? Buffer.byteLength(character) : 1; left > 0; left--)
-      offsets.push(offset);
-    offset += character.length;
-  }
-  offsets.push(offset);
-  return offsets;
 }
 
 function onlyIndex(text: string, part: string): number | undefined {

@@ -2,8 +2,10 @@ import type { ToolEntry } from '../../generated/config';
 import { remember } from '../base/collections';
 import type { Digest } from '../base/digest';
 import type { Priority } from '../base/levels';
+import { isSyntaxError } from '../formats/known-tools';
 import type { Finding, FindingSource, SuggestedFix } from '../model/finding';
 import type { RecordedReport, Report, ReportedFinding, ReportedFix } from '../model/report';
+import { adviceIn } from './advice';
 import { type Hunk, isChanged } from './changed-lines';
 import { withFingerprints } from './fingerprint';
 import type { ResolvedPaths } from './paths';
@@ -83,7 +85,10 @@ class Recorder {
 
   draft(reported: ReportedFinding): [Omit<Finding, 'id' | 'fingerprint'>, flaggedText: string] {
     const { source, reasoning = {}, helpUrl = '' } = reported;
-    const located = this.#locate(reported);
+    const advice = reported.fix && adviceIn(reported.fix, reported.path?.text ?? '');
+    const located = this.#locate(advice === undefined ? reported : { ...reported, fix: undefined });
+    // A parser may stop far from the edit that broke the file, and then checks none of it.
+    const concerned = isSyntaxError(reported.ruleId) ? { file: located.file } : located;
     const tool = source.kind === 'tool' ? (this.#tools.get(source.name.toLowerCase()) ?? {}) : undefined;
     const ruleId = this.maskIfAny(reported.ruleId);
     const cited = tool || ruleId === undefined ? [] : [ruleId];
@@ -94,14 +99,14 @@ class Recorder {
       priority: tool && isError ? (tool.priority ?? 'P1') : reported.priority,
       message: this.#mask(reported.message),
       ...located,
-      pre_existing: tool !== undefined && this.#isUntouched(located),
+      pre_existing: tool !== undefined && this.#isUntouched(concerned),
       perspective_ids: tool?.perspectiveIds ?? cited,
       cites_unfired_rule: cited.some(id => !this.#context.firedRuleIds.has(id)),
       violated_invariant: this.maskIfAny(reasoning.violated_invariant),
       affected_path: this.maskIfAny(reasoning.affected_path),
       evidence: this.maskIfAny(reasoning.evidence),
       checker_candidate: this.maskIfAny(reasoning.checker_candidate),
-      advice: this.maskIfAny(reasoning.advice),
+      advice: this.maskIfAny(reasoning.advice ?? advice),
       failed_verdict: reported.failedVerdict,
       suppression: this.maskIfAny(reported.suppression),
       help_url: /^https?:\/\/\S+$/i.test(helpUrl) ? this.#mask(helpUrl) : undefined,

@@ -14,6 +14,7 @@ export class ReviewedFile {
   readonly #texts: readonly string[];
   readonly #outline: Outline;
   readonly #ranges: Ranges;
+  readonly #isSameText = new Map<string, boolean>();
   readonly #blocks = new Map<string, Digest>();
   readonly #copyNumbers = new Map<string | undefined, Map<number, number>>();
 
@@ -37,6 +38,7 @@ export class ReviewedFile {
 
   /** Nothing unless every edit fits the file exactly and none overlaps another. */
   edits(fix: ReportedFix): SuggestedEdit[] | undefined {
+    if (fix.writtenFor !== undefined && !this.#holds(fix.writtenFor)) return undefined;
     const edits = fix.edits
       .flatMap(({ range, text }) => {
         const span = this.#ranges.convert(range);
@@ -64,6 +66,10 @@ export class ReviewedFile {
     const withinText = (at: number, amount: number): number =>
       Math.min(Math.max(amount, 0), this.#text(at).trim().length);
     return `${block} ${withinText(line, offset)} ${withinText(end_line, end_offset)}`;
+  }
+
+  #holds(text: string): boolean {
+    return remember(this.#isSameText, text, () => splitLines(text).join('\n') === this.#texts.join('\n'));
   }
 
   /** How many identical lines come before this one. */

@@ -2,6 +2,7 @@ import { hasBlocker } from '../formats/verdict/objections';
 import type { FindingSource } from '../model/finding';
 import type { EventOf, StartedRun } from '../runs/run';
 import { wholeFiles } from './coverage';
+import { sourceKey } from './occurrences';
 import type { CarryingFacts } from './resolution';
 
 export interface UnreadReport {
@@ -13,6 +14,12 @@ type UnreadFacts = Omit<CarryingFacts, 'fixesInPlace'>;
 
 /** Who seems to have written a refused report, if it may hide a blocker: it shows signs of one, or is cut short. */
 export function apparentSource(text: string, refusalCode: string): FindingSource['kind'] | undefined {
+  if (refusalCode === 'tool_failed') return 'tool';
+  if (
+    /<checkstyle[\s>]|"(?:filePath|check_name|endColumn)"\s*:/.test(text) &&
+    !/"(?:runs|findings)"\s*:/.test(text)
+  )
+    return 'tool';
   const isTools = /"(?:runs|diagnostics)"\s*:/.test(text);
   const isReviewers = !isTools && /"(?:reviewer|findings|issues)"\s*:|\bRESULT\W*:/i.test(text);
   if (!isTools && !isReviewers) return undefined;
@@ -48,13 +55,15 @@ function isRedone(
   files: readonly { readonly movedTo: string }[],
   { history, now, coverage, lineage }: UnreadFacts,
 ): boolean {
+  const isAwaited = (source: FindingSource): boolean =>
+    sourceKey(source) === sourceKey({ kind: event.source_kind, name: event.source ?? source.name });
   const later = history.related.flatMap(run => {
     const reports = run
       .all('report_recorded')
       .filter(
         ({ order, origin }) => order > event.order && !['embedded', 'gate', 'verify'].includes(origin.kind),
       )
-      .filter(({ report }) => report.sources.some(({ kind }) => kind === event.source_kind));
+      .filter(({ report }) => report.sources.some(isAwaited));
     return reports.length > 0 ? { run, reports, covers: reports.flatMap(({ covers = [] }) => covers) } : [];
   });
   // Nobody knows which part of a brief a refused import answered, so any report on the same bytes replaces it.

@@ -1,21 +1,39 @@
 import type { DefinedError } from 'ajv';
+import type { Priority } from '../base/levels';
 import { Refusal } from '../base/refusal';
 import { oneOf } from '../base/wording';
 import type { JsonObject } from '../documents/strict-json';
-import type { ReportContent, ReportFormat, ReportOptions } from '../model/report';
+import type { ReportContent, ReportFormat, ReportOptions, ToolFailure } from '../model/report';
 import type { JsonSchema, Validator } from '../model/syntax';
 
 export interface ReportInput {
   readonly text: string;
   /** The text's JSON object, or that of its first line if it has one a line. Empty for other text. */
   readonly json: JsonObject;
+  /** The text's items, if it is a JSON list. */
+  readonly list?: readonly unknown[] | undefined;
 }
 
-/** One format of report. A reader throws a `Refusal` rather than give part of a report. */
+/** One format of report. A reader throws a `Refusal` rather than pass over part of a report. */
 export interface ReportReader {
   readonly format: ReportFormat;
   readonly recognises: (input: ReportInput) => boolean;
   readonly read: (input: ReportInput, options: ReportOptions) => ReportContent;
+}
+
+/** Whether a list's first item has these keys. */
+export function firstHas({ list: [first] = [] }: Pick<ReportInput, 'list'>, ...keys: string[]): boolean {
+  return typeof first === 'object' && first !== null && keys.every(key => key in first);
+}
+
+/** With no level, or a strange one, it is an error, so that neither can open a gate. */
+export function priorityOfLevel(level = ''): Priority {
+  if (/^(warn(ing)?|performance|portability)$/i.test(level)) return 'P2';
+  return /^(note|notice|info(rmation)?|hint|remark|style)$/i.test(level) ? 'P3' : 'P1';
+}
+
+export function describeFailure({ tool, cause }: ToolFailure): string {
+  return `${tool} did not finish. Fix the cause and run it again. ${cause}`.trim();
 }
 
 /** `fault` starts with its place, such as `runs[0].results[3].message`. */

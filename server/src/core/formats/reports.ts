@@ -1,13 +1,19 @@
 import { limits } from '../base/limits';
 import { Refusal } from '../base/refusal';
-import { type JsonObject, syntaxRefusal, tryParseObject } from '../documents/strict-json';
+import { type JsonObject, syntaxRefusal, tryParseList, tryParseObject } from '../documents/strict-json';
 import type { Report, ReportOptions } from '../model/report';
+import { checkstyle } from './checkstyle/read';
+import { emptyList } from './empty-list';
+import { eslint } from './eslint/read';
+import { gitlab } from './gitlab/read';
 import { rdjson, rdjsonl } from './rdjson/read';
-import type { ReportInput, ReportReader } from './report-format';
+import { type ReportInput, type ReportReader, describeFailure } from './report-format';
 import { reviewAmidText } from './reviewer/amid-text';
 import { reviewerContract } from './reviewer/read';
 import { riverArtifact, riverOutput, riverRun } from './river/reports/read';
 import { sarif } from './sarif/read';
+import { shellcheck } from './shellcheck/read';
+import { diagnosticText } from './text/read';
 import { hasObjection } from './verdict/objections';
 import { verdict } from './verdict/read';
 import { answerOf } from './verdict/reasoning';
@@ -21,6 +27,12 @@ const readers: readonly ReportReader[] = [
   sarif,
   rdjson,
   rdjsonl,
+  eslint,
+  shellcheck,
+  gitlab,
+  emptyList,
+  checkstyle,
+  diagnosticText,
   riverOutput,
   riverArtifact,
   riverRun,
@@ -31,28 +43,44 @@ const readers: readonly ReportReader[] = [
 /** Reads a report in any known format, whole or not at all. A refusal's message may quote the report unmasked. */
 export function readReport(text: string, options: ReportOptions = {}): ParsedReport {
   try {
-    const input = inputOf(text, options);
-    const reader = readers.find(({ recognises }) => recognises(input));
-    if (!reader)
-      throw new Refusal(
-        'unknown_report_format',
-        'This is not a report that Sluice reads, and it has no "RESULT: PASS" or "RESULT: FAIL" line. ' +
-          'Give the reviewer contract, or else SARIF 2.1.0, rdjson, rdjsonl or River JSON with no other text around it.',
-      );
+    const [reader, input] = recognise(text, options);
     requireOneAnswer(input.json);
-    return { kind: 'read', report: { format: reader.format, ...reader.read(input, options) } };
+    const content = reader.read(input, options);
+    if (content.failure && content.findings.length === 0)
+      throw new Refusal('tool_failed', describeFailure(content.failure));
+    return { kind: 'read', report: { format: reader.format, ...content } };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { kind: 'refused', code: error.code, message: error.message };
   }
 }
 
-function inputOf(saved: string, { prompt }: ReportOptions): ReportInput {
+function recognise(saved: string, options: ReportOptions): [ReportReader, ReportInput] {
   if (Buffer.byteLength(saved) > limits.reportBytes)
     throw new Refusal(
       'limit_exceeded',
       `A report is limited to ${limits.reportBytes / 2 ** 20} MB. Run the tool on fewer files at a time.`,
     );
+  const text = unfenced(saved.replace(/^\uFEFF/, ''));
+  const whole = { text, json: {}, list: tryParseList(text) };
+  if (options.isText) return [diagnosticText, whole];
+  // A tool's output quotes source code, in which no verdict or mark of reasoning counts.
+  const tools = readers.find(reader => reader !== verdict && reader.recognises(whole));
+  if (tools && options.prompt === undefined) return [tools, whole];
+
+  const input = inputOf(saved, options);
+  const reader = readers.find(reader => reader !== diagnosticText && reader.recognises(input));
+  if (reader) return [reader, input];
+  if (!whole.list && /^\s*\[\s*(\{|$)/.test(text)) throw syntaxRefusal(text);
+  throw new Refusal(
+    'unknown_report_format',
+    'This is not a report that Sluice reads, and it has no "RESULT: PASS" or "RESULT: FAIL" line. ' +
+      'Give the reviewer contract, lines of "file:line:column: message", or else SARIF 2.1.0, rdjson, Checkstyle XML, ' +
+      'or the JSON of GitLab Code Quality, ESLint, ShellCheck or River with no other text around it.',
+  );
+}
+
+function inputOf(saved: string, { prompt }: ReportOptions): ReportInput {
   const bare = unfenced(saved.replace(/^\uFEFF/, ''));
   const text = bare.trimStart().startsWith('{') ? bare : unfenced(answerOf(bare));
   const body = text.trimStart();

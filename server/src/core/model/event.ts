@@ -105,6 +105,8 @@ export interface ReportRecorded {
 export interface ReportUnread {
   readonly type: 'report_unread';
   readonly source_kind: FindingSource['kind'];
+  /** Who must report again, when that is known. */
+  readonly source?: string;
   readonly detail: string;
   /** What it was about, when that was not all of the change. */
   readonly files?: readonly string[];

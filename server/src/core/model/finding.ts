@@ -87,4 +87,5 @@ export interface Annotation {
   readonly fingerprint?: string;
   /** Why it is set aside. */
   readonly suppression?: string;
+  readonly helpUrl?: string;
 }

@@ -1,3 +1,4 @@
+import type { ColumnUnit, Measure } from '../base/columns';
 import type { Priority } from '../base/levels';
 import type { EvidenceLevel } from './criteria';
 import type { Finding, FindingSource, Reasoning } from './finding';
@@ -8,13 +9,17 @@ export type ReportFormat =
   | 'sarif'
   | 'rdjson'
   | 'rdjsonl'
+  | 'checkstyle'
+  | 'gitlab'
+  | 'eslint'
+  | 'shellcheck'
+  | 'empty-list'
+  | 'text'
   | 'river-output'
   | 'river-artifact'
   | 'river-run'
   | 'verdict'
   | 'junit';
-
-export type ColumnUnit = 'utf-16' | 'code-point' | 'byte';
 
 export interface ReportedPath {
   /** As the report wrote it. */
@@ -28,12 +33,15 @@ export interface ReportedPath {
 }
 
 /** 1-based, with an exclusive end column. A missing column is the edge of its line. */
-export interface LineRange {
-  readonly unit: ColumnUnit;
+export interface LineRange extends Measure {
   readonly line: number;
   readonly column?: number;
   readonly endLine?: number;
   readonly endColumn?: number;
+  /** The tool gives only a start, so the range is the word there. */
+  readonly isPoint?: true;
+  /** The text that it marks from that start, in its excerpt of the source. */
+  readonly underlined?: string | undefined;
 }
 
 /** Counted from 0 at the start of the file. */
@@ -47,6 +55,8 @@ export type ReportedRange = LineRange | OffsetRange;
 
 export interface ReportedFix {
   readonly description?: string;
+  /** The text of the file that the tool saw, if the report holds it. */
+  readonly writtenFor?: string;
   readonly edits: readonly { readonly range: ReportedRange; readonly text: string }[];
 }
 
@@ -92,6 +102,14 @@ export interface ReportContent {
   readonly claimedEvidenceLevel?: EvidenceLevel;
   /** What a reviewer wrote beside a passing verdict. */
   readonly remarks?: string;
+  /** A tool failed halfway. Its findings stand, and its silence shows nothing. */
+  readonly failure?: ToolFailure;
+}
+
+export interface ToolFailure {
+  readonly tool: string;
+  /** A sentence, which may quote the report. */
+  readonly cause: string;
 }
 
 export interface Report extends ReportContent {
@@ -99,10 +117,14 @@ export interface Report extends ReportContent {
 }
 
 export interface ReportOptions {
-  /** Who wrote the report, for the formats that need not say: a verdict, rdjson and rdjsonl. */
+  /** Who wrote the report, for the formats that need not say. */
   readonly source?: Pick<FindingSource, 'name' | 'model'>;
   /** What a reviewer was asked, so that a part of it is not taken for the answer. */
   readonly prompt?: string;
+  /** The name of its file, which stands in for `source` in a format that many tools share. */
+  readonly fileName?: string;
+  /** It is a command's plain output, whatever it looks like. */
+  readonly isText?: boolean;
   /** The text of `.river/memory/index.json`, and the time by which its suppressions expire. */
   readonly riverMemory?: { readonly text: string; readonly now: Date };
 }

@@ -1,9 +1,10 @@
 import { type RdjsonDiagnostic, type RdjsonRange, validate } from '../../../generated/rdjson-diagnostic';
 import { type RdjsonResult, validate as validateResult } from '../../../generated/rdjson-result';
+import type { ColumnUnit } from '../../base/columns';
 import { splitLines } from '../../base/lines';
 import { syntaxRefusal, tryParseObject } from '../../documents/strict-json';
 import type { FindingSource } from '../../model/finding';
-import type { ColumnUnit, LineRange, ReportContent, ReportedFinding, ReportedFix } from '../../model/report';
+import type { LineRange, ReportContent, ReportedFinding, ReportedFix } from '../../model/report';
 import { type ReportReader, conform } from '../report-format';
 
 type RdjsonSeverity = RdjsonResult['severity'];
@@ -59,8 +60,9 @@ function readDiagnostic(
 ): ReportedFinding {
   const { message, location, code, suggestions } = diagnostic;
   const source = toolNamed(diagnostic.source?.name, tool.name);
-  // The format counts bytes, but Ruff writes code points.
-  const unit = source.name.toLowerCase() === 'ruff' ? 'code-point' : 'byte';
+  // The format counts bytes, but these two write code points.
+  const unit = /^(ruff|biome)$/i.test(source.name) ? 'code-point' : 'byte';
+  const advice = /^biome$/i.test(source.name) ? biomeAdvice(diagnostic) : undefined;
   const stated = [diagnostic.severity, severity].find(
     value => value !== undefined && value !== 0 && value !== 'UNKNOWN_SEVERITY',
   );
@@ -73,8 +75,18 @@ function readDiagnostic(
     path: location?.path ? { text: location.path, isUri: false } : undefined,
     range: location?.range && rangeOf(location.range, unit),
     helpUrl: code?.url ?? undefined,
-    fix: suggestions ? fixOf(suggestions, unit) : undefined,
+    reasoning: advice === undefined ? undefined : { advice },
+    fix: suggestions && advice === undefined ? fixOf(suggestions, unit) : undefined,
   };
+}
+
+/** Biome's versions that give no severity put words where the format has code. Words from any other are not trusted either. */
+function biomeAdvice({ severity, suggestions }: RdjsonDiagnostic): string | undefined {
+  const texts = suggestions?.map(({ text = '' }) => text) ?? [];
+  const hasWords = texts.some(text =>
+    /^\p{Lu}\p{Ll}+ |(\b\p{L}+ ){3}|\p{L} .*\.$/u.test(text.slice(0, 1000)),
+  );
+  return severity === undefined || hasWords ? texts.join('\n') : undefined;
 }
 
 /** Zero means that a line or column is not given. */

@@ -1,14 +1,10 @@
 import type { SarifArtifactLocation, SarifResult, SarifRun } from '../../../generated/sarif-log';
 import { type SarifRegion, validate } from '../../../generated/sarif-region';
 import { remember } from '../../base/collections';
+import type { ColumnUnit } from '../../base/columns';
 import { limits } from '../../base/limits';
-import type {
-  ColumnUnit,
-  ReportedFinding,
-  ReportedFix,
-  ReportedPath,
-  ReportedRange,
-} from '../../model/report';
+import type { ReportedFinding, ReportedFix, ReportedPath, ReportedRange } from '../../model/report';
+import { toolNamed } from '../known-tools';
 import { isAbsolute, tidy } from '../path-spellings';
 import { conform } from '../report-format';
 
@@ -23,10 +19,11 @@ export class SarifLocations {
 
   constructor(run: SarifRun, toolName: string) {
     this.#run = run;
-    // Ruff counts code points and does not say so.
-    const kind =
-      run.columnKind ?? (toolName.toLowerCase() === 'ruff' ? 'unicodeCodePoints' : 'utf16CodeUnits');
-    this.#unit = kind === 'unicodeCodePoints' ? 'code-point' : 'utf-16';
+    // Ruff and Biome count code points and do not say so.
+    const countsCodePoints = run.columnKind
+      ? run.columnKind === 'unicodeCodePoints'
+      : toolNamed(toolName)?.measure.unit === 'code-point';
+    this.#unit = countsCodePoints ? 'code-point' : 'utf-16';
   }
 
   locate(result: SarifResult, at: string): Pick<ReportedFinding, 'path' | 'range' | 'snippet' | 'fix'> {
@@ -43,8 +40,10 @@ export class SarifLocations {
   }
 
   #pathOf(location: SarifArtifactLocation): ReportedPath | undefined {
-    const { uri, uriBaseId } =
-      location.uri === undefined ? (this.#run.artifacts?.[location.index ?? -1]?.location ?? {}) : location;
+    const artifact = this.#run.artifacts?.[location.index ?? -1]?.location ?? {};
+    const uri = location.uri ?? artifact.uri;
+    // Either of the two may be the only one to name the base.
+    const uriBaseId = location.uriBaseId ?? (uri === artifact.uri ? artifact.uriBaseId : undefined);
     if (!uri) return undefined;
     return { text: uri, isUri: true, base: remember(this.#bases, uriBaseId, () => this.#baseOf(uriBaseId)) };
   }

@@ -1,5 +1,4 @@
 import { type SarifResult, type SarifRun, validate } from '../../../generated/sarif-log';
-import { Refusal } from '../../base/refusal';
 import type { ReportContent, ReportedFinding } from '../../model/report';
 import { type ReportReader, conform, nothingReviewed } from '../report-format';
 import { SarifLocations } from './locations';
@@ -11,11 +10,20 @@ export const sarif: ReportReader = {
   format: 'sarif',
   recognises: ({ json }) => 'runs' in json || json.version === '2.1.0',
   read({ json }) {
-    const runs = (conform(validate, json).runs ?? []).map((run, index) => readRun(run, `runs[${index}]`));
+    const written = conform(validate, json).runs ?? [];
+    const runs = written.map((run, index) => readRun(run, `runs[${index}]`));
     if (runs.length === 0) throw nothingReviewed('The log has no runs');
+    const findings = runs.flatMap(run => run.findings);
+    // In SARIF an empty list means that nothing was found, and no list that nothing was tried.
+    const idle = written.findIndex(run => !run.results);
+    const [idleTool] = runs[idle]?.sources ?? [];
+    const failure = runs.find(run => run.failure)?.failure;
+    if (idleTool && !failure && findings.length === 0)
+      throw nothingReviewed(`runs[${idle}].results is missing`);
     return {
       sources: [...new Map(runs.flatMap(run => run.sources).map(source => [source.name, source])).values()],
-      findings: runs.flatMap(run => run.findings),
+      findings,
+      failure: failure ?? (idleTool && { tool: idleTool.name, cause: `runs[${idle}].results is missing.` }),
       commit: runs.find(run => run.commit)?.commit,
       unprovenScope: runs.flatMap(run => run.unprovenScope ?? []),
     };
@@ -26,19 +34,9 @@ function readRun(run: SarifRun, at: string): ReportContent {
   const rules = new SarifRules(run, at);
   const source = { name: rules.toolName, kind: 'tool' } as const;
   const errors = errorsOf(run);
-  const failed = run.invocations?.findIndex(didNotFinish) ?? -1;
-  if (failed >= 0) {
-    const cause = errors[0] === undefined ? '' : ` It says: ${JSON.stringify(errors[0])}`;
-    throw new Refusal(
-      'tool_failed',
-      `${source.name} did not finish (${at}.invocations[${failed}]). Fix the cause and run it again.${cause}`,
-    );
-  }
-  // In SARIF an empty list means that nothing was found, and no list that nothing was tried.
-  if (!run.results) throw nothingReviewed(`${at}.results is missing`);
-
+  const cause = errors[0] === undefined ? '' : `It says: ${JSON.stringify(errors[0])}`;
   const locations = new SarifLocations(run, source.name);
-  const findings = run.results.flatMap((result, index): ReportedFinding[] => {
+  const findings = (run.results ?? []).flatMap((result, index): ReportedFinding[] => {
     if (result.kind === 'pass' || result.kind === 'notApplicable' || result.baselineState === 'absent')
       return [];
     const place = `${at}.results[${index}]`;
@@ -51,6 +49,7 @@ function readRun(run: SarifRun, at: string): ReportContent {
   return {
     sources: [source],
     findings,
+    failure: run.invocations?.some(didNotFinish) ? { tool: source.name, cause } : undefined,
     commit: run.versionControlProvenance?.[0]?.revisionId,
     unprovenScope: errors.map(error => `${source.name} could not check everything: ${error}`),
   };

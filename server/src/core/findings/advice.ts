@@ -1,0 +1,11 @@
+import type { ReportedFix } from '../model/report';
+
+/** A capitalised word, two more and a full stop. No language's statement has that shape. */
+const sentence = /^\p{Lu}\p{Ll}+:?( \S+){2,}\.$/u;
+const proseFile = /\.(md|mdx|mdc|markdown|txt|rst|adoc|tex|po)$|(^|\/)[A-Z]+$/;
+
+/** The text of a "replacement" that tells the reader what to do, and would break the code if it were applied. */
+export function adviceIn({ edits }: ReportedFix, file: string): string | undefined {
+  if (proseFile.test(file)) return undefined;
+  return edits.map(({ text }) => text.trim()).find(text => sentence.test(text));
+}

@@ -1,0 +1,86 @@
+import { stripVTControlCharacters } from 'node:util';
+import { offsetsByColumn } from '../../base/columns';
+import { splitLines } from '../../base/lines';
+import { type DiagnosticLine, readDiagnosticLine, readMessage } from './diagnostic-line';
+
+export interface Diagnostic extends DiagnosticLine {
+  /** The indented lines that go on with its message. */
+  readonly more: string[];
+  /** What the excerpt below it marks. */
+  underlined?: string;
+}
+
+export interface Output {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly others: readonly { readonly number: number; readonly text: string }[];
+}
+
+const underline = /^ *(\|[ ~]*\^|[\^~][ ~^]*$)/;
+const gutter = /^ *(\d+|\+\+\+)? *\|([ +-]|$)/;
+const arrow = /^ *--> (?<path>.+):(?<line>\d{1,9}):(?<column>\d{1,9})$/;
+/** The steps of a C++ template's instantiation have a place, and belong to the error that follows. */
+const instantiation =
+  /^(recursively )?required (from|by|for) |^in (.constexpr. expansion|requirements|substitution) /;
+const longestWrap = 8;
+
+/** Sorts a tool's output into diagnostics, with their excerpts and further lines, and all else. */
+export function splitOutput(text: string): Output {
+  const lines = splitLines(stripVTControlCharacters(text)).map(line => line.trimEnd());
+  const diagnostics: Diagnostic[] = [];
+  const others: Output['others'][number][] = [];
+  let open: Diagnostic | undefined;
+  let isPastMessage = false;
+  for (let index = 0; index < lines.length; index++) {
+    const [line = '', next = ''] = [lines[index], lines[index + 1]];
+    // Quoted source can look like anything, so it is recognised first.
+    const isExcerpt =
+      open !== undefined && (underline.test(next) || underline.test(line) || gutter.test(line));
+    if (line === '' || isExcerpt) {
+      if (open && underline.test(next)) open.underlined ??= underlinedIn(line, next, open.line);
+      isPastMessage = true;
+      continue;
+    }
+
+    const place = arrow.exec(next)?.groups;
+    const found = place && /^\S/.test(line) ? withArrow(line, place) : readDiagnosticLine(line);
+    if (found && found.level === undefined && instantiation.test(found.message)) continue;
+    if (found) {
+      const wrapped = place ? [] : wrappedLines(found, lines.slice(index + 1, index + 1 + longestWrap));
+      const whole = wrapped.length > 0 ? readDiagnosticLine([line, ...wrapped].join(' ')) : undefined;
+      diagnostics.push((open = { ...(whole ?? found), more: [] }));
+      index += place ? 1 : wrapped.length;
+      isPastMessage = false;
+    } else if (open && /^\s/.test(line)) {
+      if (!isPastMessage) open.more.push(line);
+    } else {
+      others.push({ number: index + 1, text: line });
+      // Ruff's advice stands between two excerpts.
+      if (!/^(help|note): /.test(line)) open = undefined;
+      isPastMessage = true;
+    }
+  }
+  return { diagnostics, others };
+}
+
+/** Ruff and rustc put the place on the line after the message. */
+function withArrow(header: string, { path = '', line, column }: Record<string, string>): DiagnosticLine {
+  return { ...readMessage(header), path, line: Number(line), column: Number(column) };
+}
+
+/** `mypy --pretty` wraps a message without indenting it, and ends it with the rule id. */
+function wrappedLines({ path, level, ruleId }: DiagnosticLine, following: readonly string[]): string[] {
+  if (level !== 'error' || ruleId !== undefined || !/\.pyi?$/.test(path)) return [];
+  const wrapped = following.slice(0, following.findIndex(line => /(^| )\[[a-z-]+\]$/.test(line)) + 1);
+  return wrapped.every(line => /^ ?\S/.test(line) && !readDiagnosticLine(line)) ? wrapped : [];
+}
+
+/** Only from an excerpt that numbers its line. One with a bar is lined up for a terminal, and tsc's is not. */
+function underlinedIn(source: string, marks: string, line: number): string | undefined {
+  if (Number(/^ *(\d+) /.exec(source)?.[1]) !== line) return undefined;
+  const hasBar = marks.includes('|');
+  const run = (hasBar ? /\^[\^~]*/ : /~+/).exec(marks);
+  if (!run) return undefined;
+  const offsets = offsetsByColumn(source, { unit: hasBar ? 'cell' : 'utf-16' });
+  const [start, end] = [run.index, run.index + run[0].length].map(at => (offsets ? offsets[at] : at));
+  return start === undefined ? undefined : source.slice(start, end).trim() || undefined;
+}
