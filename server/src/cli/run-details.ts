@@ -13,7 +13,7 @@ export interface RunDetailOptions extends TrackerFlags {
   readonly writerModel?: string;
 }
 
-export function withRunDetails(command: Command): Command {
+export function withRequirement(command: Command): Command {
   return withTracker(
     command
       .option('--requirement <file>', 'the requirement or specification that the change is meant to meet')
@@ -21,16 +21,19 @@ export function withRunDetails(command: Command): Command {
         new Option('--issue <number>', 'take the requirement from this issue of the tracker')
           .argParser(wholeNumber)
           .conflicts('requirement'),
-      )
-      .option('--writer-model <name>', 'the model that wrote the change'),
+      ),
   );
+}
+
+export function withRunDetails(command: Command): Command {
+  return withRequirement(command).option('--writer-model <name>', 'the model that wrote the change');
 }
 
 export async function runDetailsOf(session: Session, options: RunDetailOptions): Promise<RunDetails> {
   return { writerModel: options.writerModel, requirement: await requirementOf(session, options) };
 }
 
-async function requirementOf(
+export async function requirementOf(
   session: Session,
   options: RunDetailOptions,
 ): Promise<RunDetails['requirement']> {

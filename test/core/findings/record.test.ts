@@ -92,9 +92,12 @@ describe('the effect', () => {
 
 test('attributes findings to perspectives, and flags a cited rule that did not fire', () => {
   const files = { 'a.ts': 'x' };
-  expect(record(review({}, { perspective_id: 'speed' }), files).findings).toMatchObject([
+  expect(
+    record(review({}, { perspective_id: 'speed' }, { perspective_id: 'general' }), files).findings,
+  ).toMatchObject([
     { perspective_ids: ['auth'], cites_unfired_rule: false },
     { perspective_ids: ['speed'], cites_unfired_rule: true },
+    { rule_id: 'general', cites_unfired_rule: false },
   ]);
   const tools = new Map([['lint', { priority: 'P0', perspectiveIds: ['style'] }]]);
   expect(record(sarifLog([onLine(1, { level: 'note' })]), files, { tools }).findings).toMatchObject([

@@ -40,3 +40,9 @@ export async function readAuthors(git: Git, base: string, head: string): Promise
     ),
   ];
 }
+
+export async function readMessages(git: Git, base: string, head: string, count: number): Promise<string[]> {
+  const options = ['--no-merges', '--topo-order', '--reverse', `--max-count=${count}`, '--encoding=UTF-8'];
+  const text = await git.line(['rev-list', ...options, '--format=%B%x00', head, `^${base}`, '--']);
+  return (text?.split('\0').slice(0, -1) ?? []).map(entry => entry.replace(/^\n?commit \w+\n/, ''));
+}

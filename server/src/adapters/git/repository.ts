@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path';
 import { type Repository, usualBranches } from '../../app/ports/repository';
 import { Refusal } from '../../core/base/refusal';
 import { resolveCommit } from './base';
-import { changeBetween, readAuthors } from './commit-range';
+import { changeBetween, readAuthors, readMessages } from './commit-range';
 import { fileAt, fileOn, pastVersions } from './file-versions';
 import { Git, gitFailure, withoutRepositoryVariables } from './git';
 import { isCutShort, readHistory } from './history';
@@ -63,6 +63,7 @@ export async function openRepository(
     pastVersions: (tip, path) => pastVersions(git, tip, path),
     changeBetween: (from, to) => changeBetween(git, from, to),
     authors: (base, head) => readAuthors(git, base, head),
+    messages: (base, head, count) => readMessages(git, base, head, count),
     setting: key => git.line(['config', '--get', key], { allow: [1] }),
     hooks: async () => (await import('./hooks')).openHooks(git, commonDirectory, env),
     commit: id => commitSnapshot(git, id),

@@ -10,15 +10,17 @@ import type { FileDiff } from '../../core/model/change';
 import type { Criteria, FileKind } from '../../core/model/criteria';
 import type { Lessons } from '../../core/model/learning';
 import { type Brief, type BriefInput, type BriefPart, buildBrief } from '../../core/review/brief/brief';
+import { maxCommits, maxMessageLength } from '../../core/review/brief/purpose';
 import { type SettledCheck, maxBlockers } from '../../core/review/brief/sections';
 import type { Progress } from '../../core/review/progress';
+import { maskSecrets } from '../../core/secrets/mask';
 import { touchedPaths } from '../../core/selection/change';
 import { distinctGuidance } from '../../core/selection/distinct-guidance';
 import { changedTexts } from '../runs/changed-texts';
 import { readHistory } from '../runs/ledger';
 import { lineCoverageOf } from '../runs/line-coverage';
 import { readProgress } from '../runs/progress';
-import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
+import { type ReviewTarget, type ReviewedChange, tipOf } from '../workspace/review-target';
 import { locateFindings } from './locate-findings';
 import { scanChange } from './secret-scan';
 
@@ -40,8 +42,17 @@ function criteriaInput({
   };
 }
 
+export interface BriefOptions {
+  /** In place of the run's. */
+  readonly requirement?: string | undefined;
+}
+
 /** What a reviewer is sent. The criteria and the prompt are the base's, so a change cannot soften its own review. */
-export async function briefOf(target: ReviewTarget, maxTokens: number | undefined): Promise<Brief> {
+export async function briefOf(
+  target: ReviewTarget,
+  maxTokens: number | undefined,
+  options: BriefOptions = {},
+): Promise<Brief> {
   const [progress, blockers] = await Promise.all([readProgress(target), openBlockers(target)]);
   const files: FileDiff[] = [];
   for await (const sides of changedTexts(target)) {
@@ -52,9 +63,11 @@ export async function briefOf(target: ReviewTarget, maxTokens: number | undefine
     );
   }
   const { criteria, rules } = progress.selection;
-  const specified = progress.runs.findLast(({ started }) => started.requirement);
-  const digest = specified?.started.requirement?.digest;
-  const requirement = specified && digest && (await target.runs.artifact(specified.id, digest));
+  // A run keeps its requirement masked.
+  const requirement =
+    options.requirement === undefined
+      ? await requirementOf(target, progress)
+      : await maskSecrets(options.requirement);
   const { workspace, change, start } = target;
   const source = start.draft ? target.proposed() : workspace.at(change.base.criteriaCommit).source;
   const lessons = await workspace.host.learning.lessons(target, source);
@@ -65,6 +78,7 @@ export async function briefOf(target: ReviewTarget, maxTokens: number | undefine
     settled,
     lineCoverage: await lineCoverageOf(target, progress),
     requirement,
+    commits: requirement ? [] : await commitMessages(target),
     maxTokens,
     coverage: progress.coverage,
     blockers: blockers.map(({ finding: { id, source, message }, file, region }) => ({
@@ -77,6 +91,21 @@ export async function briefOf(target: ReviewTarget, maxTokens: number | undefine
           : `in ${quotePath(file)}${region ? `, line ${region.line}` : ''}`,
     })),
   });
+}
+
+async function requirementOf(target: ReviewedChange, { runs }: Progress): Promise<string | undefined> {
+  const specified = runs.findLast(({ started }) => started.requirement);
+  const digest = specified?.started.requirement?.digest;
+  return specified && digest && target.runs.artifact(specified.id, digest);
+}
+
+/** Only commits that are part of the change speak for it. */
+async function commitMessages(target: ReviewTarget): Promise<string[]> {
+  const { scope, base } = target.change;
+  const tip = await tipOf(target);
+  if (scope.kind !== 'base' || base.commit === undefined || tip === undefined) return [];
+  const messages = await target.workspace.repository.messages(base.commit, tip, maxCommits);
+  return messages.map(message => message.slice(0, maxMessageLength));
 }
 
 /** Reviewers' blockers from earlier bytes. Reports on these bytes are left out, so that answering a brief does not alter it. */
@@ -97,10 +126,7 @@ async function openBlockers(target: ReviewTarget): Promise<Occurrence[]> {
 export function composeBrief(
   criteria: Criteria,
   lessons: Lessons,
-  input: Pick<
-    BriefInput,
-    'files' | 'rules' | 'settled' | 'lineCoverage' | 'requirement' | 'maxTokens' | 'coverage' | 'blockers'
-  >,
+  input: Omit<BriefInput, keyof ReturnType<typeof criteriaInput> | 'lessons'>,
 ): Promise<Brief> {
   const fired = new Set(input.rules.flatMap(({ fires, rule }) => (fires ? rule.id : [])));
   const silent = new Set(criteria.rules.flatMap(({ id }) => (fired.has(id) ? [] : id)));
@@ -109,6 +135,8 @@ export function composeBrief(
     ...criteriaInput(criteria),
     ...input,
     rules: distinctGuidance(input.rules, constitutionOf(criteria.files)),
+    // The embedded scan runs on every change, so only its findings are news.
+    settled: input.settled?.filter(({ source, findings }) => source !== secretScanName || findings > 0),
     lessons: lessons({ fired, silent, paths }),
   });
 }
@@ -121,7 +149,7 @@ export function servedBy({ config }: Criteria, tool: string): readonly string[] 
 
 export interface BriefReport extends Omit<Brief, 'parts'> {
   readonly change_digest: Digest;
-  readonly parts: readonly (Omit<BriefPart, 'ruleKeys' | 'covers'> & {
+  readonly parts: readonly (Omit<BriefPart, 'ruleKeys' | 'covers' | 'stableLength'> & {
     readonly rule_keys: readonly string[];
   })[];
 }

@@ -1,12 +1,13 @@
 import { dirname } from 'node:path';
 import { Refusal } from '../../core/base/refusal';
 import { count, listed } from '../../core/base/wording';
-import { coverageOf } from '../../core/findings/coverage';
+import { coverageOf, reviewablePaths } from '../../core/findings/coverage';
 import type { CoveredFile } from '../../core/model/event';
 import type { Report } from '../../core/model/report';
-import { maxTokensOf } from '../../core/review/brief/brief';
+import { PartIds } from '../../core/review/brief/part-id';
 import { touchedPaths } from '../../core/selection/change';
 import type { Disk } from '../ports/system';
+import { readProgress } from '../runs/progress';
 import type { Files } from '../workspace/files';
 import { type ReviewTarget, type ReviewedChange, tipOf } from '../workspace/review-target';
 
@@ -48,7 +49,8 @@ export async function coverageOfReport(
   try {
     if (report.briefIds) return await coverageOfParts(target, report.briefIds);
     if (edited.length > 0) return nothing(`It was written before the last edit of ${listed(edited)}.`);
-    const covers = (await partsOf(target, undefined)).map(part => part.covers);
+    const { briefOf } = await import('./brief');
+    const covers = (await briefOf(target, undefined)).parts.map(part => part.covers);
     const { reviewedFiles } = report;
     if (reviewedFiles) {
       const named = covers.flat().filter(({ path }) => reviewedFiles.includes(path));
@@ -66,20 +68,12 @@ export async function coverageOfReport(
   }
 }
 
-async function partsOf(
-  target: ReviewTarget,
-  maxTokens: number | undefined,
-): Promise<readonly { readonly id: string; readonly covers: readonly CoveredFile[] }[]> {
-  const { briefOf } = await import('./brief');
-  return (await briefOf(target, maxTokens)).parts;
-}
-
 async function coverageOfParts(target: ReviewTarget, ids: readonly string[]): Promise<Coverage> {
-  const covers: CoveredFile[] = [];
-  for (const maxTokens of new Set(ids.flatMap(id => maxTokensOf(id) ?? [])))
-    covers.push(
-      ...(await partsOf(target, maxTokens)).flatMap(part => (ids.includes(part.id) ? part.covers : [])),
-    );
+  const { coverage, selection } = await readProgress(target);
+  const parts = new PartIds(
+    reviewablePaths(target.change, selection).flatMap(path => coverage.get(path) ?? []),
+  );
+  const covers = [...new Set(ids)].flatMap(id => parts.coversOf(id));
   return covers.length > 0
     ? { covers }
     : nothing('It does not give the id of a brief of these bytes and rules, in this scope.');

@@ -61,6 +61,8 @@ export interface Repository {
   changeBetween(from: string, to: string): Promise<Change>;
   /** The addresses of the authors and co-authors of the commits after `base`, leaving out those that only add approvals. */
   authors(base: string, head: string): Promise<readonly string[]>;
+  /** The messages of the latest commits after `base`, oldest first and without merges. */
+  messages(base: string, head: string, count: number): Promise<readonly string[]>;
   /** One of git's own settings, such as `user.email`. */
   setting(key: string): Promise<string | undefined>;
   hooks(): Promise<Hooks>;

@@ -1,17 +1,18 @@
 import type { Command } from 'commander';
 import { count } from '../../core/base/wording';
 import { type HeadOptions, formatOption, targetRequestOf, wholeNumber, withHead } from '../options';
+import { type RunDetailOptions, requirementOf, withRequirement } from '../run-details';
 import type { Session } from '../session';
 import { plain } from '../text/style';
 
-interface BriefFlags extends HeadOptions {
+interface BriefFlags extends HeadOptions, Omit<RunDetailOptions, 'writerModel'> {
   readonly draft?: true;
   readonly maxTokens?: number;
   readonly part: number;
 }
 
 export function addBrief(program: Command, session: Session): void {
-  withHead(program.command('brief').description('print what a reviewer is sent'))
+  withRequirement(withHead(program.command('brief').description('print what a reviewer is sent')))
     .option('--draft', "use the change's own criteria")
     .option('--max-tokens <n>', 'the most that one part may hold', wholeNumber)
     .option('--part <n>', 'which part of a split brief to print as text', wholeNumber, 1)
@@ -20,7 +21,9 @@ export function addBrief(program: Command, session: Session): void {
       const { briefOf, partOf, reportBrief } = await import('../../app/findings/brief');
       const { openTarget } = await import('../../app/workspace/review-target');
       const target = await openTarget(await session.exactWorkspace(), targetRequestOf(options));
-      const brief = await briefOf(target, options.maxTokens);
+      const brief = await briefOf(target, options.maxTokens, {
+        requirement: (await requirementOf(session, options))?.text,
+      });
       if (session.format === 'json') {
         session.printJson(reportBrief(target, brief));
         return;

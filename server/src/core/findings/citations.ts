@@ -1,6 +1,9 @@
 import type { Criteria, Precedent } from '../model/criteria';
 import type { FindingReport } from './finding-report';
 
+/** What a finding or a lesson cites when no rule covers it. */
+export const noRule = 'general';
+
 export function precedentsIn({ files }: Criteria): Precedent[] {
   return files.flatMap(({ precedents = [] }) => precedents);
 }

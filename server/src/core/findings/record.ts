@@ -7,6 +7,7 @@ import type { Finding, FindingSource, SuggestedFix } from '../model/finding';
 import type { RecordedReport, Report, ReportedFinding, ReportedFix } from '../model/report';
 import { adviceIn } from './advice';
 import { type Hunk, isChanged } from './changed-lines';
+import { noRule } from './citations';
 import { withFingerprints } from './fingerprint';
 import type { ResolvedPaths } from './paths';
 import { ReviewedFile } from './reviewed-file';
@@ -101,7 +102,9 @@ class Recorder {
       ...located,
       pre_existing: tool !== undefined && this.#isUntouched(concerned),
       perspective_ids: tool?.perspectiveIds ?? cited,
-      cites_unfired_rule: cited.some(id => !this.#context.firedRuleIds.has(id)),
+      cites_unfired_rule: cited.some(
+        id => id.toLowerCase() !== noRule && !this.#context.firedRuleIds.has(id),
+      ),
       violated_invariant: this.maskIfAny(reasoning.violated_invariant),
       affected_path: this.maskIfAny(reasoning.affected_path),
       evidence: this.maskIfAny(reasoning.evidence),

@@ -60,6 +60,8 @@ export interface CoveredFile {
   readonly rules: Digest;
   /** The lines of its diff that were shown, from 0 and with an exclusive end, when those were not all. */
   readonly lines?: readonly [start: number, end: number, total: number];
+  /** Stands for the requirement that it was shown with. */
+  readonly requirement?: string;
   /** Kept beside a reviewer's blocker, to check a later claim that the blocker is fixed. */
   readonly outline?: Digest;
 }

@@ -58,6 +58,8 @@ export interface VerifyCommand extends Place {
 
 /** What a rule tells a reviewer. */
 export interface Guidance {
+  /** With this, the brief holds nothing else of the rule. */
+  readonly summary?: string | undefined;
   readonly description?: string;
   readonly body?: string;
   readonly focus?: readonly string[];

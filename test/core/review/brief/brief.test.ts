@@ -7,7 +7,16 @@ import { githubToken, password, privateKey } from '../../secrets/samples';
 
 const added = (path, text = 'x\n') => unifiedDiff({ path, status: 'added' }, '', text);
 const fired = (id, paths, guidance = {}) => ({
-  rule: { key: id, id, name: id, guidance },
+  rule: {
+    key: id,
+    id,
+    name: id,
+    file: 'pack.json',
+    guidance,
+    activation: { kind: 'paths' },
+    triggers: [],
+    excludes: [],
+  },
   fires: true,
   matches: paths.map(path => ({ path })),
 });
@@ -61,7 +70,7 @@ test.each([
 });
 
 test("the default prompt's example meets the reviewer contract", async () => {
-  const [example] = /^\{$[^]*^\}$/m.exec(await prompt({}));
+  const [example] = /^\{.*\}$/m.exec(await prompt({}));
   expect(readReport(example)).toMatchObject({ kind: 'read', report: { format: 'reviewer' } });
 });
 

@@ -42,7 +42,7 @@ test('a false positive becomes a precedent that later reviews are sent', async (
 
   repo.switch('-c', 'next').write({ 'src/next.js': 'next();\n' });
   const prompt = await promptOf(repo);
-  expect(prompt).toMatch(/<precedents>[^]*The sandbox may run its input[^]*<\/precedents>/);
+  expect(prompt).toMatch(/<active_rules>[^]*The sandbox may run its input[^]*<\/active_rules>/);
   expect(prompt).not.toMatch(/Looked at it|Input is run as code/);
   expect(await repo.outcome()).toBe('allowed');
 });
@@ -62,7 +62,9 @@ test('an eval and a review send the same bytes for one diff', async () => {
   await evals(repo.write({ 'evals/cases/fail/run.diff': diff }));
   expect(requests).toHaveLength(2);
   expect(requests[0].prompt).toContain('Never again.');
-  expect(requests[1].prompt).toBe(requests[0].prompt);
+  // An id stands for blobs, which an eval's diff does not have.
+  const [reviewed, evaluated] = requests.map(({ prompt }) => prompt.replace(/"brief": "[^"]+"/, ''));
+  expect(evaluated).toBe(reviewed);
 });
 
 test('no rerun, rename or branch clears a flaky case, but clearer criteria do', async () => {

@@ -84,6 +84,8 @@ function perspectiveOf(entry: Entry): Rule {
     name: entry.text('name') ?? entry.id,
     activation: isRetired(entry) ? { kind: 'never', reason: 'It is retired.' } : { kind: 'paths' },
     guidance: {
+      // A team's own questions must reach the reviewer.
+      summary: entry.sets('llm_focus') && !entry.sets('summary') ? undefined : entry.text('summary'),
       focus: entry.texts('llm_focus'),
       standards: entry.texts('standard_mapping'),
       settledByTools: entry.texts('machine_gate'),

@@ -7,11 +7,13 @@ import type { Source } from '../../model/criteria';
 import type { CoveredFile } from '../../model/event';
 import type { LineCoverage } from '../../model/test-report';
 import { maskSecrets, maskerFor } from '../../secrets/mask';
-import { touchedPaths } from '../../selection/change';
 import type { RuleSelection } from '../../selection/rules';
+import { firedRules, withRules } from './fired-rules';
 import { listDiff } from './listing';
 import { sortOut } from './omissions';
 import { type ListedFile, type Room, pack, roomForLines } from './packing';
+import { PartIds, idLength, requirementMark } from './part-id';
+import { purposeOfCommits } from './purpose';
 import {
   type OmittedFile,
   type OpenBlocker,
@@ -23,11 +25,10 @@ import {
   lineCoverageSection,
   omittedSection,
   precedentsSection,
-  ruleSection,
   settledSection,
 } from './sections';
 import { estimateTokens, weightOf, weightPerToken } from './size';
-import { type Values, fenceGuard, fillTemplate } from './template';
+import { type Values, fenceGuard, fillTemplate, stableLength } from './template';
 
 export interface BriefInput {
   readonly files: readonly FileDiff[];
@@ -42,6 +43,8 @@ export interface BriefInput {
   /** What a reply would cover. An eval's covers nothing. */
   readonly coverage?: ReadonlyMap<string, CoveredFile>;
   readonly requirement?: string;
+  /** The messages of the change's commits, oldest first. They stand in for a missing requirement. */
+  readonly commits?: readonly string[];
   readonly template?: string;
   readonly language?: string;
   /** Globs that replace `defaultExclusions`. */
@@ -55,6 +58,8 @@ export interface BriefPart {
   readonly id: string;
   readonly covers: readonly CoveredFile[];
   readonly prompt: string;
+  /** How many of the prompt's first characters are the same for any change. */
+  readonly stableLength: number;
   readonly digest: Digest;
   readonly files: readonly string[];
   readonly ruleKeys: readonly string[];
@@ -75,7 +80,7 @@ const leastDiffTokens = 200;
 export async function buildBrief(input: BriefInput): Promise<Brief> {
   const ordered = input.files.toSorted((left, right) => byCodeUnit(left.file.path, right.file.path));
   const { shown, excluded, unreadable } = sortOut(ordered, input.exclude);
-  const fired = input.rules.filter(({ fires }) => fires);
+  const commits = input.requirement ? [] : (input.commits ?? []);
   const texts = {
     rules: constitutionSection(input.constitution ?? []),
     active_rules: precedentsSection(input.precedents ?? ''),
@@ -88,34 +93,35 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
   };
 
   // A secret that is recognised in one place is masked wherever else it appears.
-  const maskRepeats = await maskerFor([...Object.values(texts), ...shown.map(({ diff }) => diff)].join('\n'));
+  const maskRepeats = await maskerFor(
+    [...Object.values(texts), ...commits, ...shown.map(({ diff }) => diff)].join('\n'),
+  );
   const mask = async (text: string): Promise<string> =>
     maskRepeats(await maskSecrets(text.trim().replaceAll('\r\n', '\n')));
   const template = await mask(input.template?.trim() ? input.template : builtinPromptText);
   const guard = fenceGuard(template);
+  // Half of a secret is not recognised, so the messages are masked before they are cut.
+  texts.requirement ||= purposeOfCommits(await Promise.all(commits.map(mask)));
   for (const name of Object.keys(texts) as (keyof typeof texts)[])
     texts[name] = guard(await mask(texts[name]));
 
-  const rules = await Promise.all(
-    fired.map(async ({ rule, matches }) => ({
-      key: rule.key,
-      id: guard(await mask(rule.id)),
-      text: `\n\n${guard(await mask(ruleSection(rule)))}`,
-      paths: new Set(matches.map(({ path }) => path)),
-    })),
-  );
+  const rules = await firedRules(input.rules, async text => guard(await mask(text)));
+  const rulesText = (some: typeof rules): string =>
+    (texts.rules + some.map(({ text }) => text).join('')).trimStart();
+  const { language, active_rules } = texts;
+  const stable = { language, active_rules, rules: rulesText(rules.filter(({ isConstant }) => isConstant)) };
   const listed: ListedFile[] = [];
-  for (const { file, diff } of shown) {
-    const { header, hunks } = await listDiff(file.path, diff, text => guard(maskRepeats(text)));
-    const own = rules.filter(({ paths }) => touchedPaths([file]).some(path => paths.has(path)));
-    const ids = own.length > 0 ? `rules: ${own.map(({ id }) => id).join(', ')}\n` : '';
-    listed.push({ file, rules: own, header: header + ids, hunks });
-  }
+  for (const { file, diff } of shown)
+    listed.push(withRules(file, await listDiff(file.path, diff, text => guard(maskRepeats(text))), rules));
 
+  const ids = new PartIds(
+    [...shown.map(({ file }) => file), ...unreadable].flatMap(({ path }) => input.coverage?.get(path) ?? []),
+  );
+  const mark = input.requirement ? { requirement: requirementMark(input.requirement) } : {};
   const maxTokens = input.maxTokens ?? defaultMaxTokens;
   const fit = async (files: readonly ListedFile[], unshown: readonly OmittedFile[]): Promise<Brief> => {
     const fixed = { ...texts, excluded_files: guard(await mask(omittedSection([...unshown, ...excluded]))) };
-    const room = roomIn(template, fixed, maxTokens, idOf([], 999_999_999));
+    const room = roomIn(template, fixed, maxTokens);
     requireRoom(files, room, maxTokens);
     const fitting = new Set(files.filter(file => linesFit(file, room)));
     if (fitting.size < files.length) {
@@ -127,20 +133,18 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
       const carried = rules.filter(rule => load.rules.has(rule));
       const covers = [...load.files].flatMap(([{ file, hunks }, { start, end }]): CoveredFile[] => {
         const [covered, total] = [input.coverage?.get(file.path), hunks.flat().length];
-        return covered ? [end - start === total ? covered : { ...covered, lines: [start, end, total] }] : [];
+        const lines = end - start === total ? {} : { lines: [start, end, total] as const };
+        return covered ? [{ ...covered, ...lines, ...mark }] : [];
       });
-      const shownRules = fixed.rules + carried.map(({ text }) => text).join('');
-      const id = idOf([load.diff, shownRules, fixed.active_rules], maxTokens);
-      const prompt = fillTemplate(template, {
-        ...fixed,
-        rules: shownRules,
-        diff: load.diff.slice(0, -1),
-        diff_notes: diffNotes(index + 1, loads.length, id),
-      });
+      const id = ids.idOf(covers);
+      const values = { ...fixed, rules: rulesText(carried), diff: load.diff.slice(0, -1) };
+      const diff_notes = diffNotes(index + 1, loads.length, id, Object.values(values).join());
+      const prompt = fillTemplate(template, { ...values, diff_notes });
       return {
         id,
         covers,
         prompt,
+        stableLength: stableLength(prompt, template, stable),
         digest: digestOf(prompt),
         files: [...load.files.keys()].map(({ file }) => file.path),
         ruleKeys: carried.map(({ key }) => key),
@@ -152,28 +156,14 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
   return fit(listed, unreadable);
 }
 
-/** Stands for the code and rules that a part shows. It holds the parts' size, so that they can be made again. */
-function idOf(shown: readonly string[], maxTokens: number): string {
-  return `${maxTokens}-${digestOf(JSON.stringify(shown)).slice(-12)}`;
-}
-
-export function maxTokensOf(id: string): number | undefined {
-  const size = /^([1-9]\d{0,8})-[0-9a-f]{12}$/.exec(id)?.[1];
-  return size === undefined ? undefined : Number(size);
-}
-
-function roomIn(
-  template: string,
-  fixed: Omit<Values, 'diff' | 'diff_notes'>,
-  maxTokens: number,
-  id: string,
-): Room {
-  const least = { ...fixed, diff: '-', diff_notes: diffNotes(999_999, 999_999, id) };
+function roomIn(template: string, fixed: Omit<Values, 'diff' | 'diff_notes'>, maxTokens: number): Room {
+  const notes = diffNotes(999_999, 999_999, '-'.repeat(idLength), '[REDACTED] &lt;');
+  const least = { ...fixed, rules: `${fixed.rules}-`, diff: '-', diff_notes: notes };
   const weigh = (more: Partial<Values>): number => weightOf(fillTemplate(template, { ...least, ...more }));
   const taken = weigh({});
   return {
     free: maxTokens * weightPerToken - taken,
-    ruleUses: weigh({ rules: `${fixed.rules}-` }) - taken,
+    ruleUses: weigh({ rules: `${least.rules}-` }) - taken,
     diffUses: weigh({ diff: '--' }) - taken,
   };
 }
@@ -184,7 +174,7 @@ function requireRoom(files: readonly ListedFile[], room: Room, maxTokens: number
   if (lacking <= 0) return;
   throw new Refusal(
     'brief_too_large',
-    `The prompt, rules and precedents leave no room for the change in ${maxTokens} tokens. ` +
+    `The prompt, rules, precedents and requirement leave no room for the change in ${maxTokens} tokens. ` +
       `Set SLUICE_MAX_INPUT_TOKENS to at least ${maxTokens + lacking} with a model that takes that many, or shorten them.`,
   );
 }

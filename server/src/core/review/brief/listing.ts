@@ -10,6 +10,8 @@ export interface ListedLine {
   readonly newLine: number;
   /** As the reviewer sees it, with its margin and its line end. */
   readonly text: string;
+  /** The ids of the rules that it fired, each after a space. */
+  readonly fired?: string;
 }
 
 export interface Listing {
@@ -63,6 +65,9 @@ export async function maskFile(path: string, diff: string): Promise<string> {
   return applyEdits(text, edits);
 }
 
+export const firedBy = (lines: readonly ListedLine[]): string =>
+  lines.map(({ fired = '' }) => fired).join('');
+
 /** A hunk, or any run of its lines, under a header that is true of them. */
 export function hunkText(lines: readonly ListedLine[]): string {
   const header = hunkHeader({
@@ -71,5 +76,5 @@ export function hunkText(lines: readonly ListedLine[]): string {
     newStart: lines[0]?.newLine ?? 1,
     newLines: lines.filter(({ sign }) => isNew(sign)).length,
   });
-  return `${header}\n${lines.map(({ text }) => text).join('')}`;
+  return `${header}${firedBy(lines)}\n${lines.map(({ text }) => text).join('')}`;
 }

@@ -1,5 +1,6 @@
 import type { ChangedFile } from '../../model/change';
-import { type ListedLine, type Listing, hunkText } from './listing';
+import { type ListedLine, type Listing, firedBy, hunkText } from './listing';
+import { placeLength } from './part-id';
 import { weightOf } from './size';
 
 interface RuleText {
@@ -33,8 +34,9 @@ const rulesWeight = (rules: readonly RuleText[], room: Room): number =>
   room.ruleUses * weightOf(rules.map(({ text }) => text).join(''));
 
 /** The most that a part can hold of one file's lines, beside its rules and headers. */
-export function roomForLines({ rules, header }: ListedFile, room: Room): number {
-  return (room.free - rulesWeight(rules, room)) / room.diffUses - weightOf(header) - hunkHeaderWeight;
+export function roomForLines({ rules, header, hunks }: ListedFile, room: Room): number {
+  const headers = weightOf(header + firedBy(hunks.flat())) + hunkHeaderWeight + placeLength;
+  return (room.free - rulesWeight(rules, room)) / room.diffUses - headers;
 }
 
 /** Fills parts in order. Every line must fit in its file's `roomForLines`. */
@@ -46,7 +48,8 @@ export function pack(files: readonly ListedFile[], room: Room): Load[] {
       const textFor = (load: Load): string => (load.files.has(file) ? piece : file.header + piece);
       const weightWith = (load: Load): number => {
         const newRules = file.rules.filter(rule => !load.rules.has(rule));
-        return load.weight + rulesWeight(newRules, room) + room.diffUses * weightOf(textFor(load));
+        const place = load.files.has(file) ? 0 : placeLength;
+        return load.weight + place + rulesWeight(newRules, room) + room.diffUses * weightOf(textFor(load));
       };
       let load = loads.at(-1);
       if (!load || weightWith(load) > room.free) {

@@ -38,7 +38,13 @@ const maxNamedFiles = 100;
 
 export const bullets = (items: readonly string[]): string => items.map(item => `- ${item}`).join('\n');
 
-export function ruleSection({ id, name, riskLevel, guidance }: Rule): string {
+/** A model knows what a general checklist says, so a built-in perspective only has to be called to mind. */
+export const isOneLine = ({ file, guidance }: Rule): boolean =>
+  guidance.summary !== undefined || file.startsWith('builtin:');
+
+export function ruleSection(rule: Rule): string {
+  const { id, name, riskLevel, guidance } = rule;
+  if (isOneLine(rule)) return `## ${id} ${name}${guidance.summary ? `: ${guidance.summary}` : ''}`;
   const lists = Object.entries(guidanceLabels).map(([key, label]) => {
     const items = guidance[key as keyof typeof guidanceLabels] ?? [];
     return items.length > 0 ? `${label}:\n${bullets(items)}` : undefined;
@@ -50,11 +56,9 @@ export function ruleSection({ id, name, riskLevel, guidance }: Rule): string {
 
 export function constitutionSection(files: readonly Source[]): string {
   const written = files.filter(({ text }) => text.trim() !== '');
-  return (
-    written
-      .map(({ path, text }) => `## For every file, from ${quotePath(path)}\n${text.trim()}`)
-      .join('\n\n') || 'The project has written no rules for every file, so go by general good practice.'
-  );
+  return written
+    .map(({ path, text }) => `## For every file, from ${quotePath(path)}\n${text.trim()}`)
+    .join('\n\n');
 }
 
 /** A comment in the precedents holds a sample or a withdrawn entry. */
@@ -106,13 +110,16 @@ export function blockersSection(blockers: readonly OpenBlocker[]): string {
   );
 }
 
-export function diffNotes(part: number, parts: number, id: string): string {
-  const notes =
-    "The number in the diff's left margin is the line's number after the change. Removed lines have none. " +
-    'Above its hunks, a file names the rules that apply to it. [REDACTED] hides a likely secret, ' +
-    'and "&lt;" at the start of a closing tag stands for "<".' +
-    ` In a JSON reply, add the top-level key "brief": "${id}".`;
-  return parts === 1
-    ? notes
-    : `${notes} This is part ${part} of ${parts}. The other parts are reviewed separately, so what you miss here may be there.`;
+/** `shown` is all that the notes are about. */
+export function diffNotes(part: number, parts: number, id: string, shown: string): string {
+  return [
+    'Cite the line numbers in the margin, or the nearest for removed code.',
+    'A rule is for the files that name it, above or at a hunk, or else for all.',
+    shown.includes('[REDACTED]') && '[REDACTED] hides a likely secret.',
+    shown.includes('&lt;') && '"&lt;" at the start of a closing tag stands for "<".',
+    parts > 1 && `This is part ${part} of ${parts}. What you miss here may be in another.`,
+    `Add top-level "brief": "${id}" to a JSON reply.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }

@@ -1,5 +1,6 @@
 import { byCodeUnit, groupBy } from '../../../core/base/collections';
 import { digestOf } from '../../../core/base/digest';
+import { noRule } from '../../../core/findings/citations';
 import type { Escape } from '../../../core/formats/lessons/lessons-file';
 import type { Lesson } from '../../../core/model/event';
 import type { LessonScope } from '../../../core/model/learning';
@@ -21,9 +22,6 @@ export interface LessonGroup {
   /** Newest first. */
   readonly lessons: readonly KnownLesson[];
 }
-
-/** What a lesson is filed under when no rule covers it. */
-export const noRule = 'general';
 
 const briefTokens = 1000;
 const longestText = 300;

@@ -1,8 +1,8 @@
 import { count } from '../../../core/base/wording';
-import { precedentsIn } from '../../../core/findings/citations';
+import { noRule, precedentsIn } from '../../../core/findings/citations';
 import type { PathIndex } from '../../../core/globs/path-index';
 import type { Criteria } from '../../../core/model/criteria';
-import { type LessonGroup, noRule, oneLine, ruleIdOf } from './lessons';
+import { type LessonGroup, oneLine, ruleIdOf } from './lessons';
 
 export interface RuleProposal {
   readonly kind: 'promote' | 'purge_rule' | 'purge_lesson';

@@ -1,5 +1,6 @@
 import { entriesIn } from '../../../core/formats/river/reports/memory';
-import { type KnownLesson, known, noRule } from './lessons';
+import { noRule } from '../../../core/findings/citations';
+import { type KnownLesson, known } from './lessons';
 
 /** The kinds of entry that River itself gives a reviewer, with the words that introduce each. */
 const introductions = new Map([
