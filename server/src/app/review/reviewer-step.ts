@@ -117,11 +117,11 @@ async function doubtsOf(
 async function reviewPart(
   target: ReviewTarget,
   reviewer: Reviewer,
-  { prompt, files, covers }: BriefPart,
+  { prompt, stableLength, files, covers }: BriefPart,
   step: Pick<StepFinished, 'step' | 'input'>,
   signal: AbortSignal,
 ): Promise<StepFinished> {
-  const answer = await askReviewer(reviewer, prompt, signal);
+  const answer = await askReviewer(reviewer, prompt, signal, stableLength);
   const { model, promptDigest, usage, replies } = answer;
   const exchange = {
     type: 'step_finished',

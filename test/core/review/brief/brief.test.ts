@@ -71,7 +71,10 @@ test.each([
 
 test("the default prompt's example meets the reviewer contract", async () => {
   const [example] = /^\{.*\}$/m.exec(await prompt({}));
-  expect(readReport(example)).toMatchObject({ kind: 'read', report: { format: 'reviewer' } });
+  expect(readReport(example.replace('...', 'It is off by one.'))).toMatchObject({
+    kind: 'read',
+    report: { format: 'reviewer' },
+  });
 });
 
 test('outside text closes no fence and fills no placeholder', async () => {
