@@ -63,6 +63,7 @@ describe('a review', () => {
     const replies = [
       { kind: 'failed', failure: 'unavailable', message: 'It has gone.' },
       { kind: 'replied', text: JSON.stringify(review({})), usage: {} },
+      { kind: 'replied', text: '{ "verdict": "confirmed" }', usage: {} },
     ];
     server.connection.onRequest('sluice/complete', params => {
       asked.push({ ...params, said: events.join('\n') });
@@ -75,9 +76,11 @@ describe('a review', () => {
     expect(asked[0].said).toMatch(/Sending about \d+ tokens in 1 part to vendor\/small/);
     expect(events.join('\n')).toContain('Verifying auth.');
 
-    expect((await ask('review', { reviewer: editor })).findings).toMatchObject([{ file: 'a.ts', line: 1 }]);
+    expect((await ask('review', { reviewer: editor })).findings).toMatchObject([
+      { file: 'a.ts', line: 1, check: { verdict: 'confirmed' } },
+    ]);
     await ask('review', { reviewer: editor });
-    expect(asked.map(({ model }) => model)).toEqual([editor.model, editor.model]);
+    expect(asked.map(({ model }) => model)).toEqual([editor.model, editor.model, editor.model]);
     expect(asked[1].prompt).toBe((await ask('brief')).parts[0].prompt);
   });
 

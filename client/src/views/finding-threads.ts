@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { FindingList, ListedFinding } from '../finding-list';
 import type { RepositoryList } from '../repository-list';
 import type { Sluice } from '../sluice';
-import { contextOf, effectLabel, explanationOf, tagsOf } from './finding-wording';
+import { checkOf, contextOf, effectLabel, explanationOf, tagsOf } from './finding-wording';
 
 const { Collapsed, Expanded } = vscode.CommentThreadCollapsibleState;
 // Each thread is a widget in the editor. The rest get theirs when the user goes to them.
@@ -95,7 +95,7 @@ export class FindingThreads implements vscode.Disposable {
 
   #draw(entry: ThreadEntry, finding: ListedFinding): void {
     const { thread } = entry;
-    const { range, source, model, priority, rule_id, dismissed } = finding;
+    const { range, source, model, priority, rule_id, dismissed, check } = finding;
     entry.finding = finding;
     if (range) thread.range = range;
 
@@ -103,15 +103,20 @@ export class FindingThreads implements vscode.Disposable {
     const rules = preview?.kind === 'ready' ? preview.value.rules : [];
     const body = explanationOf(finding, id => rules.find(rule => rule.id === id && rule.name !== id)?.name);
     const label = [...tagsOf(finding), priority, effectLabel(finding), rule_id ?? []].flat().join(' · ');
-    const said = `${label}\n${contextOf(finding)}\n${body.value}`;
+    const mode = vscode.CommentMode.Preview;
+    const comments = [
+      { author: { name: source }, label: model ?? undefined, body, mode },
+      ...(check
+        ? [{ author: { name: vscode.l10n.t('Check') }, label: check.by, body: checkOf(check), mode }]
+        : []),
+    ];
+    const said = [label, contextOf(finding), ...comments.map(({ body }) => body.value)].join('\n');
     if (said === entry.said) return;
     entry.said = said;
     thread.label = label;
     thread.contextValue = contextOf(finding);
     thread.state = dismissed ? vscode.CommentThreadState.Resolved : vscode.CommentThreadState.Unresolved;
-    thread.comments = [
-      { author: { name: source }, label: model ?? undefined, body, mode: vscode.CommentMode.Preview },
-    ];
+    thread.comments = comments;
   }
 }
 

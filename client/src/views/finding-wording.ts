@@ -29,8 +29,10 @@ export function effectLabel({ effect }: FindingReport): string {
 }
 
 /** What has become of a finding since it was reported. */
-export function tagsOf({ placement, triage }: FindingReport): string[] {
+export function tagsOf({ placement, triage, check, effect }: FindingReport): string[] {
   return [
+    ...(check && effect === 'advisory' ? [t('Refuted')] : []),
+    ...(check?.verdict === 'confirmed' ? [t('Confirmed')] : []),
     ...(placement === 'placed' ? [] : [placement === 'outdated' ? t('Outdated') : t('Unplaced')]),
     ...(triage === 'open' ? [] : [triageLabel(triage)]),
   ];
@@ -74,6 +76,28 @@ export function explanationOf(
       `- **${t('Precedent')}:** [${literal(`${id} ${title}`)}](${location.uri}#L${location.range.start.line + 1})`,
     );
   return new vscode.MarkdownString(`${literal(finding.message)}\n\n${items.join('\n')}`);
+}
+
+/** The answer to the second question about a blocker, with the code that it quoted. */
+export function checkOf({
+  reason,
+  verdict,
+  quotes,
+}: NonNullable<FindingReport['check']>): vscode.MarkdownString {
+  const heading = {
+    confirmed: t('Confirmed'),
+    undecided: t('Undecided'),
+    wrong: t('Wrong'),
+    unreachable: t('Unreachable'),
+    older: t('Older than the change'),
+    minor: t('Minor'),
+  }[verdict];
+  const code = quotes.flatMap(({ file, line, side, text }) => [
+    literal(side === 'old' ? t('{0}, before the change', `${file}:${line}`) : `${file}:${line}`),
+    // No text can close an indented block, as it can a fenced one.
+    text.replace(/^/gm, '    '),
+  ]);
+  return new vscode.MarkdownString([`**${heading}:** ${literal(reason)}`, ...code].join('\n\n'));
 }
 
 /** `appendText` leaves bare addresses to become links, so every punctuation mark is escaped here. */

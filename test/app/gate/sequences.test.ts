@@ -62,6 +62,7 @@ test.runIf(count >= 12)('the sequences reach both verdicts, for many causes', ()
       'cut reply',
       'not reviewed',
       'cliff',
+      'refuted',
     ]),
   );
 });

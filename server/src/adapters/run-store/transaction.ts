@@ -3,7 +3,7 @@ import type { RunImport, RunTransaction, StoredRun } from '../../app/ports/run-s
 import { type Digest, digestOf } from '../../core/base/digest';
 import { Refusal } from '../../core/base/refusal';
 import type { Bundle } from '../../core/runs/bundle';
-import { type ChainEvent, type Sealed, headOf, seal } from '../../core/runs/chain';
+import { type ChainEvent, type Head, type Sealed, headOf, seal } from '../../core/runs/chain';
 import { secondOf } from '../../core/runs/run-id';
 import { type Catalogue, type RunRecord, runsInOrder } from './catalogue';
 import { damagedRun, unknownRun } from './refusals';
@@ -69,7 +69,7 @@ export class Transaction implements RunTransaction {
       );
     const added = new Map([...artifacts].filter(([digest]) => !stored?.head?.artifacts.includes(digest)));
     if (shared === events.length && added.size === 0) return { id, outcome: 'unchanged' };
-    this.#add(id, events.slice(shared), added);
+    this.#add(id, events.slice(shared), added, shared < events.length ? [[shared + 1, events.length]] : []);
     return { id, outcome: stored ? 'extended' : 'created' };
   }
 
@@ -95,14 +95,23 @@ export class Transaction implements RunTransaction {
     return events.reduce((last, { order = 0 }) => Math.max(last, order), 0);
   }
 
-  #add(id: string, added: readonly Sealed[], artifacts: ReadonlyMap<Digest, string>): RunRecord {
+  #add(
+    id: string,
+    added: readonly Sealed[],
+    artifacts: ReadonlyMap<Digest, string>,
+    newlyImported: Head['imported'] = [],
+  ): RunRecord {
     if (this.#closed) throw new Error('The transaction has ended, so this write would be lost.');
     const before = this.#current(id);
     const earlier = this.#changed.get(id)?.addition;
     const events = [...(before?.events ?? []), ...added];
     const last = events.at(-1);
     if (!last) throw new Error('A run cannot be empty.');
-    const head = headOf(last, new Set([...(before?.head?.artifacts ?? []), ...artifacts.keys()]));
+    const imported = [...(before?.head?.imported ?? []), ...newlyImported];
+    const head = {
+      ...headOf(last, new Set([...(before?.head?.artifacts ?? []), ...artifacts.keys()])),
+      ...(imported.length > 0 ? { imported } : {}),
+    };
     const run = { id, events, head, damage: [] };
     const addition = {
       from: earlier ? earlier.from : before?.head,

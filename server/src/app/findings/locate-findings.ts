@@ -23,6 +23,7 @@ import { reviewableFiles } from '../runs/reviewable-files';
 import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
 import { FindingLocator, type TextVersion } from './finding-locator';
 import { scanChange } from './secret-scan';
+import { standingChecks } from './standing-checks';
 
 export interface LocatedFindings {
   readonly findings: readonly Occurrence[];
@@ -54,10 +55,15 @@ export async function locateFindings(
   await shown.read(occurrences.flatMap(({ finding }) => finding.file ?? []));
   const carried = new Set(occurrences.filter(isCarriedBlocker));
   const details = await carriedDetails(target, own, [...carried]);
+  const checkOf = await standingChecks(target, history, occurrences);
   const located: Occurrence[] = [];
   // A spread would give each of many thousand objects a shape of its own.
   for (const occurrence of occurrences)
-    located.push(Object.assign({}, occurrence, await shown.locate(occurrence), details.get(occurrence)));
+    located.push(
+      Object.assign({}, occurrence, await shown.locate(occurrence), details.get(occurrence), {
+        check: checkOf(occurrence.finding),
+      }),
+    );
 
   const fixesInPlace = new Set<CitedFix>();
   for (const run of history.related)

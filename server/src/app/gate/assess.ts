@@ -97,6 +97,7 @@ export async function assess(
         selection: progress.selection,
         reports,
         reviews: progress.reviews,
+        findings: facts.findings,
         provenPatterns: boundary.provenPatterns,
         advice,
         lineCoverage,

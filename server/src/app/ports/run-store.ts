@@ -1,11 +1,12 @@
 import type { Digest } from '../../core/base/digest';
-import type { ChainEvent, Damage, Sealed } from '../../core/runs/chain';
+import type { ChainEvent, Damage, Head, Sealed } from '../../core/runs/chain';
 
 export interface StoredRun<E extends ChainEvent = ChainEvent> {
   readonly id: string;
   /** The acknowledged events before the first damage. */
   readonly events: readonly Sealed<E>[];
   readonly damage: readonly Damage[];
+  readonly head: Head | undefined;
 }
 
 /** Reads take no lock and create nothing. Lists are in order of creation, oldest first. */

@@ -45,7 +45,7 @@ export async function askReviewer(
   for (;;) {
     const completion = await reviewer.complete(question, signal, options);
     signal.throwIfAborted();
-    exchange = { ...exchange, usage: sum(exchange.usage, completion.usage ?? {}) };
+    exchange = { ...exchange, usage: sumUsage(exchange.usage, completion.usage ?? {}) };
     if (completion.kind === 'failed') {
       const failure = hasBlocker(completion.partial ?? '') ? 'truncated' : completion.failure;
       return { ...exchange, kind: 'unchecked', failure, reason: completion.message };
@@ -96,7 +96,7 @@ function repairPrompt(prompt: string, reply: string, fault: string, maxTokens = 
   return estimateTokens(withReply) <= maxTokens ? withReply : prompt + request;
 }
 
-function sum(left: TokenUsage, right: TokenUsage): TokenUsage {
+export function sumUsage(left: TokenUsage, right: TokenUsage): TokenUsage {
   const add = (key: keyof TokenUsage): number | undefined =>
     left[key] === undefined ? right[key] : left[key] + (right[key] ?? 0);
   return { input: add('input'), output: add('output'), cached: add('cached') };

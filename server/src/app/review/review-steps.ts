@@ -8,6 +8,7 @@ import type { Progress } from '../../core/review/progress';
 import { reviewerStep } from '../../core/review/reviews';
 import type { Step, StepResult } from '../../core/review/steps';
 import type { History } from '../../core/runs/history';
+import { locateFindings } from '../findings/locate-findings';
 import { scanChange } from '../findings/secret-scan';
 import { storeReport } from '../findings/store-report';
 import { brokenFiles, criteriaErrors } from '../gate/criteria-check';
@@ -18,6 +19,7 @@ import { findApprovals } from '../runs/valid-approvals';
 import { type VerifyOptions, verifyStep } from '../verify/verify-step';
 import type { CommandListener, OpenDirectory } from '../verify/work-directory';
 import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
+import { checkBlockers } from './check-blockers';
 import { runReviewer } from './reviewer-step';
 import { runScanner } from './scanner-step';
 
@@ -78,9 +80,13 @@ export async function reviewSteps(
     after: awaitsTests ? ['verify'] : [],
     async run(redo) {
       const result = await runReviewer(target, redo, settings);
-      return result.status === 'passed'
-        ? { ...result, ...(await weighed(target, { kind: 'reviewer' }, result.detail)) }
-        : result;
+      if (result.status !== 'passed') return result;
+      const checked = await checkBlockers(target, settings);
+      const detail = [result.detail, ...checked].join(' ');
+      return {
+        ...(await weighed(target, { kind: 'reviewer' }, detail)),
+        reused: result.reused === true && checked.length === 0,
+      };
     },
   };
   const evals: Step[] = progress.evals?.cases
@@ -141,7 +147,7 @@ async function checkStep(target: ReviewedChange): Promise<StepResult> {
   };
 }
 
-/** Whether a step's own findings block. A person may have dismissed them since it ran. */
+/** Whether a step's own findings block. A person may have dismissed them since it ran, or a check refuted them. */
 async function weighed(
   target: ReviewTarget,
   { kind, name }: { readonly kind: ReportOrigin['kind']; readonly name?: string },
@@ -154,8 +160,16 @@ async function weighed(
     .flatMap(({ report }) => report.findings.filter(finding => effectOf(finding).kind === 'blocks'));
   if (blockers.length === 0) return { status: 'passed', detail };
   const dismissed = dismissedIn(history, (await findApprovals(target, history)).valid);
+  const { findings } = await locateFindings(target, history, 'change');
+  const refuted = new Set(
+    findings.flatMap(({ finding, check, effect }) =>
+      check && effect.kind === 'advisory' ? finding.fingerprint : [],
+    ),
+  );
   const open = new Set(
-    blockers.flatMap(({ fingerprint }) => (dismissed.has(fingerprint) ? [] : fingerprint)),
+    blockers.flatMap(({ fingerprint }) =>
+      dismissed.has(fingerprint) || refuted.has(fingerprint) ? [] : fingerprint,
+    ),
   );
   return open.size > 0
     ? { status: 'failed', detail: `${detail} ${open.size} blocking.` }

@@ -13,7 +13,7 @@ import { describeScope } from '../../core/selection/change';
 import { takeInInbox } from '../findings/inbox';
 import { assess } from '../gate/assess';
 import { type GateReport, reportGate } from '../gate/gate';
-import { targetOfRun } from '../runs/freshness';
+import { hasMoved, targetOfRun } from '../runs/freshness';
 import { readHistory } from '../runs/ledger';
 import { type RunDetails, startRun } from '../runs/start-run';
 import { withWorkDirectory } from '../verify/work-directory';
@@ -86,8 +86,7 @@ export async function review(workspace: Workspace, request: ReviewRequest): Prom
 
   const assessment = await assess(target);
   const { progress, verdict } = assessment;
-  const stale =
-    head === undefined && (await workspace.reopen().view.change(change.scope)).digest !== change.digest;
+  const stale = await hasMoved(target);
   return {
     ...reportGate(assessment),
     stale,

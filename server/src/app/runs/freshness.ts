@@ -36,6 +36,14 @@ export async function targetOfRun(
   return undefined;
 }
 
+/** Whether the change has been edited since its target was opened. */
+export async function hasMoved({ workspace, change, start }: ReviewTarget): Promise<boolean> {
+  return (
+    start.head_commit === undefined &&
+    (await workspace.reopen().view.change(change.scope)).digest !== change.digest
+  );
+}
+
 /** A scope that can no longer be read, such as a deleted base branch, matches nothing. */
 function unlessUnreadable(error: unknown): undefined {
   if (error instanceof Refusal && ['unknown_ref', 'no_merge_base', 'conflict'].includes(error.code))

@@ -31,8 +31,8 @@ import type { ReviewTarget } from './review-target';
 export interface Lookups {
   /** A request that cannot be met gets a note that says why. */
   answer(request: LookupRequest): Promise<LookupResult>;
-  /** The place is on the new side. */
-  around(path: string, line: number, endLine?: number): Promise<Surroundings>;
+  /** The place is on the new side. A function is whole if it has no more characters than `room`. */
+  around(path: string, line: number, endLine?: number, room?: number): Promise<Surroundings>;
   /** Where quoted code stands in a file, as a reviewer was shown it. */
   find(
     path: string,
@@ -108,11 +108,11 @@ export function lookupsOf(target: ReviewTarget): Lookups {
       return { ...page, note: notes.filter(Boolean).join(' ') || undefined };
     },
 
-    async around(path, line, endLine = line) {
+    async around(path, line, endLine = line, room = 5500) {
       const [search, oldTree] = [codeSearchOf(target, 'new'), codeSearchOf(target, 'old').tree];
       const [file, old] = [await open('new', path), await open('old', path)];
       if (!file) {
-        const before = old ? await fitted(oldTree, functionAt(old, line), line) : [];
+        const before = old ? await fitted(oldTree, functionAt(old, line), line, room) : [];
         return { after: [], before, definitions: [], callers: [] };
       }
       const at = Math.max(Math.min(line, file.lineCount), 1);
@@ -126,8 +126,8 @@ export function lookupsOf(target: ReviewTarget): Lookups {
       const take = async (places: readonly Place[]): Promise<readonly Excerpt[]> =>
         (await pageOfPlaces(search.tree, places, 0, '', 4500)).excerpts;
       return {
-        after: await fitted(search.tree, place, at),
-        before: oldPlace ? await fitted(oldTree, oldPlace, oldLine) : [],
+        after: await fitted(search.tree, place, at, room),
+        before: oldPlace ? await fitted(oldTree, oldPlace, oldLine, room) : [],
         definitions: await take(await namedBy(search, place, { first: at, last: Math.max(endLine, at) })),
         callers: await take(placesOf(callers.references.map(({ found }) => found))),
       };
@@ -299,15 +299,17 @@ async function excerptOf(tree: CodeTree, place: Place, room: number, focus = '')
 }
 
 /** A function that is too long gives its signature, and what is around the line. */
-async function fitted(tree: CodeTree, place: Place, line: number): Promise<Excerpt[]> {
+async function fitted(tree: CodeTree, place: Place, line: number, room: number): Promise<Excerpt[]> {
   if (place.last < place.first) return [];
-  const whole = await excerptOf(tree, place, 5500);
+  const whole = await excerptOf(tree, place, room);
   const [end, first] = [place.first + whole.lines.length - 1, Math.max(line - 40, place.first)];
   if (end >= Math.min(line + 20, place.last)) return [whole];
   const head = { ...place, last: Math.min(place.symbol?.signatureEnd ?? 0, first - 1) };
-  const middle = await excerptOf(tree, { ...place, first }, 5000);
+  const middle = await excerptOf(tree, { ...place, first }, room - 500);
   const near =
-    first + middle.lines.length > line ? middle : await excerptOf(tree, { ...place, first: line }, 5000);
+    first + middle.lines.length > line
+      ? middle
+      : await excerptOf(tree, { ...place, first: line }, room - 500);
   return [...(head.last >= head.first ? [await excerptOf(tree, head, 500)] : []), near];
 }
 

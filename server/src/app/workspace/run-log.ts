@@ -33,4 +33,5 @@ export class RunLog {
   }
 }
 
-export const foldOf = ({ id, events, damage }: StoredRun<RunEvent>): Run => new Run(id, events, damage);
+export const foldOf = ({ id, events, damage, head }: StoredRun<RunEvent>): Run =>
+  new Run(id, events, damage, head?.imported);

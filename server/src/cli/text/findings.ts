@@ -1,6 +1,11 @@
 import type { FindingsReport } from '../../app/findings/list-findings';
 import { count } from '../../core/base/wording';
-import { type FindingReport, describePlace } from '../../core/findings/finding-report';
+import {
+  type FindingReport,
+  describePlace,
+  describeQuote,
+  refutationOf,
+} from '../../core/findings/finding-report';
 import { type Style, plain } from './style';
 import { section, table } from './table';
 
@@ -36,6 +41,7 @@ export function findingLines(findings: readonly FindingReport[], style: Style, v
 function tagsOf(finding: FindingReport): string[] {
   return [
     effects[finding.effect],
+    refutationOf(finding) === undefined ? '' : 'refuted',
     finding.placement === 'placed' ? '' : finding.placement,
     finding.triage === 'open' ? '' : finding.triage.replace('_', ' '),
     finding.suppression === null ? '' : 'suppressed',
@@ -58,10 +64,21 @@ function detailsOf(finding: FindingReport, verbose: boolean): string[] {
     ...(finding.placement === 'unplaced' && finding.placement_reason !== null
       ? [finding.placement_reason]
       : []),
-    ...(weighs || verbose ? [finding.effect_reason] : []),
+    ...(weighs || verbose || finding.check ? [finding.effect_reason] : []),
+    ...checkLines(finding, verbose),
     ...(verbose
       ? Object.entries(reasoning).flatMap(([label, text]) => (text ? [`${label}: ${text}`] : []))
       : []),
+  ];
+}
+
+/** A refutation is all that stands between a blocker and the merge, so its code is always shown. */
+function checkLines({ check, effect }: FindingReport, verbose: boolean): string[] {
+  if (!check || (check.verdict === 'undecided' && !verbose)) return [];
+  const quotes = verbose || effect === 'advisory' ? check.quotes : [];
+  return [
+    `Check by ${check.by}: ${check.verdict}. ${check.reason}`.trim(),
+    ...quotes.flatMap(quote => [describeQuote(quote), ...quote.text.split('\n').map(line => `| ${line}`)]),
   ];
 }
 

@@ -1,5 +1,6 @@
 import type { Digest } from '../base/digest';
 import type { Priority, TriageState } from '../base/levels';
+import type { BlockerCheck, Quote } from '../model/blocker-check';
 import type { Annotation, FindingSource, Reasoning } from '../model/finding';
 import { isDismissal } from './dismissals';
 import type { Effect } from './effect';
@@ -40,6 +41,8 @@ export interface FindingReport extends Reasoning {
   readonly suppression: string | null;
   readonly help_url: string | null;
   readonly has_suggestion: boolean;
+  /** The answer to the second question about a blocker, while the code that it rests on stands. */
+  readonly check?: Pick<BlockerCheck, 'verdict' | 'reason' | 'by' | 'quotes'>;
   /** The precedents that it cites. Only the editor is sent these. */
   readonly precedents?: readonly {
     readonly id: string;
@@ -52,7 +55,7 @@ export interface FindingReport extends Reasoning {
 }
 
 export function reportFinding(tracked: Occurrence): FindingReport {
-  const { finding, region, triage, placement } = tracked;
+  const { finding, region, triage, placement, check } = tracked;
   const {
     id,
     fingerprint,
@@ -97,8 +100,21 @@ export function reportFinding(tracked: Occurrence): FindingReport {
     suppression: finding.suppression ?? null,
     help_url: finding.help_url ?? null,
     has_suggestion: finding.suggestion !== undefined,
+    ...(check && !check.isLapsed
+      ? { check: { verdict: check.verdict, reason: check.reason, by: check.by, quotes: check.quotes } }
+      : {}),
     ...{ violated_invariant, affected_path, evidence, checker_candidate, advice },
   };
+}
+
+/** Why a blocker is only advice, if a check has made it so. */
+export function refutationOf({ check, effect, effect_reason }: FindingReport): string | undefined {
+  return check && effect === 'advisory' ? `${effect_reason} ${check.reason}`.trim() : undefined;
+}
+
+/** "src/a.ts:3, before the change". */
+export function describeQuote({ file, line, side }: Quote): string {
+  return `${file}:${line}${side === 'old' ? ', before the change' : ''}`;
 }
 
 /** Only what blocks is an error, so that red always means the same thing. */
@@ -110,7 +126,7 @@ export function annotationOf(finding: FindingReport): Annotation {
     source: finding.source,
     ruleId: finding.rule_id ?? undefined,
     level: finding.blocking ? 'error' : isMinor ? 'info' : 'warning',
-    message: finding.message,
+    message: [finding.message, refutationOf(finding) ?? []].flat().join('\n'),
     file: finding.file ?? undefined,
     region: isPlaced ? { line, column, end_line, end_column } : undefined,
     fingerprint: finding.fingerprint,

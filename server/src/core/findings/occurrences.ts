@@ -6,6 +6,7 @@ import type { Finding, FindingSource } from '../model/finding';
 import type { History } from '../runs/history';
 import type { OtherLines } from '../runs/lineage';
 import type { EventOf, StartedRun } from '../runs/run';
+import type { StandingCheck } from './blocker-checks';
 import { type Effect, effectOf } from './effect';
 
 /** Where a finding is today. A placed finding with no region is about its whole file. */
@@ -23,6 +24,9 @@ export interface Occurrence extends Location {
   readonly report: EventOf<'report_recorded'> | undefined;
   readonly effect: Effect;
   readonly triage?: EventOf<'triaged'>;
+  readonly check?: StandingCheck | undefined;
+  /** Its reports that have not ended, where there are several. */
+  readonly copies?: readonly Occurrence[];
   /** It comes from a run of other bytes. */
   readonly isCarried: boolean;
   /** A dropped report was rewritten without it, although the bytes had not changed. */

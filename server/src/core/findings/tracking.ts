@@ -3,6 +3,7 @@ import { isSevere } from '../base/levels';
 import { isSameBranch, isSameReview } from '../runs/history';
 import type { EventOf } from '../runs/run';
 import { touchedPaths } from '../selection/change';
+import { checkedEffect } from './blocker-checks';
 import { isDismissal, latestTriages } from './dismissals';
 import { type Effect, effectOf } from './effect';
 import { failedTestEnding } from './failed-tests';
@@ -41,15 +42,17 @@ export function trackFindings(occurrences: readonly Occurrence[], facts: Carryin
     return [{ ...occurrence, effect, triage }];
   });
 
-  // The newest report of a finding speaks for it, unless an earlier one weighs more.
-  const weight = ({ effect }: Occurrence): number => weights.indexOf(effect.kind);
+  // The newest report of a finding speaks for it, unless an earlier one weighs more. A refuted blocker outweighs advice.
+  const weight = ({ effect, check }: Occurrence): number =>
+    weights.indexOf(effect.kind) + (check && effect.kind === 'advisory' ? 0.5 : 0);
   return [...groupBy(candidates, ({ finding }) => finding.fingerprint).values()]
     .map(copies => {
       const live = copies.filter(copy => !copy.isWithdrawn && copy.placement !== 'outdated');
       const rivals = live.some(copy => !copy.isCarried)
         ? copies.filter(copy => copy.effect.kind !== 'outdated')
         : copies;
-      return rivals.reduce((best, copy) => (weight(copy) >= weight(best) ? copy : best));
+      const best = rivals.reduce((best, copy) => (weight(copy) >= weight(best) ? copy : best));
+      return copies.length > 1 ? { ...best, copies } : best;
     })
     .sort(
       (left, right) =>
@@ -93,7 +96,7 @@ function relevanceTest({ history, now, lineage }: CarryingFacts): (occurrence: O
 }
 
 function effectToday(
-  { finding, run, isWithdrawn, isOnChangedLine }: Occurrence,
+  { finding, run, isWithdrawn, isOnChangedLine, check }: Occurrence,
   relevance: Relevance,
   triage: EventOf<'triaged'> | undefined,
 ): Effect {
@@ -106,6 +109,8 @@ function effectToday(
       : 'Its file is not part of the present change.';
     return { kind: 'elsewhere', reason };
   }
+  const checked = checkedEffect(effect, check, triage?.state === 'accepted');
+  if (checked.kind === 'advisory' && relevance === 'unchanged') return checked;
   if (isWithdrawn)
     return {
       kind: 'dismissed',
@@ -117,7 +122,7 @@ function effectToday(
       reason: `${triage.by} marked it ${triage.state.replace('_', ' ')}, so it needs an approval that lists it.`,
     };
   }
-  if (relevance === 'unchanged') return effect;
+  if (relevance === 'unchanged') return checked;
   return {
     kind: 'outdated',
     reason: `The flagged text has changed, and ${finding.source.name} has not reviewed it since.`,

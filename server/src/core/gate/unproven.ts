@@ -1,6 +1,7 @@
 import { groupBy } from '../base/collections';
 import { count, listed } from '../base/wording';
 import { unprovenLines } from '../evidence/line-coverage';
+import { type FindingReport, describePlace, refutationOf } from '../findings/finding-report';
 import type { HiddenPath } from '../model/change';
 import type { TestPattern } from '../model/criteria';
 import type { RecordedReport } from '../model/report';
@@ -14,6 +15,7 @@ export interface UnprovenFacts {
   /** The reports on these very bytes. */
   readonly reports: readonly { readonly report: RecordedReport; readonly names_other_commit?: true }[];
   readonly reviews: Reviews;
+  readonly findings: readonly FindingReport[];
   /** The patterns that have fresh passing evidence. */
   readonly provenPatterns: ReadonlySet<string>;
   readonly advice: TestAdvice;
@@ -35,6 +37,7 @@ export function unprovenScope(facts: UnprovenFacts): string[] {
   const uncovered = [...missing, ...unreviewable];
 
   const sentences = [
+    ...facts.findings.flatMap(describeRefuted),
     ...(facts.lineCoverage ? unprovenLines(facts.lineCoverage) : []),
     ...(reports.length > 0 || fired.length === 0
       ? []
@@ -60,6 +63,14 @@ export function unprovenScope(facts: UnprovenFacts): string[] {
     ...facts.declared,
   ];
   return [...new Set(sentences)];
+}
+
+/** That a blocker is no blocker is a model's word, and proves nothing. */
+function describeRefuted(finding: FindingReport): string[] {
+  const { id, priority, source } = finding;
+  const refutation = refutationOf(finding);
+  const place = describePlace({ ...finding, column: null });
+  return refutation === undefined ? [] : [`${priority} ${id} from ${source} at ${place}: ${refutation}`];
 }
 
 export const noAdvice: TestAdvice = { patterns: [], unproven_scope: [] };

@@ -4,6 +4,7 @@ import type { TestDesign } from '../../generated/test-design';
 import type { Digest } from '../base/digest';
 import type { RiskLevel, TriageState } from '../base/levels';
 import type { Receipt } from './approval';
+import type { BlockerCheck } from './blocker-check';
 import type { ChangedFile, Scope } from './change';
 import type { CaseResult } from './evidence';
 import type { Anchor, FindingSource } from './finding';
@@ -188,6 +189,8 @@ export interface StepFinished {
   readonly unproven_scope?: readonly string[];
   /** Files that did not fit in the reviewer's brief. */
   readonly unshown?: readonly string[];
+  /** A Sluice that does not know this key lets the blocker stand. */
+  readonly check?: BlockerCheck;
 }
 
 export interface EvidenceRecorded {

@@ -1,5 +1,5 @@
 import { count } from '../base/wording';
-import { type FindingReport, describePlace } from '../findings/finding-report';
+import { type FindingReport, describePlace, describeQuote } from '../findings/finding-report';
 import type { ApprovalSummary } from '../gate/approval-summary';
 import type { Purpose } from '../model/approval';
 import type { ChangedFile } from '../model/change';
@@ -66,9 +66,19 @@ function section(title: string, items: readonly HtmlContent[], none: string): Ht
 }
 
 function findingItem(finding: FindingReport): Html {
-  const { priority, message, source, effect_reason, triage, triage_reason } = finding;
+  const { priority, message, source, effect_reason, triage, triage_reason, check } = finding;
+  const quotes = check?.quotes.map(
+    quote =>
+      html`<div class="quiet"><code>${describeQuote(quote)}</code></div>
+        <pre>${quote.text}</pre>`,
+  );
   return html`<strong>${priority}</strong> ${message}
     <div class="quiet"><code>${describePlace(finding)}</code> · ${source} · ${effect_reason}</div>
+    ${
+      check !== undefined &&
+      html`<div>Check by ${check.by}: ${check.verdict}. ${check.reason}</div>
+        ${quotes ?? []}`
+    }
     ${triage_reason !== null && html`<div>Marked ${triage.replace('_', ' ')}: <q>${triage_reason}</q></div>`}`;
 }
 

@@ -20,7 +20,7 @@ export function formatBundle({ id, head, events, artifacts }: Bundle): string {
     format,
     version,
     run_id: id,
-    head: { ...head, appending: undefined },
+    head: { ...head, appending: undefined, imported: undefined },
     events,
     artifacts: Object.fromEntries(artifacts),
   };

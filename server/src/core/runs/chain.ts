@@ -32,6 +32,8 @@ export interface Head {
   readonly artifacts: readonly Digest[];
   /** Set before a writer adds lines, which tells an unfinished append from a head that was rolled back. */
   readonly appending?: boolean;
+  /** The first and last sequence of each run of events that an import brought. Only this store's own word counts. */
+  readonly imported?: readonly (readonly [first: number, last: number])[];
 }
 
 export interface Damage {
@@ -123,8 +125,10 @@ function isSealed(value: unknown): value is Sealed {
 
 function isHead(value: unknown): value is Head {
   if (!isObject(value) || value.version !== chainVersion || !isDigest(value.hash)) return false;
-  const { sequence, artifacts } = value;
+  const { sequence, artifacts, imported = [] } = value;
   return (
+    Array.isArray(imported) &&
+    imported.every(range => Array.isArray(range) && range.length === 2 && range.every(Number.isInteger)) &&
     Number.isInteger(sequence) &&
     Number(sequence) > 0 &&
     Array.isArray(artifacts) &&

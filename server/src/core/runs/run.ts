@@ -1,11 +1,13 @@
 import type { RunEvent, RunStarted } from '../model/event';
-import { type Damage, type Sealed, orderOf } from './chain';
+import { type Damage, type Head, type Sealed, orderOf } from './chain';
 
 interface Recorded {
   /** For people to read. No decision rests on it. */
   readonly time: string;
   /** Greater for an event that followed, in any run of the store. */
   readonly order: number;
+  /** It came in an exported file, and was not recorded here. */
+  readonly isImported?: true;
 }
 
 export type EventOf<T extends RunEvent['type']> = Extract<RunEvent, { type: T }> & Recorded;
@@ -19,12 +21,19 @@ export class Run {
   readonly events: readonly (RunEvent & Recorded)[];
   readonly damage: readonly string[];
 
-  constructor(id: string, sealed: readonly Sealed<RunEvent>[], damage: readonly Damage[]) {
+  constructor(
+    id: string,
+    sealed: readonly Sealed<RunEvent>[],
+    damage: readonly Damage[],
+    imported: Head['imported'] = [],
+  ) {
     this.id = id;
     let order = -Infinity;
     this.events = sealed.map(line => {
       order = Math.max(order, orderOf(line));
-      return { ...line.event, time: line.time, order };
+      const event = { ...line.event, time: line.time, order };
+      const isImported = imported.some(([first, last]) => first <= line.sequence && line.sequence <= last);
+      return isImported ? { ...event, isImported } : event;
     });
     // An event that this version cannot read might be the one that blocks.
     const unknown = this.events.find(({ type }) => !Object.hasOwn(knownEvents, type));

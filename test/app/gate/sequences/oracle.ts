@@ -35,6 +35,14 @@ export function objections(log, change, must) {
       : stands && breaksIt;
     if (!(isAdded || counts(blocker)) || (must && !isInView)) return false;
 
+    const checks = all('check').filter(check => check.source === source && check.text === text);
+    const isRefuted =
+      checks.some(({ verdict, quoted }) => verdict === 'refuted' && has(to, file, quoted)) &&
+      !checks.some(
+        check => check.verdict === 'confirmed' && counts(check) && check.to[file].path === to[file]?.path,
+      );
+    if (must && stands && isRefuted) return false;
+
     const isFix = fix => fix.text === text && !has(blocker.to, file, fix.cited) && has(to, file, fix.cited);
     const silenceCounts = review =>
       (isUnplaced ? must : !stands && !has(review.to, file, text) && isAsWide(review)) ||

@@ -4,6 +4,7 @@ import { briefOf, reportBrief } from '../../../../server/src/app/findings/brief'
 import { review } from '../../../../server/src/app/review/review';
 import { openTarget } from '../../../../server/src/app/workspace/review-target';
 import { Refusal } from '../../../../server/src/core/base/refusal';
+import { checkHeading } from '../../../../server/src/core/review/blocker-check/instructions';
 import { blockers, outcome } from '../../../support/approvals';
 import { sarifLog, sarifResult } from '../../../support/findings';
 import { temporaryFolder } from '../../../support/repository';
@@ -43,6 +44,18 @@ function recordReview(world, change, source, faults, details = {}) {
   );
 }
 
+/** It quotes the guard line, whatever that holds. A liar makes its quote up, and with no verdict it gives a review again. */
+function answerCheck(prompt, { to }, verdict, checks) {
+  const [, path, text] = /^In (.*?), [^]*^Claim: (.*)/m.exec(prompt);
+  const quoted = lineOf(to, nameOf(path), 'guard');
+  checks.push({ text, verdict, quoted });
+  const quotes = [
+    { path, side: 'new', line: slots.guard, code: verdict === 'lying' ? 'sanitise(input);' : quoted },
+  ];
+  const reply = verdict ? { verdict: verdict === 'confirmed' ? verdict : 'unreachable', quotes } : blockers();
+  return { kind: 'replied', text: JSON.stringify(reply), usage: {} };
+}
+
 /** Gives nothing if Sluice refuses for one of these causes. */
 async function unlessRefused(promise, ...codes) {
   try {
@@ -74,10 +87,12 @@ async function approve(world, change, { run_id: run }) {
 /** Each act is given the change of its scope, which is not empty. */
 const acts = {
   /** A model that sees only its prompt. What it was really shown is what goes into the log. */
-  async review(world, change, { source, manner, ending, number, isSmall }) {
+  async review(world, change, { source, manner, ending, number, isSmall, verdict }) {
     const [shown, faults, fixes] = [new Set(), new Map(), []];
     let [calls, broken] = [0];
+    const checks = [];
     const complete = prompt => {
+      if (prompt.startsWith(checkHeading)) return answerCheck(prompt, change, verdict, checks);
       const files = change.files.filter(file =>
         prompt.includes(` b/${(change.to[file] ?? change.from[file]).path}\n`),
       );
@@ -121,8 +136,11 @@ const acts = {
     world.record('run', change);
     if (shown.size > 0 || faults.size > 0)
       recordReview(world, change, source, [...faults.values()], { files: [...shown], fixes });
+    for (const check of checks) world.record('check', change, { source, ...check });
     if (broken) world.record(ending, change, { files: broken });
     world.findings = result.findings;
+    if (result.findings.some(({ check, effect }) => check && effect === 'advisory'))
+      world.tally.add('refuted');
     world.compare(result, world.expectation(change));
     return result;
   },

@@ -41,6 +41,12 @@ const episodes = {
   [`${history} ${away}|back|hop|unstash|stash|discard ${history} note gate`]: 2,
 };
 
+/** Every fourth sequence also has a reviewer that answers the check of its blocker. */
+const checkEpisodes = {
+  [`fault review:refuted -|note|${history} gate guard|guard|fix gate review:refuted|review:lying gate`]: 2,
+  [`fault review:confirmed|review:lying guard|${history} review:refuted gate`]: 1,
+};
+
 const manners = {
   cut: { ending: 'cut' },
   failure: { ending: 'failure' },
@@ -48,6 +54,7 @@ const manners = {
   main: { scope: 'main' },
   working: { scope: 'working' },
   fast: { number: 0 },
+  ...Object.fromEntries(['refuted', 'confirmed', 'lying'].map(verdict => [verdict, { verdict }])),
   ...Object.fromEntries(['careless', 'forgiving', 'suspicious'].map(manner => [manner, { manner }])),
 };
 
@@ -64,33 +71,35 @@ const details = fc.record({
   stray: fc.oneof({ arbitrary: fc.constant({}), weight: 7 }, { arbitrary: theme, weight: 1 }),
 });
 
-const episode = fc.tuple(weighted(episodes), theme).chain(([text, shared]) =>
-  fc
-    .tuple(...text.split(' ').map(choices => fc.tuple(fc.constantFrom(...choices.split('|')), details)))
-    .map(chosen =>
-      chosen.flatMap(([names, { stray, ...rest }]) =>
-        names
-          .split('+')
-          .filter(name => name !== '-')
-          .flatMap(name => {
-            const [act, manner] = name.split(':');
-            const step = {
-              act,
-              manner: 'honest',
-              isSmall: text.includes('lengthen'),
-              ...shared,
-              ...rest,
-              ...stray,
-              ...manners[manner],
-            };
-            const needsIndex =
-              step.scope === 'staged' && /^(review|import|lint|brief|gate)/.test(act) && step.number > 0;
-            return needsIndex ? [{ act: 'stage' }, step] : [step];
-          }),
+const episodeOf = choice =>
+  fc.tuple(weighted(choice), theme).chain(([text, shared]) =>
+    fc
+      .tuple(...text.split(' ').map(choices => fc.tuple(fc.constantFrom(...choices.split('|')), details)))
+      .map(chosen =>
+        chosen.flatMap(([names, { stray, ...rest }]) =>
+          names
+            .split('+')
+            .filter(name => name !== '-')
+            .flatMap(name => {
+              const [act, manner] = name.split(':');
+              const step = {
+                act,
+                manner: 'honest',
+                isSmall: text.includes('lengthen'),
+                ...shared,
+                ...rest,
+                ...stray,
+                ...manners[manner],
+              };
+              const needsIndex =
+                step.scope === 'staged' && /^(review|import|lint|brief|gate)/.test(act) && step.number > 0;
+              return needsIndex ? [{ act: 'stage' }, step] : [step];
+            }),
+        ),
       ),
-    ),
-);
+  );
 
+const episode = episodeOf(episodes);
 const sequence = fc.record({
   setup: fc.record({
     requiresReview: fc.boolean(),
@@ -106,4 +115,8 @@ const sequence = fc.record({
     .map(parts => parts.flat()),
 });
 
-export const sequenceOf = seed => fc.sample(sequence, { seed, numRuns: 1, unbiased: true })[0];
+export function sequenceOf(seed) {
+  const sample = arbitrary => fc.sample(arbitrary, { seed, numRuns: 1, unbiased: true })[0];
+  const { setup, steps } = sample(sequence);
+  return { setup, steps: seed % 4 === 0 ? [...sample(episodeOf(checkEpisodes)), ...steps] : steps };
+}

@@ -1,6 +1,8 @@
 import { byCodeUnit } from '../../../core/base/collections';
 import type { Priority, TriageState } from '../../../core/base/levels';
+import { checkedEffect, checksIn, standingCheck } from '../../../core/findings/blocker-checks';
 import { type Effect, effectOf } from '../../../core/findings/effect';
+import type { BlockerCheck } from '../../../core/model/blocker-check';
 import type { EvidenceLevel } from '../../../core/model/criteria';
 import type { CaseResult } from '../../../core/model/evidence';
 import type { Reasoning } from '../../../core/model/finding';
@@ -19,7 +21,7 @@ export interface RecordedFinding extends Reasoning {
   readonly message: string;
   readonly file: string | null;
   readonly line: number | null;
-  /** Before any triage. */
+  /** After the run's own check of it, and before any triage. */
   readonly effect: Effect['kind'];
   readonly triage: TriageState;
   readonly triage_reason: string | null;
@@ -53,10 +55,11 @@ export interface RunFigures {
 export function recordOf(run: Run, all: readonly Run[]): RunFigures {
   const reports = run.all('report_recorded').map(({ report }) => report);
   const related = run.started ? historyOf(all, run.started).related : [];
+  const checks = checksIn([run]);
   return {
     sources: [...new Set(reports.flatMap(({ sources }) => sources.map(({ name }) => name)))],
     findings: judgedFindings([run], [...related, run])
-      .map(recordedFinding)
+      .map(judged => recordedFinding(judged, checks.get(judged.finding.fingerprint)))
       .sort(
         (left, right) =>
           byCodeUnit(left.priority, right.priority) ||
@@ -82,7 +85,10 @@ export function recordOf(run: Run, all: readonly Run[]): RunFigures {
   };
 }
 
-function recordedFinding({ finding, triage }: JudgedFinding): RecordedFinding {
+function recordedFinding(
+  { finding, triage }: JudgedFinding,
+  checks: readonly BlockerCheck[] = [],
+): RecordedFinding {
   const { id, priority, message, violated_invariant, affected_path, evidence, advice } = finding;
   return {
     id,
@@ -92,7 +98,11 @@ function recordedFinding({ finding, triage }: JudgedFinding): RecordedFinding {
     message,
     file: finding.file ?? null,
     line: finding.anchor?.line ?? null,
-    effect: effectOf(finding).kind,
+    effect: checkedEffect(
+      effectOf(finding),
+      standingCheck(finding, checks, () => true),
+      false,
+    ).kind,
     triage: triage?.state ?? 'open',
     triage_reason: triage?.reason ?? null,
     triaged_by: triage?.by ?? null,

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../core/base/collections';
 import { paragraphs } from '../../../core/base/markdown';
 import { count } from '../../../core/base/wording';
-import { type FindingReport, describePlace } from '../../../core/findings/finding-report';
+import { type FindingReport, describePlace, refutationOf } from '../../../core/findings/finding-report';
 import type { Decision } from '../../../core/gate/reasons';
 import type { CommitStatus } from '../../../core/model/tracker';
 import { type Material, describeBytes } from './material';
@@ -45,7 +45,7 @@ function headline(finding: FindingReport, writer: Writer): string {
 /** The message, then the reasoning. */
 function statements(finding: FindingReport, { machine }: Material, writer: Writer): string[] {
   const labelled = {
-    '': finding.message,
+    '': [finding.message, refutationOf(finding) ?? []].flat().join(' '),
     'Invariant: ': finding.violated_invariant,
     'Affects: ': finding.affected_path,
     'Evidence: ': finding.evidence,
