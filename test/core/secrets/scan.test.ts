@@ -12,7 +12,7 @@ async function expectSecret(path, around, value, ruleId) {
   expect(found.map(secret => [secret.ruleId, text.slice(secret.span.start, secret.span.end)])).toEqual([
     [ruleId, value],
   ]);
-  expect(found[0].message).not.toContain(value);
+  expect(found[0].what).not.toContain(value);
 }
 
 describe('finds', () => {
@@ -100,6 +100,9 @@ test.each([
   '://a:',
   'Bearer ',
   'xoxb-',
+  'host=a;pwd=b1',
+  'a:b@',
+  '\\',
   privateKey().split('\n')[0],
 ])('gets through a line of a million characters made of %j', async piece => {
   const text = `password${piece.repeat(1e6 / piece.length)} ${githubToken}`;

@@ -1,27 +1,31 @@
 import { digestOf } from '../../core/base/digest';
-import { Lines } from '../../core/base/lines';
+import { listed } from '../../core/base/wording';
 import { type Hunk, changedLines, isChanged } from '../../core/findings/changed-lines';
 import { resolvePaths } from '../../core/findings/paths';
 import { recordReport } from '../../core/findings/record';
 import type { HiddenPath } from '../../core/model/change';
 import type { Report, ReportedFinding } from '../../core/model/report';
-import { scanSecrets } from '../../core/secrets/scan';
+import { type AddedSecret, addedSecrets } from '../../core/secrets/excuses';
+import { type Sighting, sightingsIn } from '../../core/secrets/sightings';
 import { changedTexts, searchableSides } from '../runs/changed-texts';
 import type { ReviewTarget } from '../workspace/review-target';
 import type { PreparedReport } from './prepare-report';
+import { SecretAllowances } from './secret-allowances';
 
 export interface SecretScan extends PreparedReport {
   readonly unscanned: readonly HiddenPath[];
+  /** What the scan took on trust or could not settle, as sentences. */
+  readonly unproven: readonly string[];
 }
 
 const source = { name: 'sluice-secrets', kind: 'tool' } as const;
 
 /** The embedded scan of added lines. It reads the change's own bytes, so a staged secret is found in the index. */
 export function scanChange(target: ReviewTarget): Promise<SecretScan> {
-  const { workspace, start } = target;
+  const { workspace, change, start } = target;
   return workspace.cache.get(
     'secrets',
-    `${start.change_digest} ${start.config_identity.criteria_digest}`,
+    `${start.change_digest} ${start.config_identity.criteria_digest} ${change.base.criteriaCommit ?? ''}`,
     () => scan(target),
   );
 }
@@ -32,30 +36,35 @@ async function scan(target: ReviewTarget): Promise<SecretScan> {
   const texts = new Map<string, string>();
   const changes = new Map<string, readonly Hunk[]>();
   const unscanned: HiddenPath[] = [];
+  const excused: string[] = [];
+  let allowances: SecretAllowances | undefined;
 
   for await (const changed of changedTexts(
     target,
     change.files.filter(({ status }) => status !== 'deleted'),
   )) {
-    const { path } = changed.file;
+    const { path, old_path: oldPath = path } = changed.file;
     const sides = searchableSides(changed);
     if (changed.kind === 'opaque')
       unscanned.push({
         path,
         reason: sides ? 'It is not UTF-8, so only the ASCII in it was read.' : changed.reason,
       });
-    const secrets = sides ? await scanSecrets(path, sides.after) : [];
-    if (!sides || secrets.length === 0) continue;
+    const after = sides ? await sightingsIn(path, sides.after) : [];
+    if (!sides || after.length === 0) continue;
 
-    const [hunks, lines] = [changedLines(sides.before, sides.after), new Lines(sides.after)];
-    texts.set(path, sides.after);
-    changes.set(path, hunks);
-    for (const { ruleId, message, span } of secrets) {
-      const { line, column, end_line: endLine, end_column: endColumn } = lines.regionOf(span);
-      const range = { unit: 'utf-16', line, column, endLine, endColumn } as const;
-      if (isChanged(hunks, line, endLine))
-        findings.push({ source, ruleId, priority: 'P1', message, path: { text: path, isUri: false }, range });
+    const hunks = changedLines(sides.before, sides.after);
+    const isOnChangedLine = ({ region }: Sighting): boolean => isChanged(hunks, region.line, region.end_line);
+    if (path === oldPath && !after.some(isOnChangedLine)) continue;
+    const file = { path, oldPath, after, isOnChangedLine, before: await sightingsIn(oldPath, sides.before) };
+    allowances ??= await SecretAllowances.of(target);
+    for (const added of addedSecrets(file, ...(await allowances.forFile(file)))) {
+      findings.push(findingOf(path, added));
+      if (added.excuse?.by === 'base') excused.push(`${path}:${added.secret.region.line}`);
     }
+    texts.set(path, sides.after);
+    // What a rename exposes is on no changed line, and is still the change's doing.
+    changes.set(path, [{ start: 1, end: Infinity }]);
   }
 
   const report: Report = { format: 'embedded', sources: [source], findings };
@@ -75,5 +84,25 @@ async function scan(target: ReviewTarget): Promise<SecretScan> {
     origin,
     report: recording.report,
   } as const;
-  return { event, outlines: recording.outlines, unscanned };
+  const unproven = [
+    ...(excused.length > 0 ? [`The base excuses what looks like a secret at ${listed(excused)}.`] : []),
+    ...(allowances?.isExhausted
+      ? ["The base's gitleaks allowlists were too costly to try on every secret. Simplify their patterns."]
+      : []),
+  ];
+  return { event, outlines: recording.outlines, unscanned, unproven };
+}
+
+function findingOf(path: string, { secret: { ruleId, what, region }, excuse }: AddedSecret): ReportedFinding {
+  const { line, column, end_line: endLine, end_column: endColumn } = region;
+  const remedy = 'Remove it, read it from the environment instead, and replace it if it was ever shared.';
+  return {
+    source,
+    ruleId,
+    priority: excuse?.by === 'base' ? 'P3' : 'P1',
+    message: `This looks like ${what}. ${excuse?.reason ?? remedy}`,
+    suppression: excuse?.reason,
+    path: { text: path, isUri: false },
+    range: { unit: 'utf-16', line, column, endLine, endColumn },
+  };
 }

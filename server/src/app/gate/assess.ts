@@ -103,7 +103,7 @@ export async function assess(
         lineCoverage,
         unscanned: scan.unscanned,
         hidden: change.hidden,
-        declared: [...boundary.unproven, ...(progress.evals?.unproven ?? [])],
+        declared: [...scan.unproven, ...boundary.unproven, ...(progress.evals?.unproven ?? [])],
       });
   return { target, history, facts, verdict: judge(facts), unproven, advice, lineCoverage, progress };
 }

@@ -35,6 +35,8 @@ export const limits = {
   lookupLength: 100_000_000,
   lookupFileBytes: 1024 * 1024,
   lookupParsedFiles: 30,
+  /** Allowlists and their patterns, in one gitleaks config. */
+  allowlistPatterns: 2000,
   /** The size of one compiled line pattern. */
   patternSize: 2500,
   /** For one rule: the size of its patterns, times the characters of the changed lines that they are tried on. */

@@ -75,6 +75,11 @@ export const problemCodes = {
   'signer-other-namespace': warning('A key is limited to uses other than approval.'),
   'signers-empty': warning('Nobody is listed, so nobody can sign an approval.'),
 
+  // Problems in gitleaks' files.
+  'toml-syntax': error('The file is not valid TOML.'),
+  'allowlist-skipped': warning('An allowlist or a fingerprint is malformed, so it excuses nothing.'),
+  'allowlist-not-followed': info('Sluice does not follow `extend.path` to another config.'),
+
   // Problems in case contracts.
   'raw-secret-detected': error('A case holds a credential or an e-mail address.'),
   'conflicting-exit-code-assertion': error('A command expects two different exit codes.'),

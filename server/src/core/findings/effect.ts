@@ -14,7 +14,7 @@ export function effectOf(finding: Finding): Effect {
   // A change can add its own suppression comment, so a suppression counts as a dismissal, not as a fix.
   return {
     kind: 'needs_approval',
-    reason: `It would block, but ${finding.source.name} suppresses it, so a person decides.`,
+    reason: `It would block, but it is suppressed, so a person decides.`,
   };
 }
 

@@ -7,6 +7,8 @@ import { copilotFormat } from './copilot/instructions';
 import type { CriteriaFormat } from './criteria-format';
 import { cursorFormat } from './cursor/rule';
 import { constitutionFormat, hostFormats } from './hosts/hosts';
+import { gitleaksConfigFormat } from './gitleaks/config';
+import { gitleaksIgnoreFormat } from './gitleaks/ignore-file';
 import { evalCaseFormat } from './kit/eval-case';
 import { precedentsFormat } from './kit/precedents';
 import { readPerspectivePack } from './packs/perspective-pack';
@@ -52,6 +54,8 @@ export const formats: readonly CriteriaFormat[] = [
   { kind: 'prompt', locations: ['prompts/reviewer_prompt.txt'], read: readProse },
   evalCaseFormat,
   caseFormat,
+  gitleaksConfigFormat,
+  gitleaksIgnoreFormat,
   { kind: 'signers', locations: [signersPath], read: readSigners },
   ...hostFormats,
 ];

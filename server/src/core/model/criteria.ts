@@ -3,6 +3,7 @@ import type { TestPatternEntry } from '../../generated/test-pattern-pack';
 import type { Digest } from '../base/digest';
 import type { Links } from '../base/links';
 import type { Place, Span } from '../base/span';
+import type { IgnoredSecret, SecretAllowlist } from './allowlist';
 import type { CaseContract } from './case';
 import type { FileDiff } from './change';
 import type { FileProblem, Problem } from './problem';
@@ -104,6 +105,8 @@ export interface ParsedFile {
   readonly cases?: readonly CaseContract[];
   readonly precedents?: readonly Precedent[];
   readonly evalCase?: EvalCase;
+  readonly allowlists?: readonly SecretAllowlist[];
+  readonly ignoredSecrets?: readonly IgnoredSecret[];
   readonly config?: Config;
   readonly profile?: SkillProfile;
 }

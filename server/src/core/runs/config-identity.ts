@@ -11,6 +11,8 @@ const appliesToEveryChange: readonly FileKind[] = [
   'precedents',
   'prompt',
   'signers',
+  'gitleaks_config',
+  'gitleaks_ignore',
 ];
 
 /** The digest covers what applies to this change and no more, so another team's skill does not alter it. */

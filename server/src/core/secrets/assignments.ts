@@ -1,5 +1,5 @@
 import { type Secret, secret } from './secret';
-import { isPlaceholder, looksChosen, readsAsName } from './values';
+import { isPlaceholder, isSourceFile, looksChosen, readsAsName } from './values';
 
 const credentialName =
   /(?<password>pass(?:word|wd|phrase)|[_.-](?:pass|pwd))|secret|token|credentials?|(?:api|access|secret|private|auth|signing|encryption|master|account)[_.-]?key(?:_base)?/;
@@ -10,11 +10,7 @@ const value =
   /\\?(?<quote>["'`])(?<quoted>[^\s"'`\\]{8,2000})(?=\\?\k<quote>)|(?<bare>[^\s"'`\\,;&()[\]{}<>=]{8,2000}={0,2})(?=$|[\s"'`,;&)}]|\\[nr"])/;
 const assignment = new RegExp(`(?:${credentialName.source})${operator.source}(?=${value.source})`, 'gid');
 const authorization = /\b(?:Bearer|Authorization["']?[:=] ?["']?Basic) ([\w.~+/-]{20,2000}={0,2})/dg;
-const urlPassword =
-  /:\/\/(?<user>[^\s:/@"'`]{0,100}):(?<password>[^\s/@"'`\\]{6,200})@(?<host>[\w.-]{1,100})/dg;
 
-const sourceFile =
-  /\.(?:[cm]?[jt]sx?|py|pyi|rb|go|rs|java|kts?|scala|swift|dart|php|cs|[ch](?:pp)?|cc|lua|exs?|vue|svelte|tf|map)$/i;
 const realEnvFile = /(?:^|\/)\.env(?:\.(?:local|prod|production|staging))?$/;
 /** Names that end like a credential's and are not one. A badge's token is meant to be published. */
 const harmlessName =
@@ -29,11 +25,7 @@ function isAssignedSecret(path: string, name: string, groups: Partial<Record<str
   if (!looksChosen(text)) return false;
 
   // In a program a bare value is an expression, unless it is part of a command or a URL in a string.
-  if (
-    bare &&
-    sourceFile.test(path) &&
-    !(operator === '=' && /(?:\b[A-Z_]{6,}|(?:--|[?&])[\w-]+)$/.test(name))
-  )
+  if (bare && isSourceFile(path) && !(operator === '=' && /(?:\b[A-Z_]{6,}|(?:--|[?&])[\w-]+)$/.test(name)))
     return false;
   if (bare && /^[a-z_$][\w$]{0,30}(?:[?!]?\.[a-z_$][\w$]{0,30})+!?$/i.test(bare)) return false;
   if (!readsAsName(text)) return true;
@@ -67,25 +59,7 @@ function* authorizationSecrets(text: string): Generator<Secret> {
       );
 }
 
-function* urlSecrets(text: string): Generator<Secret> {
-  for (const { groups = {}, indices } of text.matchAll(urlPassword)) {
-    const { user, password = '', host = '' } = groups;
-    if (password === user || isPlaceholder(password)) continue;
-    // A plain word is a stand-in unless the host could be a real one.
-    const isRealHost =
-      host.includes('.') &&
-      !/(?:^|\.)(?:example|test|localhost|local|invalid|host)(?:\.|$)|^127\./.test(host);
-    if (looksChosen(password) || (isRealHost && !/pass|secret|token|key|auth/i.test(password)))
-      yield secret(
-        'url-password',
-        'a password in a URL',
-        indices?.groups?.password?.[0] ?? 0,
-        password.length,
-      );
-  }
-}
-
 /** Credentials that have no shape of their own, and are known by where they stand. */
 export function findCredentials(path: string, text: string): Secret[] {
-  return [...assignedSecrets(path, text), ...authorizationSecrets(text), ...urlSecrets(text)];
+  return [...assignedSecrets(path, text), ...authorizationSecrets(text)];
 }

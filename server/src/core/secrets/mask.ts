@@ -1,5 +1,6 @@
 import { remember } from '../base/collections';
 import { type TextEdit, applyEdits } from '../base/span';
+import { unescaped } from './escapes';
 import { scanSecrets } from './scan';
 import type { Secret } from './secret';
 
@@ -9,11 +10,20 @@ const mask = '[REDACTED]';
 /** No secret is shorter, so values are looked up by this many of their first characters. */
 const prefixLength = 6;
 
+/** What a value that was found in JSON is once that is parsed, and parsed again. */
+function unescapedSpellings(value: string): string[] {
+  const { text } = unescaped(value);
+  return text === value || text.length < prefixLength ? [] : [text, ...unescapedSpellings(text)];
+}
+
 /** A private key is known line by line, since a report may quote any part of it. */
 function valuesOf(text: string, secrets: readonly Secret[]): string[] {
   return secrets.flatMap(({ ruleId, span }) => {
     const value = text.slice(span.start, span.end);
-    return ruleId === 'private-key' ? (value.match(/[A-Za-z\d/][A-Za-z\d+/=]{11,}/g) ?? []) : [value];
+    const spellings = [value, ...unescapedSpellings(value)];
+    return ruleId === 'private-key'
+      ? spellings.flatMap(key => key.match(/[A-Za-z\d/][A-Za-z\d+/=]{11,}/g) ?? [])
+      : spellings;
   });
 }
 
@@ -55,13 +65,6 @@ export async function maskSecrets(text: string): Promise<string> {
   return maskerOf(valuesOf(text, secrets))(applyEdits(text, edits));
 }
 
-function withoutJsonEscapes(text: string): string {
-  const decoded = new Map<string, string>();
-  return text.replace(/\\(?:u[\dA-Fa-f]{4}|["\\/bfnrt])/g, escape =>
-    remember(decoded, escape, () => JSON.parse(`"${escape}"`) as string),
-  );
-}
-
 /**
  * Scans a whole text once, which may be JSON, and gives a cheap way to mask the strings that come from it.
  * The secrets in `files`, which are texts by path, are masked too.
@@ -70,9 +73,10 @@ export async function maskerFor(
   wholeText: string,
   files: ReadonlyMap<string, string> = new Map(),
 ): Promise<Masker> {
-  const parsed = [...new Set([wholeText, withoutJsonEscapes(wholeText)])].map(text => ['', text] as const);
   const values = await Promise.all(
-    [...parsed, ...files].map(async ([path, text]) => valuesOf(text, await scanSecrets(path, text))),
+    [['', wholeText] as const, ...files].map(async ([path, text]) =>
+      valuesOf(text, await scanSecrets(path, text)),
+    ),
   );
   return maskerOf(values.flat());
 }

@@ -2,7 +2,7 @@
 
 /** `${VAR}`, `$VAR`, `$(command)`, `{{ template }}`, `%VAR%`, `%s`, `<name>`, a YAML alias or tag, and so on. */
 const reference =
-  /\$[{(]|^\$[a-z_]|\$[A-Z_]{3}|[{<][^{<]*[}>]|\{\{|<%|%\w+%|%\(|%[sdv]\b|^[*&!@:][\w.-]+$|^__\w+__$|^\[.*\]$|^ENC[[(]/i;
+  /\$[{(]|^\$[a-z_]|\$[A-Z_]{3}|[{<][^{<]*[}>]|\{\{|<%|%[a-z_]\w{2,}%|%\(|%[sdv]\b|^[*&!@:][\w.-]+$|^__\w+__$|^\[.*\]$|^ENC[[(]/i;
 const elision = /\.\.\.|…|\*\*\*|x{4}|(.)\1{5}|1234567|abcdefg/i;
 const standInWords = new Set(
   `your my example sample dummy fake mock stub placeholder redacted masked todo test testing demo replace insert
@@ -14,6 +14,11 @@ const location =
   /^(?:[a-z][\w+.-]*:\/\/|arn:|urn:|vault:|\.{0,2}\/[\w.-]+\/|~\/|[a-z]:\\)|\.(?:json|pem|key|txt|ya?ml|[jt]s|p12|env)$/i;
 const version = /^[v^~]?\d+\.\d+\.\d/;
 const passwordHash = /^\$(?:\d[a-z]?|argon2\w*|scrypt|pbkdf2[\w-]*)\$/;
+const sourceFile =
+  /\.(?:[cm]?[jt]sx?|py|pyi|rb|go|rs|java|kts?|scala|swift|dart|php|cs|[ch](?:pp)?|cc|lua|exs?|vue|svelte|tf|map)$/i;
+
+/** In a program, a value without quotes is an expression. */
+export const isSourceFile = (path: string): boolean => sourceFile.test(path);
 
 function wordsOf(value: string): string[] {
   return value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
