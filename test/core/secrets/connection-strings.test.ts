@@ -16,7 +16,7 @@ test.each([
   ['Db.cs', 'var db = "Password=§;Host=db";'],
   ['Db.cs', 'var db = "Server=db; User Id=app; Password = §; Encrypt=True";'],
   ['Db.cs', '  "Password=§;" +'],
-  ['Db.cs', '    Server=db;Database=shop;Uid=app;Pwd=§;', randomText(12)],
+  ['Db.cs', '    Server=db;Database=shop;Uid=app;Pwd=§;'],
   ['Db.cs', 'var db = @"Server=db;Password=""§"";";', odd.join(';')],
   ['Db.cs', 'var db = "Server=db;Password=\\"§\\";";', odd.join(';')],
   ['Db.cs', 'var db = "Server=db;Password=\'§\'";', odd.join(' ')],

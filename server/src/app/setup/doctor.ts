@@ -13,12 +13,12 @@ import {
   ok,
   warning,
 } from '../../core/setup/health';
-import { hasBlock, hasStrayMarker, launcherSettings } from '../../core/setup/hook-script';
+import { launcherSettings } from '../../core/setup/hook-script';
 import { check } from '../criteria/check';
 import { auditRuns } from '../runs/keep-runs';
 import type { Host } from '../workspace/host';
 import { type Clone, type ReadonlyWorkspace, Workspace } from '../workspace/workspace';
-import { findPreCommit } from './hook';
+import { damagedPlace, findPreCommit, holdsBlock } from './hook-places';
 import { diagnoseKey, diagnoseKeygen, diagnoseSigners } from './signing-health';
 
 type Examination = (workspace: Workspace) => Promise<Diagnosis>;
@@ -104,16 +104,29 @@ async function diagnoseCriteria({ host, root }: Workspace): Promise<Diagnosis> {
 }
 
 async function diagnoseHook(clone: Clone): Promise<Diagnosis> {
-  const { hooks, file, content, dormant } = await findPreCommit(clone);
+  const found = await findPreCommit(clone);
+  const { hooks, manager, hook, legacy, old, home, listedIn, dormant } = found;
+  const file = listedIn ?? home.file;
   const install = 'Run "sluice hook install".';
-  if (content && hasStrayMarker(content.bytes))
+  const damaged = damagedPlace(found);
+  if (damaged)
     return warning(
-      `The "sluice" markers in ${file} are not one pair.`,
+      `The "sluice" markers in ${damaged.file} are not one pair.`,
       `Delete Sluice's lines from it. ${install}`,
     );
-  if (!content || !hasBlock(content.bytes))
-    return notSetUp("Sluice's block is not in the pre-commit hook.", install);
+  if (home !== hook && holdsBlock(hook))
+    return warning(`The gate is in ${hook.file}, which ${manager ?? ''} will rewrite without it.`, install);
+  if (listedIn === undefined && !holdsBlock(home)) {
+    const left = [legacy, old].find(holdsBlock);
+    return left
+      ? warning(`The gate was moved to ${left.file}, where nothing runs it.`, install)
+      : notSetUp("Sluice's block is not in the pre-commit hook.", install);
+  }
   if (dormant !== undefined) return warning(`Git does not run ${file}.`, dormant);
+  if (listedIn !== undefined)
+    return holdsBlock(home)
+      ? warning(`The gate runs twice, from ${listedIn} and from Sluice's block in ${home.file}.`, install)
+      : ok(`The gate runs from ${file}.`);
 
   const { runner, script } = launcherSettings;
   const launcher = await Promise.all([runner, script].map(key => clone.repository.setting(key)));

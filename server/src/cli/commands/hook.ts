@@ -26,9 +26,9 @@ export function addHook(program: Command, session: Session): void {
     .addOption(formatOption())
     .action(async () => {
       const { uninstallHook } = await import('../../app/setup/hook');
-      session.present(await uninstallHook(await session.workspace()), ({ file, changed }) => [
-        plain(changed ? `Removed the gate from ${file}` : `The gate was not in ${file}`),
-      ]);
+      session.present(await uninstallHook(await session.workspace()), ({ file, changed, notes }) =>
+        [changed ? `Removed the gate from ${file}` : `The gate was not in ${file}`, ...notes].map(plain),
+      );
     });
 
   hook
