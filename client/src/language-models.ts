@@ -13,36 +13,35 @@ export async function findModel(name: string): Promise<vscode.LanguageModelChat 
 
 /** Answers the server's question with one of the editor's own models. */
 export async function complete(
-  { model: name, prompt }: CompleteParams,
+  { model: name, prompt, maxLength }: CompleteParams,
   token: vscode.CancellationToken,
 ): Promise<ModelReply> {
+  const request = new vscode.CancellationTokenSource();
+  const link = token.onCancellationRequested(() => request.cancel());
   try {
     const model = await findModel(name);
     if (!model) throw vscode.LanguageModelError.NotFound();
-    const text = await ask(model, prompt, { temperature: 0 }, token).catch((error: unknown) => {
-      if (!/temperature/i.test(String(error))) throw error;
-      return ask(model, prompt, {}, token);
-    });
+    const justification = t(
+      'Sluice sends your change and its review rules, with secrets masked, for review.',
+    );
+    const messages = [vscode.LanguageModelChatMessage.User(prompt)];
+    // No temperature is set, since VS Code does not say which of its models reason.
+    const response = await model.sendRequest(messages, { justification }, request.token);
+    let text = '';
+    for await (const fragment of response.text) {
+      text += fragment;
+      if (text.length > maxLength) break;
+    }
     // A provider may end a cancelled stream as though it were complete.
     if (token.isCancellationRequested) throw new vscode.CancellationError();
     return { kind: 'replied', text, usage: {} };
   } catch (error) {
     return { kind: 'failed', ...failureOf(name, error) };
+  } finally {
+    // This stops a model that is still writing.
+    request.cancel();
+    link.dispose();
   }
-}
-
-async function ask(
-  model: vscode.LanguageModelChat,
-  prompt: string,
-  modelOptions: { readonly temperature?: number },
-  token: vscode.CancellationToken,
-): Promise<string> {
-  const justification = t('Sluice sends your change and its review rules, with secrets masked, for review.');
-  const messages = [vscode.LanguageModelChatMessage.User(prompt)];
-  const response = await model.sendRequest(messages, { justification, modelOptions }, token);
-  let text = '';
-  for await (const fragment of response.text) text += fragment;
-  return text;
 }
 
 type Failed = Extract<ModelReply, { kind: 'failed' }>;

@@ -38,7 +38,7 @@ export async function reviewerChoice(secrets: vscode.SecretStorage): Promise<Rev
       return { kind, command, maxInputTokens };
     case 'http': {
       const key = await secrets.get(secretName(settings));
-      return { kind, model, baseUrl: baseUrl || undefined, key, maxInputTokens };
+      return { kind, model, baseUrl: baseUrl || undefined, key, maxInputTokens, proxy: editorProxy() };
     }
     case 'editor': {
       // A model that has gone fails at its own step, so that the other steps still run.
@@ -49,4 +49,11 @@ export async function reviewerChoice(secrets: vscode.SecretStorage): Promise<Rev
     default:
       return { kind: 'none' };
   }
+}
+
+/** The server is a process of its own, so VS Code's proxy does not reach it by itself. No workspace file can set these. */
+function editorProxy(): Extract<ReviewerChoice, { kind: 'http' }>['proxy'] {
+  const http = vscode.workspace.getConfiguration('http');
+  if (http.get('proxySupport') === 'off') return undefined;
+  return { url: http.get('proxy'), bypass: http.get('noProxy') };
 }

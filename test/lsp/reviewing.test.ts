@@ -6,6 +6,7 @@ import { checkProgress, reviewProgress } from '../../server/src/protocol';
 import { review } from '../support/findings';
 import { eventually, startServer, uriOf } from '../support/language-server';
 import { modelServer, reviewerReply } from '../support/model-server';
+import { proxyServer } from '../support/proxy-server';
 import { TestFolder, repository } from '../support/repository';
 
 const skill = `---
@@ -105,6 +106,32 @@ describe('a review', () => {
     await expect(ask('review', { reviewer: keyless })).rejects.toThrow(
       'needs a key. Run "Sluice: Choose Reviewer…"',
     );
+  });
+
+  test("goes through the editor's proxy, and around it for the hosts that the editor lists", async () => {
+    const [model, proxy] = [await modelServer('openai-compatible', reviewerReply()), await proxyServer()];
+    const { ask } = await session();
+    const reviewer = { kind: 'http', model: 'openai-compatible/m', baseUrl: model.settings.baseUrl };
+    await ask('review', { reviewer: { ...reviewer, proxy: { url: proxy.url } } });
+    await ask('review', {
+      reviewer: {
+        ...reviewer,
+        model: 'openai-compatible/n',
+        proxy: { url: proxy.url, bypass: ['127.0.0.1'] },
+      },
+    });
+    expect([proxy.requests.length, model.requests.length]).toEqual([1, 2]);
+  });
+
+  test("does not read too long a reply from the editor's model", async () => {
+    const { server, ask } = await session();
+    server.connection.onRequest('sluice/complete', ({ maxLength }) => ({
+      kind: 'replied',
+      text: 'RESULT: PASS\n'.padEnd(maxLength + 1),
+      usage: {},
+    }));
+    const step = stepOf(await ask('review', { reviewer: editor }), 'reviewer');
+    expect(step).toMatchObject({ status: 'unchecked', detail: expect.stringContaining('4 MB') });
   });
 
   test('waits for a plan, which the editor can approve', async () => {

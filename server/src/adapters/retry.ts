@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 
 export interface RequestOptions {
-  /** For each request. */
+  /** For each request to a tracker, and for each silence of a model. */
   readonly timeoutMs?: number;
   readonly wait?: (ms: number, signal: AbortSignal) => Promise<void>;
 }

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { CancellationToken, Connection } from 'vscode-languageserver/node';
 import type { ModelReply, Reviewer } from '../app/ports/reviewer';
 import type { Workspace } from '../app/workspace/workspace';
+import { limits } from '../core/base/limits';
 import { reviewerSettings } from '../core/review/reviewer-settings';
 import { type ReviewerChoice, completeRequest } from './messages/reviewing';
 
@@ -24,17 +25,21 @@ export async function chosenReviewer(
         signal.throwIfAborted();
         // The client may never answer once it has cancelled, as when its consent dialog is open.
         const abandoned = once(signal, 'abort').then(() => Promise.reject(signal.reason as Error));
-        const answer = connection.sendRequest(completeRequest, { model, prompt }, token).catch(unavailable);
+        const params = { model, prompt, maxLength: limits.replyBytes };
+        const answer = connection.sendRequest(completeRequest, params, token).then(bounded, unavailable);
         return Promise.race([answer, abandoned]);
       },
     };
   }
+  const { url, bypass = [] } = (choice.kind === 'http' ? choice.proxy : undefined) ?? {};
   const settings = reviewerSettings(
     choice.kind === 'http'
       ? { model: choice.model, baseUrl: choice.baseUrl }
       : { reviewerCommand: choice.command },
     {
       ...host.env,
+      ...(url && { http_proxy: url, https_proxy: url }),
+      ...(bypass.length > 0 && { no_proxy: bypass.join() }),
       // The command line's variables belong to the command line's reviewer, which may be another.
       SLUICE_BASE_URL: undefined,
       SLUICE_API_KEY: choice.kind === 'http' ? choice.key : undefined,
@@ -43,6 +48,12 @@ export async function chosenReviewer(
     'Run "Sluice: Choose Reviewer…" to give the address and the key.',
   );
   return settings && host.reviewer(settings, root);
+}
+
+function bounded(reply: ModelReply): ModelReply {
+  if (reply.kind === 'failed' || reply.text.length <= limits.replyBytes) return reply;
+  const message = `The editor's model sent more than the ${limits.replyBytes / 2 ** 20} MB that a reply may hold. Review again, or choose another reviewer.`;
+  return { kind: 'failed', failure: 'truncated', message };
 }
 
 function unavailable(error: unknown): ModelReply {

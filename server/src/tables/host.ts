@@ -9,6 +9,6 @@ export function nodeHost(packsDirectory: string, env: NodeJS.ProcessEnv): Host {
     trackers: async () => (await import('../extras/trackers/index')).trackers,
     publishing: async () => (await import('../extras/publishing/index')).publishing,
     tracker: async (settings, signal) =>
-      (await import('../extras/trackers/adapters/open-tracker')).openTracker(settings, { signal }),
+      (await import('../extras/trackers/adapters/open-tracker')).openTracker(settings, { signal, env }),
   };
 }

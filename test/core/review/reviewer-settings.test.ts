@@ -34,7 +34,30 @@ test("a provider's own key goes only to its own address", () => {
   expect(() => reviewerSettings({ model: 'anthropic/x', baseUrl }, env)).toThrow('Set SLUICE_API_KEY.');
 });
 
+test("takes Azure's address as its portal shows it", () => {
+  const deployment = 'https://acme.openai.azure.com/openai/deployments/large';
+  const flags = { model: 'openai/large', baseUrl: `${deployment}/chat/completions?api-version=2024-10-21` };
+  expect(reviewerSettings(flags, { SLUICE_API_KEY: 'k' })).toMatchObject({
+    baseUrl: deployment,
+    apiVersion: '2024-10-21',
+  });
+});
+
 test.each([
+  ['https://models.test', { HTTPS_PROXY: 'proxy.test:3128' }, 'http://proxy.test:3128'],
+  ['https://models.test', { https_proxy: 'http://a.test', HTTPS_PROXY: 'http://b.test' }, 'http://a.test'],
+  ['https://models.test', { https_proxy: '', HTTPS_PROXY: 'http://b.test' }, 'http://b.test'],
+  ['https://models.test', { HTTP_PROXY: 'http://proxy.test' }, undefined],
+  ['http://models.test', { HTTP_PROXY: 'http://proxy.test' }, 'http://proxy.test'],
+  ['http://localhost:11434', { HTTP_PROXY: 'http://proxy.test' }, undefined],
+  ['http://[::1]:11434', { HTTP_PROXY: 'http://proxy.test' }, undefined],
+])('for %s, %j chooses the proxy %s', (address, env, url) => {
+  expect(reviewerSettings({ model: 'ollama/x', baseUrl: address }, env).proxy?.url).toBe(url);
+});
+
+test.each([
+  [{ model: 'gemini/x' }, { GEMINI_API_KEY: 'k', HTTPS_PROXY: 'http://a b' }, 'Write HTTPS_PROXY as'],
+  [{ model: 'ollama/x', baseUrl: `${baseUrl}?api-version=1&key=k` }, {}, 'Put the key in'],
   [{ model: 'x' }, {}, 'provider/name'],
   [{ model: 'gemini/x' }, {}, 'SLUICE_API_KEY or GEMINI_API_KEY'],
   [{ model: 'openai-compatible/x' }, {}, 'needs an address'],

@@ -1,6 +1,7 @@
 import { parse } from 'node:path';
 import type { ProcessResult, Processes } from '../../app/ports/processes';
 import type { ModelReply, Reviewer, ReviewerFailure } from '../../app/ports/reviewer';
+import { limits } from '../../core/base/limits';
 import type { CommandSettings } from '../../core/review/reviewer-settings';
 import { maskSecrets } from '../../core/secrets/mask';
 
@@ -10,15 +11,13 @@ export interface CommandOptions {
   readonly timeoutMs?: number;
 }
 
-const maxOutputMegabytes = 4;
-
 export function commandReviewer(
   { argv, maxInputTokens }: CommandSettings,
   processes: Processes,
   { cwd = process.cwd(), timeoutMs = 15 * 60_000 }: CommandOptions,
 ): Reviewer {
   const [program = ''] = argv;
-  const maxOutputBytes = maxOutputMegabytes * 2 ** 20;
+  const maxOutputBytes = limits.replyBytes;
   return {
     name: parse(program).name,
     model: undefined,
@@ -53,7 +52,10 @@ async function completionOf(program: string, result: ProcessResult): Promise<Mod
         return failed(`exited with ${result.code}. Fix what it reports, then review again.\n${said}`.trim());
       }
       return result.stdoutCut
-        ? failed(`printed over ${maxOutputMegabytes} MB. Have it print only its report.`, 'truncated')
+        ? failed(
+            `printed over ${limits.replyBytes / 2 ** 20} MB. Have it print only its report.`,
+            'truncated',
+          )
         : { kind: 'replied', text: result.stdout, usage: {} };
     }
   }

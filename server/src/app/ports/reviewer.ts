@@ -25,7 +25,7 @@ export type ModelReply =
       readonly failure: ReviewerFailure;
       /** The cause and the next step. It never holds the key. */
       readonly message: string;
-      /** What a command printed before it failed. Not masked. */
+      /** What arrived before it failed. Not masked. */
       readonly partial?: string;
       readonly usage?: TokenUsage;
     };

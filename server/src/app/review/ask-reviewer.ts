@@ -39,11 +39,12 @@ export async function askReviewer(
   signal: AbortSignal,
   stableLength?: number,
 ): Promise<ReviewerAnswer> {
-  const options = { schema: reviewSchemaFor(prompt), stableLength };
   let exchange: Exchange = { promptDigest: digestOf(prompt), model: reviewer.model, usage: {}, replies: [] };
   let question = prompt;
   for (;;) {
-    const completion = await reviewer.complete(question, signal, options);
+    // Under a schema, some servers give a reasoning model's reply no text at all.
+    const schema = exchange.replies[0]?.trim() === '' ? undefined : reviewSchemaFor(prompt);
+    const completion = await reviewer.complete(question, signal, { schema, stableLength });
     signal.throwIfAborted();
     exchange = { ...exchange, usage: sumUsage(exchange.usage, completion.usage ?? {}) };
     if (completion.kind === 'failed') {

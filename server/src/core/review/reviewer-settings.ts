@@ -1,4 +1,5 @@
 import { splitCommand } from '../base/commands';
+import { type Proxy, proxyFor } from '../base/proxy';
 import { Refusal } from '../base/refusal';
 import { oneOf } from '../base/wording';
 import type { Environment } from '../model/environment';
@@ -11,9 +12,12 @@ export interface CommandSettings {
 
 export interface HttpSettings {
   readonly kind: 'http';
-  readonly provider: 'openai-compatible' | 'anthropic' | 'google';
+  readonly provider: 'openai-compatible' | 'anthropic' | 'google' | 'ollama';
   readonly model: string;
   readonly baseUrl: string;
+  /** Azure's `api-version`. */
+  readonly apiVersion?: string;
+  readonly proxy?: Proxy;
   /** Never store or print this. */
   readonly key?: string;
   readonly maxInputTokens?: number;
@@ -49,8 +53,8 @@ const services = new Map<string, Service>([
     'openai',
     { provider: 'openai-compatible', baseUrl: 'https://api.openai.com/v1', keyVariables: ['OPENAI_API_KEY'] },
   ],
-  // Ollama silently drops what does not fit its context, which can be as small as 4,096 tokens.
-  ['ollama', { provider: 'openai-compatible', baseUrl: 'http://localhost:11434/v1', maxInputTokens: 3000 }],
+  // With its reply, such a part fits the 32,768 tokens that most local models have.
+  ['ollama', { provider: 'ollama', baseUrl: 'http://localhost:11434', maxInputTokens: 16_000 }],
   ['openai-compatible', { provider: 'openai-compatible' }],
 ]);
 
@@ -94,7 +98,8 @@ function httpSettings(
   if (!service) {
     throw refusal(`Write the model as provider/name, where the provider is ${oneOf([...services.keys()])}.`);
   }
-  const baseUrl = address === undefined ? service.baseUrl : checkedUrl(address, advice);
+  const { baseUrl, apiVersion }: Partial<Address> =
+    address === undefined ? service : checkedUrl(address, advice);
   if (baseUrl === undefined)
     throw refusal(`${name} needs an address. ${advice ?? 'Give --base-url or set SLUICE_BASE_URL.'}`);
 
@@ -114,20 +119,26 @@ function httpSettings(
     provider,
     model,
     baseUrl,
+    apiVersion,
+    proxy: proxyFor(baseUrl, env),
     key,
     maxInputTokens: maxInputTokens(env) ?? service.maxInputTokens,
   };
 }
 
-function checkedUrl(address: string, advice = 'Put the key in SLUICE_API_KEY.'): string {
+type Address = Pick<HttpSettings, 'baseUrl' | 'apiVersion'>;
+
+function checkedUrl(address: string, advice = 'Put the key in SLUICE_API_KEY.'): Address {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw refusal('The base URL must start with http:// or https://, as in http://localhost:8080/v1.');
   }
-  if (url.username || url.password || url.search) {
-    throw refusal(`The base URL cannot hold a user, a password or a query. ${advice}`);
+  if (url.username || url.password || [...url.searchParams.keys()].some(name => name !== 'api-version')) {
+    throw refusal(`The base URL cannot hold a user, a password or any query but api-version. ${advice}`);
   }
-  return url.origin + url.pathname.replace(/\/+$/, '');
+  // Azure's portal shows the address of the whole request.
+  const path = url.pathname.replace(/\/+$/, '').replace(/\/chat\/completions$/, '');
+  return { baseUrl: url.origin + path, apiVersion: given(url.searchParams.get('api-version') ?? undefined) };
 }
 
 function maxInputTokens(env: Environment): number | undefined {

@@ -12,6 +12,12 @@ interface Sized {
   readonly maxInputTokens?: number;
 }
 
+/** The editor's own proxy settings. Each outranks its variable. */
+interface EditorProxy {
+  readonly url?: string;
+  readonly bypass?: readonly string[];
+}
+
 /** It comes from the user's own settings, never from a file in the repository. */
 export type ReviewerChoice = Sized &
   (
@@ -19,7 +25,13 @@ export type ReviewerChoice = Sized &
     /** One of the client's own models, which the server reaches with `completeRequest`. */
     | { readonly kind: 'editor'; readonly model: string }
     | { readonly kind: 'command'; readonly command: string }
-    | { readonly kind: 'http'; readonly model: string; readonly baseUrl?: string; readonly key?: string }
+    | {
+        readonly kind: 'http';
+        readonly model: string;
+        readonly baseUrl?: string;
+        readonly key?: string;
+        readonly proxy?: EditorProxy;
+      }
   );
 
 export interface ProgressParams extends RepositoryParams {
@@ -38,6 +50,8 @@ export const reviewProgress = new ProgressType<{ readonly message: string }>();
 export interface CompleteParams {
   readonly model: string;
   readonly prompt: string;
+  /** A reply with more characters is not read, so the client may stop there. */
+  readonly maxLength: number;
 }
 
 /** From the server to the client, during a review by a reviewer of the kind `editor`. */

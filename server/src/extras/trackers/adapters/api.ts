@@ -1,14 +1,19 @@
 import { request } from '@octokit/request';
 import type { ZodType } from 'zod';
+import { type Fetch, fetchVia } from '../../../adapters/http';
 import { type RequestOptions, backOff } from '../../../adapters/retry';
 import { UnknownOutcome } from '../../../app/ports/tracker';
+import { proxyFor } from '../../../core/base/proxy';
 import { Refusal } from '../../../core/base/refusal';
+import type { Environment } from '../../../core/model/environment';
 import type { TrackerSettings } from '../../../core/model/tracker';
 import { version } from '../../../generated/embedded';
 import { type Reply, classify, detailOf, requestedDelay, withoutToken } from './replies';
 
 export interface ApiOptions extends RequestOptions {
   readonly signal: AbortSignal;
+  /** Chooses the proxy. */
+  readonly env?: Environment;
 }
 
 export interface Endpoint {
@@ -38,11 +43,13 @@ export class Api {
   readonly #settings: TrackerSettings;
   readonly #endpoint: Endpoint;
   readonly #options: ApiOptions;
+  readonly #fetch: Fetch;
 
   constructor(settings: TrackerSettings, endpoint: Endpoint, options: ApiOptions) {
     this.#settings = settings;
     this.#endpoint = endpoint;
     this.#options = options;
+    this.#fetch = fetchVia(proxyFor(endpoint.baseUrl, options.env ?? {}));
   }
 
   async get<T>(path: string, shape: ZodType<T>, query: Query = {}): Promise<T> {
@@ -130,7 +137,7 @@ export class Api {
         data,
         headers: { accept: 'application/json', 'user-agent': `sluice/${version}`, ...headers },
         request: {
-          redirect: 'manual',
+          fetch: this.#fetch,
           signal: AbortSignal.any([signal, timeout]),
           log: { warn: () => undefined },
         },

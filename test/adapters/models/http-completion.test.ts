@@ -17,6 +17,7 @@ const endings = {
     early: ['model_length', 'abort', 'tool_calls'],
   },
   anthropic: { normal: ['end_turn'], early: ['pause_turn', 'refusal', 'stop_sequence', 'tool_use'] },
+  ollama: { normal: ['stop'], early: ['load', 'unload'] },
   google: { normal: ['STOP'], early: ['OTHER', 'FINISH_REASON_UNSPECIFIED', 'LANGUAGE', 'SAFETY'] },
 };
 
@@ -31,15 +32,19 @@ describe.each(providers)('%s', provider => {
     return { answer: await askReviewer(reviewer, 'Review 日本語.', signal), requests, waits, settings };
   }
 
-  test('sends one request at temperature 0, and records who answered', async () => {
+  test('streams one request, leaves reasoning out, and records who answered', async () => {
     const { answer, requests, settings } = await ask([good]);
-    expect(requests).toEqual([{ prompt: 'Review 日本語.', temperature: 0, key: settings.key }]);
-    const source = { name: provider, kind: 'reviewer', model: servedModel };
+    expect(requests).toEqual([{ prompt: 'Review 日本語.', stream: true, key: settings.key }]);
+    const source = {
+      name: provider.replace('ollama', 'openai-compatible'),
+      kind: 'reviewer',
+      model: servedModel,
+    };
     expect(answer).toMatchObject({
       kind: 'reviewed',
       model: servedModel,
       promptDigest: digestOf('Review 日本語.'),
-      usage: { input: 100, output: 20 },
+      usage: { input: 100, output: 20, cached: provider === 'ollama' ? undefined : 60 },
       replies: [good],
       report: { sources: [source], findings: [{ source, message: 'Off by one.' }] },
     });
@@ -73,16 +78,6 @@ describe.each(providers)('%s', provider => {
       reason: expect.stringContaining(`HTTP ${status}`),
     });
     expect(requests).toHaveLength(sent);
-  });
-
-  test('drops a rejected temperature, once', async () => {
-    const rejection = { status: 400, message: "Unsupported value: 'temperature' does not support 0." };
-    const { answer, requests } = await ask([rejection, good]);
-    expect([answer.kind, requests.map(({ temperature }) => temperature)]).toEqual([
-      'reviewed',
-      [0, undefined],
-    ]);
-    expect((await ask([rejection])).requests).toHaveLength(2);
   });
 
   test('asks again after an empty reply, and counts both', async () => {
@@ -128,8 +123,76 @@ describe.each(providers)('%s', provider => {
     expect(answer).toMatchObject({ failure: 'rejected', reason: expect.stringContaining('HTTP 307') });
   });
 
-  test('times out', async () => {
+  test('times out before the first byte', async () => {
     expect((await ask([{ hang: true }], { timeoutMs: 50 })).answer).toMatchObject({ failure: 'timed-out' });
+  });
+
+  test('times out when a stream goes silent', async () => {
+    const { answer } = await ask([(_, wire) => wire.begin(good)], { timeoutMs: 50 });
+    expect(answer).toMatchObject({ failure: 'timed-out', reason: expect.stringContaining('sent nothing') });
+  });
+
+  test('reads a server that ignores the request for a stream, without asking twice', async () => {
+    const { answer, requests } = await ask([{ text: good, whole: true }]);
+    expect(answer).toMatchObject({ kind: 'reviewed', model: servedModel, usage: { input: 100, output: 20 } });
+    expect(requests).toHaveLength(1);
+    expect((await ask([{ text: good, whole: true, truncated: true }])).answer.failure).toBe('truncated');
+  });
+
+  test('reads none of a stream that closes with no ending', async () => {
+    const { answer } = await ask([(response, wire) => wire.begin(good).then(() => response.end())]);
+    expect(answer).toMatchObject({
+      failure: 'truncated',
+      reason: expect.stringContaining('did not say how'),
+    });
+  });
+
+  test('reads none of a stream that has lost a piece', async () => {
+    const garbled = async (response, wire) => {
+      await wire.begin('RESULT: PASS\n');
+      response.write('data: {"half\n\n');
+      await wire.finish();
+    };
+    expect((await ask([garbled])).answer.kind).toBe('unchecked');
+  });
+
+  test.each([
+    ['a broken connection', response => response.destroy()],
+    ['an error event', (_, wire) => wire.emit(wire.error(500, 'Overloaded.')).then(() => wire.finish())],
+  ])('asks again after %s in a stream, unless a blocker had begun', async (_, fail) => {
+    const after = text => (response, wire) => wire.begin(text).then(() => fail(response, wire));
+    const { answer, waits } = await ask([after('RESULT: PASS'), good]);
+    expect([answer.replies, waits]).toEqual([[good], [2000]]);
+    const held = await ask([after('{"findings": [{"priority": "P0", "mess'), good]);
+    expect([held.answer.failure, held.requests.length]).toEqual(['truncated', 1]);
+  });
+
+  test.each([
+    ['body', (_, wire) => wire.send(200, wire.error(429, 'Slow down.'))],
+    ['first event', (response, wire) => wire.emit(wire.error(429, 'Slow down.')).then(() => response.end())],
+  ])('retries and then names an error that is the %s of a 200', async (_, turn) => {
+    const { answer, requests } = await ask([turn]);
+    // Ollama's errors have words and no code.
+    const failure = provider === 'ollama' ? 'unavailable' : 'rate-limited';
+    expect(answer).toMatchObject({ failure, reason: expect.stringContaining('(Slow down.)') });
+    expect(requests).toHaveLength(4);
+  });
+
+  test("does not take a proxy's sign-in page for a reply", async () => {
+    const { answer } = await ask([response => response.end('<html>Sign in</html>')]);
+    expect(answer).toMatchObject({ failure: 'rejected', reason: expect.stringContaining('any proxy') });
+  });
+
+  test('hangs up on a reply that never ends', async () => {
+    let closed;
+    const endless = async (response, wire) => {
+      closed = once(response, 'close');
+      await wire.begin('');
+      while (!response.destroyed) await wire.emit(wire.piece('word '.repeat(50_000)));
+    };
+    const { answer } = await ask([endless]);
+    expect(answer).toMatchObject({ failure: 'truncated', reason: expect.stringContaining('4 MB') });
+    await closed;
   });
 
   test('throws when cancelled', async () => {

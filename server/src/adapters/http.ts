@@ -1,0 +1,32 @@
+import { EnvHttpProxyAgent, type RequestInit as UndiciInit, fetch } from 'undici';
+import type { Proxy } from '../core/base/proxy';
+
+export type Fetch = (url: string, init?: RequestInit) => Promise<Response>;
+
+/**
+ * Node's own `fetch` knows no proxy, and gives up after five minutes of silence. This one also follows no
+ * redirect, which would take a key and the code to an address that the user did not choose.
+ */
+export function fetchVia(proxy: Proxy | undefined, silenceMs?: number): Fetch {
+  const { url = '', bypass = '' } = proxy ?? {};
+  // Plain HTTP is not tunnelled, since many proxies open a tunnel only to port 443.
+  const agent = new EnvHttpProxyAgent({
+    httpProxy: url,
+    httpsProxy: url,
+    noProxy: bypass,
+    proxyTunnel: false,
+  });
+  const dispatcher = agent.compose(
+    dispatch => (options, handler) =>
+      dispatch({ ...options, headersTimeout: silenceMs, bodyTimeout: silenceMs }, handler),
+  );
+  return async (address, init) =>
+    (await fetch(address, { ...(init as UndiciInit), redirect: 'manual', dispatcher })) as Response;
+}
+
+/** An error and what caused it, outermost first. Libraries wrap the one that says what happened. */
+export const causesOf = (error: unknown): NodeJS.ErrnoException[] =>
+  error instanceof Error ? [error, ...causesOf(error.cause)] : [];
+
+export const isSilence = (error: unknown): boolean =>
+  causesOf(error).some(({ code }) => code === 'UND_ERR_HEADERS_TIMEOUT' || code === 'UND_ERR_BODY_TIMEOUT');

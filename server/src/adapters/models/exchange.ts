@@ -1,0 +1,77 @@
+import type { CompletionOptions, TokenUsage } from '../../app/ports/reviewer';
+import { limits } from '../../core/base/limits';
+import type { Fetch } from '../http';
+import { UnusableReply, errorIn } from './faults';
+
+/** What a request asks for beyond a plain completion. A server may refuse any of them. */
+export type Feature = 'schema' | 'usage' | 'stream' | 'temperature' | 'cache';
+
+export interface Question extends CompletionOptions {
+  readonly prompt: string;
+  readonly features: ReadonlySet<Feature>;
+  readonly signal: AbortSignal;
+}
+
+/** Sends one question. It fills in `reply` as it arrives, so that what came before a fault is known. */
+export type Provider = (question: Question, reply: Reply) => Promise<void>;
+
+/** A stream spends some hundred bytes on each token. */
+const mostStreamBytes = 16 * limits.replyBytes;
+
+const tooLong = (): UnusableReply =>
+  new UnusableReply(
+    'truncated',
+    `sent more than the ${limits.replyBytes / 2 ** 20} MB that a reply may hold. Run the review again, or choose another model.`,
+  );
+
+export class Reply {
+  /** Without the reasoning that the server sets apart. */
+  text = '';
+  /** The server's own word for how the reply ended. */
+  ending: string | undefined;
+  model: string | undefined;
+  usage: TokenUsage = {};
+  #bytes = 0;
+
+  add(kind: 'text' | 'reasoning', fragment: string): void {
+    this.#bytes += Buffer.byteLength(fragment);
+    if (this.#bytes > limits.replyBytes) throw tooLong();
+    if (kind === 'text') this.text += fragment;
+  }
+}
+
+/** The text itself, if it is not JSON. */
+export function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** Bounds each response, and throws the error in one that is not a stream. */
+export function checked(fetch: Fetch): Fetch {
+  return async (url, init) => {
+    const response = await fetch(url, init);
+    const { ok, headers } = response;
+    const body = new Response(response.body?.pipeThrough(bounded()), { headers: [...headers] });
+    if (ok && /event-stream|ndjson/.test(headers.get('content-type') ?? '')) return body;
+    const text = await body.text();
+    const error = errorIn(parsed(text), response);
+    if (error) throw error;
+    // Some servers mislabel a stream, and some ignore the request for one.
+    const type = /^\s*(?:data|event|id|):/.test(text) ? 'text/event-stream' : 'application/json';
+    return new Response(text, { headers: { 'content-type': type } });
+  };
+}
+
+function bounded(): TransformStream<Uint8Array, Uint8Array> {
+  let bytes = 0;
+  return new TransformStream({
+    transform(chunk, controller) {
+      bytes += chunk.length;
+      if (bytes > mostStreamBytes) throw tooLong();
+      controller.enqueue(chunk);
+    },
+  });
+}
