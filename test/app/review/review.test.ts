@@ -29,7 +29,7 @@ describe('the reviewer', () => {
       expect.objectContaining({
         model: servedModel,
         prompt_digest: digestOf(sent),
-        tokens: { input: 100, output: 20 },
+        tokens: { input: 100, output: 20, cached: 60 },
       }),
     );
   });
