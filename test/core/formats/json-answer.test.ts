@@ -22,6 +22,8 @@ describe.each(Object.entries({ clean, advice, blocker }))('a review (%s)', (_, j
     '<|channel>thought\nHm.<channel|>JSON',
     'This is my review, in the format that you asked for.\n\nJSON',
     'Review: JSON',
+    'For example: a test would be good. Here is the review:\nJSON',
+    'It changes this line.\n> return rows;\n\nJSON',
     'Review: ```json\nJSON```',
     'JSON\n\nAsk me if anything is unclear.',
     '```json\nJSON\n```\nI could not see the tests.',
@@ -56,6 +58,7 @@ describe.each(Object.entries({ clean, advice, blocker }))('a review (%s)', (_, j
     'A report would look like this:\nJSON',
     'For example:\n```\nJSON\n```',
     'The fixture contains:\nJSON',
+    'It has this.\n> JSON',
   ])('is not taken from %j', shape => {
     expect(readReport(shape.replace('JSON', () => json)).kind).toBe('refused');
   });

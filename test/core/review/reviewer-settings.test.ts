@@ -57,6 +57,8 @@ test.each([
 
 test.each([
   [{ model: 'gemini/x' }, { GEMINI_API_KEY: 'k', HTTPS_PROXY: 'http://a b' }, 'Write HTTPS_PROXY as'],
+  [{ model: 'gemini/x' }, { GEMINI_API_KEY: 'k', HTTPS_PROXY: 'socks4://proxy.test' }, 'as http://host:port'],
+  [{ model: 'gemini/x' }, { GEMINI_API_KEY: 'k', HTTPS_PROXY: 'me:100%@proxy.test' }, 'percent-encode'],
   [{ model: 'ollama/x', baseUrl: `${baseUrl}?api-version=1&key=k` }, {}, 'Put the key in'],
   [{ model: 'x' }, {}, 'provider/name'],
   [{ model: 'gemini/x' }, {}, 'SLUICE_API_KEY or GEMINI_API_KEY'],

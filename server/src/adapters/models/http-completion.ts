@@ -162,7 +162,6 @@ function withoutRefused(
 function classify(status: number | undefined): [ReviewerFailure, advice: string] {
   if (status === 401 || status === 403)
     return ['unauthorized', 'Check the key, and that it may use this model.'];
-  if (status === 407) return ['unauthorized', "Put the proxy's user and password in its address."];
   if (status === 429) return ['rate-limited', 'Check your quota, or review again later.'];
   if (isUnavailable(status))
     return ['unavailable', 'Check the address and that the server is up, then review again.'];

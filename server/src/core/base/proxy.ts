@@ -23,7 +23,10 @@ export function proxyFor(
   const host = URL.canParse(url) ? new URL(url).hostname : '';
   // To a proxy on another machine, "localhost" is that machine.
   if (loopback.test(target.hostname) && !loopback.test(host)) return undefined;
-  if (host === '')
-    throw new Refusal('invalid_proxy', `The proxy is not an address. Write ${name} as http://host:port.`);
+  if (host === '' || !/^https?:/i.test(url) || /%(?![\da-f]{2})/i.test(url))
+    throw new Refusal(
+      'invalid_proxy',
+      `The proxy's address cannot be used. Write ${name} as http://host:port, and percent-encode a login in it.`,
+    );
   return { url, bypass: variable('NO_PROXY') };
 }

@@ -22,15 +22,13 @@ const answerTag = /<\/?(?:final[_-])?(?:answer|json|output|reply|report|response
 const fenceMark = /(?:`{3,}|~{3,})\w*/g;
 
 /** Words that present what follows as something other than the model's own answer. */
-const quotingLeadIn = new RegExp(
-  [
-    String.raw`\bfor (?:example|instance)[,:]?$|\be\.g\.[,:]?$|\b(?:would|might) (?:be|look)\b|\blooks? like(?: this)?:`,
-    String.raw`\b(?:example|template|sample|draft)(?: (?:answer|json|output|reply|report|response|review))?:`,
-    String.raw`\b(?:comment|diff|file|fixture|prompt) (?:says|reads|holds|contains|(?:asks|tells) me\b.*):`,
-    '(?:例|例えば|たとえば)[:：、]$',
-  ].join('|'),
-  'i',
-);
+const quotingLeadIns = [
+  /\b(?:for example|for instance|e\.g\.)[,:]?$/i,
+  /\b(?:(?:would|might) (?:be|look)|looks? like)\b[^.]*:$/i,
+  /\b(?:example|template|sample|draft)(?: (?:answer|json|output|reply|report|response|review))?:$/i,
+  /\b(?:comment|diff|file|fixture|prompt) (?:says|reads|holds|contains|(?:asks|tells) me\b[^.]*):$/i,
+  /(?:例|例えば|たとえば)[:：、]$/,
+];
 
 /**
  * The one JSON answer in a model's reply, which may have reasoning, sentences and a fence around it.
@@ -105,8 +103,9 @@ function requireOwnWords(rest: string, { start, end }: Span): void {
   if (before.trimEnd().endsWith('[') || /^[\]}]|^,\s*(?:$|["{[])/.test(after))
     throw ambiguousReply('has its answer inside other JSON');
   if (endsInsideTag(before.replace(answerTag, ''))) throw ambiguousReply('has its answer inside a tag');
-  const leadIn = splitLines(before.replace(fenceMark, '').trimEnd()).at(-1) ?? '';
-  if (/^\s*>/.test(leadIn) || quotingLeadIn.test(leadIn.slice(-200).replace(/[*`]/g, '')))
+  const leadIn = before.replace(fenceMark, '').replace(/[*`]/g, '').trimEnd().slice(-200);
+  const isQuoted = /^\s*>/.test(before.slice(before.lastIndexOf('\n') + 1));
+  if (isQuoted || quotingLeadIns.some(words => words.test(leadIn)))
     throw ambiguousReply('gives its JSON as an example or a quotation');
   // A fence may open at the end of a sentence, or share its line with the answer.
   const lines = splitLines(rest.replace(fenceMark, '\n$&\n'));

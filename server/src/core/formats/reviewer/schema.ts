@@ -38,7 +38,8 @@ export function reviewSchemaFor(prompt: string): ReplySchema | undefined {
     ...named(optionalInFinding),
   });
   return closedObject({
-    reviewer: closedObject({ name: text }),
+    // Sluice names the reviewer itself, and a blank name would break the contract.
+    reviewer: closedObject({ name: { type: 'string', enum: ['reviewer'] } }),
     findings: listOf(finding),
     ...named(optionalInReport),
     unproven_scope: listOf(text),
