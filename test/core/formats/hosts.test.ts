@@ -27,6 +27,10 @@ const samples = [
   ['copilot', 'a.instructions.md', frontmatter('description: A b', 'applyTo: ["*.c", lib/]')],
   ['cursor', 'a.mdc', frontmatter('description: A', 'globs: *.{c}, ./a/**', 'alwaysApply: false')],
   ['claude_rule', 'a.md', frontmatter('paths:', '  - src\\a', "  - '/b/**'")],
+  ['windsurf', 'b/.windsurf/rules/a.md', frontmatter('trigger: glob', 'globs: *.{c}, ./a/**')],
+  ['kiro', 'a.md', frontmatter('inclusion: fileMatch', 'fileMatchPattern: “*.c”')],
+  ['cline', 'a.md', frontmatter('paths:', '  - a/, b')],
+  ['continue', '.continue/rules/a.md', frontmatter('name: A', 'globs: ["*.c", "!lib/"]')],
   [
     'coderabbit',
     '.coderabbit.yaml',

@@ -121,6 +121,10 @@ export async function prepareReport(
     changes,
     firedRuleIds: new Set([
       ...target.start.fired_rules,
+      // The brief gives an imported file as a rule, under its path.
+      ...selection.rules
+        .flatMap(({ fires, rule }) => (fires ? (rule.imports ?? []) : []))
+        .map(({ path }) => path),
       ...(planned?.plan.skills?.map(({ id }) => id) ?? []),
       ...precedentsIn(target.selection.criteria).map(({ id }) => id),
     ]),

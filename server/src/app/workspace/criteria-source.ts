@@ -70,12 +70,17 @@ export class CriteriaSource {
     const read = (paths: readonly string[]): ReturnType<CriteriaSource['saved']> =>
       this.#current(paths, buffers);
     const { files, imported, problems } = await followImports(own, { tree, links, config, read });
-    const broken = linked.broken.filter(({ path }) => !own.some(file => file.path === path));
+    // A link to a file that git ignores can be read here, though not in any commit.
+    const isRead = ({ path }: CriteriaFile): boolean => own.some(file => file.path === path);
+    const broken = linked.broken.filter(file => !isRead(file));
+    const uncommitted = linked.broken
+      .filter(isRead)
+      .flatMap(({ path, problems }) => problems.map(found => ({ file: path, ...found })));
     return assembleCriteria([...files, ...broken], {
       imported,
       links,
       linkedFolders: linked.folders,
-      conflicts: problems,
+      conflicts: [...problems, ...uncommitted],
     });
   }
 

@@ -124,13 +124,7 @@ function ruleLines({ rules, change }: PreviewReport, style: Style, verbose: bool
     '',
     `${style.bold('Rules')}  ${fired.length} of ${rules.length} fire`,
     ...table(firedRows),
-    ...(quiet.length > 0
-      ? [
-          style.dim(
-            `  On any change: ${plain(quiet.map(({ id, name }) => (id === name ? id : `${id} ${name}`)).join(', '))}`,
-          ),
-        ]
-      : []),
+    ...quietLines(quiet).map(line => style.dim(`  ${plain(line)}`)),
     ...(fired.some(({ reasons }) => reasons.length > 1) && change.scope === null
       ? [style.dim('  These paths have no lines to read, so every rule that could fire on them does.')]
       : []),
@@ -142,6 +136,19 @@ function ruleLines({ rules, change }: PreviewReport, style: Style, verbose: bool
       : silent.length > 0
         ? [style.dim(`  Not firing: ${names} (--verbose says why)`)]
         : []),
+  ];
+}
+
+function quietLines(quiet: readonly RuleReport[]): string[] {
+  const perspectives = quiet.flatMap(({ kind, id, name }) => (kind === 'perspective' ? `${id} ${name}` : []));
+  // The files at the root say most about a project, and a folder can hold dozens.
+  const files = [...new Set(quiet.flatMap(({ kind, file }) => (kind === 'perspective' ? [] : file)))].sort(
+    (left, right) => left.split('/').length - right.split('/').length,
+  );
+  const more = files.length > 6 ? ` and ${files.length - 6} more` : '';
+  return [
+    ...(perspectives.length > 0 ? [`On any change: ${perspectives.join(', ')}`] : []),
+    ...(files.length > 0 ? [`Always on: ${files.slice(0, 6).join(', ')}${more}`] : []),
   ];
 }
 

@@ -20,7 +20,7 @@ export const limits = {
   /** In one file. */
   imports: 200,
   /** The characters that one rule's imports add to a brief. A file that does not fit is named instead. */
-  importedLength: 60_000,
+  importedLength: 40_000,
   /** Files in linked folders of rules, each counted once for every link that leads to it. */
   linkedFiles: 20_000,
   changedFiles: 200_000,

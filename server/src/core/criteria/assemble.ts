@@ -1,5 +1,6 @@
 import { byCodeUnit, lazy } from '../base/collections';
 import { configPath } from '../formats/config/config';
+import { overlongChains } from '../formats/hosts/agents-chain';
 import { withGreptileOverrides } from '../formats/hosts/greptile-overrides';
 import { builtinPerspectivePack } from '../formats/packs/perspective-pack';
 import { withExemptions } from '../formats/packs/risk-exemptions';
@@ -71,6 +72,7 @@ export function assembleCriteria(found: readonly CriteriaFile[], reach: Reach = 
       ...tests.conflicts,
       ...duplicateRuleIds(files),
       ...cases.conflicts,
+      ...overlongChains(loaded),
       ...reach.conflicts,
     ],
   };

@@ -15,9 +15,9 @@ export function constitutionOf(files: readonly CriteriaFile[]): CriteriaFile[] {
   return all.filter((_, index) => gists.indexOf(gists[index] ?? '') === index);
 }
 
-/** What a rule says in its own words. A line that only imports a file which is sent says nothing. */
+/** What a rule says in its own words. One that only imports says nothing. */
 export function ownText({ guidance: { body = '' }, imports }: Rule): string {
-  return imports && /^(?:\s*@\S+)+$/.test(gistOf(body)) ? '' : body;
+  return imports && !/(?:^| )[^@ ]/.test(gistOf(body)) ? '' : body;
 }
 
 /**

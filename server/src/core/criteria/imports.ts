@@ -3,17 +3,19 @@ import type { Config } from '../../generated/config';
 import { remember } from '../base/collections';
 import { limits } from '../base/limits';
 import { type Links, resolveLinks } from '../base/links';
-import type { ProblemCode } from '../base/problem-codes';
+import type { Severity } from '../base/problem-codes';
 import { parseFrontmatter } from '../documents/frontmatter';
-import { problem, replacement } from '../documents/problems';
+import { problem } from '../documents/problems';
 import type { RuleHost } from '../formats/criteria-format';
 import { formats } from '../formats/criteria-formats';
+import { referenceTo } from '../formats/hosts/import-syntax';
 import { tidy, withoutComments } from '../formats/hosts/prose';
 import { judgmentsPath } from '../formats/kit/judgments';
 import { PathIndex } from '../globs/path-index';
 import type { Criteria, CriteriaFile, Reference, Source } from '../model/criteria';
-import type { FileProblem, Fix } from '../model/problem';
-import type { ImportedText } from '../model/rule';
+import type { FileProblem, Problem } from '../model/problem';
+import type { ImportedText, Rule } from '../model/rule';
+import { absenceProblem } from './missing-import';
 
 type Content = { readonly text: string } | { readonly reason: string };
 
@@ -38,6 +40,8 @@ interface Walk {
   readonly host: RuleHost;
   readonly seen: Set<string>;
   readonly texts: ImportedText[];
+  /** The characters that may still be added. */
+  room: number;
 }
 
 interface Step {
@@ -58,16 +62,19 @@ export async function followImports(
   const walks = files.flatMap((root): Walk[] => {
     const host =
       root.loads && root.references?.length && formats.find(({ kind }) => kind === root.kind)?.host;
-    return host ? [{ root, host, seen: new Set([root.target ?? root.path]), texts: [] }] : [];
+    return host
+      ? [{ root, host, seen: new Set([root.target ?? root.path]), texts: [], room: limits.importedLength }]
+      : [];
   });
-  const follower = new Follower(context);
+  if (walks.length === 0) return { files, imported: new Map(), problems: [] };
+  const follower = new Follower(files, context);
   let steps = walks.flatMap(walk => follower.stepsIn(walk, walk.root, walk.root.references ?? []));
   for (let hop = 1; steps.length > 0; hop++) steps = await follower.take(steps, hop);
 
   const expanded = new Map(
     walks.filter(({ texts }) => texts.length > 0).map(({ root, texts }) => [root, texts]),
   );
-  const known = new Set(walks.length > 0 ? files.map(({ path }) => path) : []);
+  const known = new Set(files.map(({ path }) => path));
   return {
     files: [
       ...files.map(file => {
@@ -92,66 +99,61 @@ class Follower {
   /** By place, since several rules can import one file. */
   readonly problems = new Map<string, FileProblem>();
   readonly #context: ImportContext;
+  readonly #rules: ReadonlyMap<string, Rule | undefined>;
   readonly #references = new Map<string, readonly Reference[]>();
 
-  constructor(context: ImportContext) {
+  constructor(files: readonly CriteriaFile[], context: ImportContext) {
+    this.#rules = new Map(files.map(({ path, rules }) => [path, rules?.[0]]));
     this.#context = context;
   }
 
   stepsIn(
     walk: Walk,
-    { path, target = path }: Source & { target?: string },
+    { path, target }: Source & { target?: string },
     references: readonly Reference[],
   ): Step[] {
-    // A link's imports start from where its text really is, or else from the link.
-    const moved = (reference: Reference): Reference => {
-      if (target === path || reference.candidates.length === 0) return reference;
-      const real = posix.join(posix.dirname(target), reference.text);
-      return real.startsWith('..')
-        ? reference
-        : { ...reference, candidates: [...reference.candidates, real] };
-    };
     const steps = references
-      .map(reference => ({ walk, file: path, reference: moved(reference) }))
+      .map(reference => ({
+        walk,
+        file: path,
+        reference: target === undefined ? reference : alsoBeside(target, reference),
+      }))
       .filter(({ reference }) => reference.isPath || reference.candidates.some(each => this.#mayExist(each)));
     const excess = steps[limits.imports];
     if (excess)
-      this.#report(
+      this.#skip(
         excess,
-        'import-skipped',
-        `A file is limited to ${limits.imports} imports, so this and the rest are not sent. Use fewer.`,
+        `A file is limited to ${limits.imports} imports, so the rest are not sent. Use fewer.`,
       );
     return steps.slice(0, limits.imports);
   }
 
   /** Takes one hop, and gives the steps of the next. */
   async take(steps: readonly Step[], hop: number): Promise<Step[]> {
-    const { read, config } = this.#context;
-    const paths = new PathIndex(
-      steps.flatMap(({ reference }) => reference.candidates.map(path => this.#real(path) ?? '')),
-    );
+    const { read, config, tree } = this.#context;
+    const realsOf = ({ reference }: Step): string[] =>
+      reference.candidates.flatMap(path => this.#real(path) ?? []);
+    const paths = new PathIndex(steps.flatMap(realsOf));
     const excluded = paths.matchingAny(config.exclude ?? []);
-    const contents = await read(paths.paths.filter(path => path !== ''));
+    const contents = await read(paths.paths);
     return steps.flatMap(step => {
-      const { walk, reference } = step;
-      const reals = reference.candidates.flatMap(path => this.#real(path) ?? []);
-      if (reals.some(path => excluded.has(path))) return [];
+      const { walk, file, reference } = step;
+      const reals = realsOf(step);
       const path = reals.find(each => contents.get(each) && this.#mayExist(each));
-      if (path !== undefined && walk.seen.has(path)) return [];
+      const content = contents.get(path ?? '');
+      if (excluded.has(path ?? reals[0] ?? '') || walk.seen.has(path ?? '')) return [];
       if (hop > (walk.host.imports?.hops ?? 1)) {
         const message = `${walk.host.name} follows only ${hop - 1} imports in a row, so ${walk.root.path} does not reach this one. Import it sooner.`;
-        if (path !== undefined) this.#report(step, 'import-skipped', message);
+        if (content) this.#skip(step, message);
         return [];
       }
       this.#protect(step, path);
-      const content = path === undefined ? undefined : contents.get(path);
-      if (path !== undefined && content) return this.#add(step, path, content, hop);
-      if (reference.isPath)
-        this.#explainAbsence(
-          step,
-          reals,
-          reals.some(each => contents.get(each)),
-        );
+      if (path !== undefined && content) return this.#add(step, path, content);
+      // A file outside a repository may have been copied from the project that it is about.
+      if (reference.isPath && tree.paths.length > 0) {
+        const isOnDisk = reals.some(each => contents.get(each));
+        this.#report(step, absenceProblem({ file, reference, path: reals[0], isOnDisk }, tree));
+      }
       return [];
     });
   }
@@ -177,84 +179,61 @@ class Follower {
     }
   }
 
-  #add(step: Step, path: string, content: Content, hop: number): Step[] {
+  #add(step: Step, path: string, content: Content): Step[] {
     const { walk } = step;
-    const { host, texts } = walk;
+    const { root, host, texts } = walk;
     walk.seen.add(path);
     if (path === judgmentsPath || !('text' in content)) {
       const reason = 'reason' in content ? content.reason : 'Judgments are for people only.';
-      this.#report(step, 'import-skipped', `${path} is not sent to reviewers. ${reason}`);
+      this.#skip(step, `${path} is not sent to reviewers. ${reason}`, isProse(path) ? 'warning' : 'info');
       return [];
     }
     const source = { path, text: content.text };
     this.sources.set(path, source.text);
     const text = textOf(source, host);
-    if (texts.reduce((length, each) => length + each.text.length, text.length) > limits.importedLength) {
-      const message = `The imports of ${walk.root.path} are limited to ${limits.importedLength} characters, so reviewers get only this file's name. Import less.`;
-      this.#report(step, 'import-skipped', message);
-      texts.push({ path, text: `${path} is too long to be shown here.` });
+    const length = isSentWith(root, this.#rules.get(path)) ? 0 : text.length;
+    if (length > walk.room) {
+      const message = `The imports of ${root.path} are limited to ${limits.importedLength} characters, so reviewers get only this file's name. Import less.`;
+      this.#skip(step, message, 'info');
+      texts.push({ path, text: `${path} is too long to be shown as an import.` });
       return [];
     }
+    walk.room -= length;
     texts.push({ path, text });
-    const { find, hops = 1 } = host.imports ?? {};
-    if (!find || !isProse(path) || hop > hops || hops === 1) return [];
+    const syntax = host.imports;
+    if (syntax?.hops === undefined || !isProse(path)) return [];
     return this.stepsIn(
       walk,
       source,
-      remember(this.#references, `${host.kind} ${path}`, () => find(source)),
+      remember(this.#references, `${host.kind} ${path}`, () => syntax.find(source)),
     );
   }
 
-  #explainAbsence(step: Step, reals: readonly string[], isOnDisk: boolean): void {
-    const { file, reference } = step;
-    const { tree } = this.#context;
-    const [path] = reals;
-    // A file outside a repository may have been copied from the project that it is about.
-    if (tree.paths.length === 0) return;
-    if (path === undefined)
-      return this.#report(
-        step,
-        'import-skipped',
-        'This is outside the repository, so it is not sent to reviewers.',
-      );
-    const inSubmodule = path.split('/').some((_, end, names) => tree.has(names.slice(0, end).join('/')));
-    if (isOnDisk || inSubmodule || /\.local\.\w+$/.test(path))
-      return this.#report(
-        step,
-        'import-skipped',
-        `Git does not list ${path}, so it is not sent to reviewers.`,
-      );
-    if (tree.paths.some(each => each.startsWith(`${path.replace(/\/$/, '')}/`))) return;
-    const [only, ...others] = tree.paths.filter(each => `/${each}`.endsWith(`/${posix.basename(path)}`));
-    const fromRoot = posix.normalize(reference.text);
-    const meant = tree.has(fromRoot) ? fromRoot : others.length === 0 ? only : undefined;
-    const folder = path.endsWith(fromRoot) ? path.slice(0, -fromRoot.length) : posix.dirname(file);
-    const guess = meant && posix.relative(`/${folder}`, `/${meant}`);
-    const fixes =
-      guess && /^[\w./-]+$/.test(guess)
-        ? [replacement(`Change to ${guess}`, reference.span, guess, false)]
-        : [];
-    this.#report(
-      step,
-      'import-missing',
-      `There is no ${path}. ${guess ? `Did you mean "${guess}"?` : 'Correct the path, or remove it.'}`,
-      fixes,
-    );
+  #skip(step: Step, message: string, severity: Severity = 'warning'): void {
+    this.#report(step, { ...problem('import-skipped', step.reference.span, message), severity });
   }
 
-  #report(
-    { walk: { root }, file, reference: { span } }: Step,
-    code: ProblemCode,
-    message: string,
-    fixes: readonly Fix[] = [],
-  ): void {
+  #report({ walk: { root }, file }: Step, found: Problem): void {
     // A link has the problems of its target, which are told once.
     const real = file === root.path ? (root.target ?? file) : file;
-    remember(this.problems, `${real} ${span.start}`, () => ({
-      file,
-      ...problem(code, span, message, ...fixes),
-    }));
+    remember(this.problems, `${real} ${found.span.start}`, () => ({ file, ...found }));
   }
+}
+
+/** The imports of a linked file can start from the link, or from where its text really is. */
+function alsoBeside(target: string, reference: Reference): Reference {
+  const { candidates } = referenceTo(reference.text, reference.span, [posix.dirname(target)]);
+  return { ...reference, candidates: [...reference.candidates, ...candidates] };
+}
+
+/** Whether `other` is a rule that fires wherever this file's does, so that importing it adds nothing to a brief. */
+function isSentWith({ rules: [rule] = [] }: CriteriaFile, other: Rule | undefined): boolean {
+  if (other?.activation.kind === 'always') return true;
+  return (
+    other?.scope !== undefined &&
+    other.triggers[0]?.text === `${other.scope}/**` &&
+    `${rule?.scope ?? ''}/`.startsWith(`${other.scope}/`)
+  );
 }
 
 /** As a reviewer is to see it. */

@@ -5,7 +5,7 @@ import { type Links, resolveLinks } from '../base/links';
 import { startOfFile } from '../base/span';
 import { problem } from '../documents/problems';
 import { formats } from '../formats/criteria-formats';
-import { fixedPart, scopeOf } from '../formats/hosts/scope';
+import { escapeGlob, fixedPart, scopeOf } from '../formats/hosts/scope';
 import { PathIndex } from '../globs/path-index';
 import type { Criteria, CriteriaFile } from '../model/criteria';
 import { type Discovered, discoverCriteria } from './discovery';
@@ -44,7 +44,7 @@ export function linkedRules(tree: PathIndex, links: Links, found: Discovered, co
   // The list grows as it is read, by the links in linked folders.
   for (const link of pending) {
     const { path: target, via, fault } = resolveLinks(link, links);
-    const blame = (why: string): void => void broken.set(via[0] ?? link, why);
+    const blame = (why: string): void => void broken.set(via.at(-1) ?? link, why);
     if (fault && found.has(link)) continue;
     if (fault)
       blame(
@@ -53,9 +53,10 @@ export function linkedRules(tree: PathIndex, links: Links, found: Discovered, co
     else if (aliases.length > limits.linkedFiles)
       blame(`Links lead to over ${limits.linkedFiles} files before this one`);
     else if (!tree.has(target)) {
-      const inside = tree.paths.filter(path => target === '.' || path.startsWith(`${target}/`));
+      const inside = target === '.' ? tree.paths : tree.matching({ pattern: `${escapeGlob(target)}/**` });
       if (inside.length === 0) blame(`This link leads to ${target}, where git lists no file`);
-      if (target === '.' || isCircular(link, target, folders)) continue;
+      // A folder that holds one of the links on the way to it would be entered for ever.
+      if (target === '.' || via.some(each => each.startsWith(`${target}/`))) continue;
       folders.set(link, target);
       for (const path of inside) {
         const alias = link + path.slice(target.length);
@@ -82,12 +83,6 @@ export function linkedRules(tree: PathIndex, links: Links, found: Discovered, co
 const isWholeFolder = (link: string): boolean =>
   link !== '.clinerules' &&
   places().some(({ fixed }) => fixed.endsWith('/') && `/${link}/`.endsWith(`/${fixed}`));
-
-/** Whether a link leads back to a folder that was entered on the way to it. */
-function isCircular(link: string, target: string, folders: ReadonlyMap<string, string>): boolean {
-  const entered = [...folders].filter(([outer]) => link.startsWith(`${outer}/`)).map(([, real]) => real);
-  return [link, ...entered].some(path => `${path}/`.startsWith(`${target}/`));
-}
 
 /** A skill or an AGENTS.md in a linked folder is found where it really is, and is not counted again. */
 function rulesAmong(aliases: readonly string[], config: Config): Discovered {

@@ -4,8 +4,8 @@ import type { RuleKind } from '../model/rule';
 /** How a host lets one file pull in another. */
 export interface ImportSyntax {
   readonly find: (source: Source) => Reference[];
-  /** How many imports in a row the host follows. */
-  readonly hops: number;
+  /** How many imports in a row the host follows, if an imported file can import others. */
+  readonly hops?: number;
 }
 
 /** All that tells one host's rule files from another's, but for their fields. */

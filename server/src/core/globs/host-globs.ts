@@ -113,7 +113,8 @@ function strayComma(text: string, glob: Glob, node: StringNode, list: Node | und
   const message = 'A comma does not separate globs here, so this matches only a path with a comma in it.';
   if (list?.kind !== 'array') {
     const braced = `{${parts.join(',')}}`;
-    const fixes = braced.includes('!') ? [] : [replacement(`Change to ${braced}`, node.span, quoted(braced))];
+    const isSound = !braced.includes('!') && splitGlobList(braced).length === 1;
+    const fixes = !isSound ? [] : [replacement(`Change to ${braced}`, node.span, quoted(braced))];
     return [problem('glob-comma', glob.span, `${message} Put the alternatives in braces.`, ...fixes)];
   }
   const separator =

@@ -1,3 +1,4 @@
+import { listed } from '../base/wording';
 import type { RunStarted } from '../model/event';
 
 const builtinIds = ['builtin-perspectives', 'builtin-tests'];
@@ -19,6 +20,8 @@ export function whyOtherCriteria(now: RunStarted, approved: RunStarted | undefin
     const [id, version] = upgraded;
     return `${differ} The built-in packs were upgraded from version ${earlier?.get(id) ?? ''} to ${version}. ${pin}`;
   }
+  const added = now.fired_rules.filter(id => approved && !approved.fired_rules.includes(id));
+  if (added.length > 0) return `${differ} These rules now fire too: ${listed(added)}.`;
   return !earlier && [...current.values()].some(version => version !== '1.0.0')
     ? `${differ} If an earlier Sluice made the approval, the cause is the upgrade of the built-in packs. ${pin}`
     : differ;

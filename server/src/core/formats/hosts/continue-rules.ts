@@ -3,6 +3,7 @@ import { fieldOf, itemsOf, isString, stringOf } from '../../documents/tree';
 import { parseYaml } from '../../documents/yaml';
 import { readGlobs } from '../../globs/host-globs';
 import type { ParsedFile, Source } from '../../model/criteria';
+import { ruleKey } from '../criteria-format';
 import { colocatedFields, continueFields } from './fields';
 import { fieldsReader, withExclusions } from './fields-reader';
 import { listedRule } from './listed-rule';
@@ -15,7 +16,12 @@ export function discoverColocated(paths: readonly string[]): string[] {
 
 export function readContinueRules(source: Source): ParsedFile {
   if (/\.ya?ml$/.test(source.path)) return readYaml(source);
-  return fieldsReader(source.path.startsWith('.continue/') ? continueFields : colocatedFields)(source);
+  const { path } = source;
+  if (path.startsWith('.continue/')) return fieldsReader(continueFields)(source);
+  const file = fieldsReader(colocatedFields)(source);
+  // Every folder can have a file of this name, so its path is its id.
+  const named = { key: ruleKey('continue', path, path), id: path, name: path };
+  return { ...file, rules: file.rules?.map(rule => ({ ...rule, ...named })) };
 }
 
 function readYaml(source: Source): ParsedFile {

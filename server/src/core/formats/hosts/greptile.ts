@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { tolerated } from '../../documents/host-fields';
 import { parseJsonc } from '../../documents/jsonc';
 import { contentSpan, fieldOf, isString, itemsOf, stringOf, stringsOf } from '../../documents/tree';
 import { type Dialect, bareNameAnywhere, readGlobs } from '../../globs/host-globs';
@@ -7,7 +8,7 @@ import type { Rule } from '../../model/rule';
 import type { Node } from '../../model/syntax';
 import { always, byPaths, never, withExclusions } from './fields-reader';
 import { wholeFileRule } from './host-format';
-import { reference } from './import-syntax';
+import { referenceTo } from './import-syntax';
 import { listedRule } from './listed-rule';
 
 const dialect: Dialect = { commas: 'literal', translate: text => bareNameAnywhere(text.replace(/^!/, '')) };
@@ -50,13 +51,16 @@ export function readGreptile(source: Source): ParsedFile {
   ].join('\n');
   return {
     rules: [...(general.trim() === '' ? [] : [whole(general)]), ...entries.map(({ rule }) => rule)],
-    references: files.map(({ node }) => reference(node.value, contentSpan(text, node), [folder])),
+    references: files.map(({ node }) => referenceTo(node.value, contentSpan(text, node), [folder])),
     disabledRules: stringsOf(root, 'disabledRules').map(node => ({
       id: node.value,
       span: contentSpan(text, node),
     })),
     globs: entries.flatMap(({ globs }) => globs.globs),
-    problems: [...problems, ...entries.flatMap(({ globs }) => globs.problems)],
+    problems: [
+      ...problems.flatMap(found => (found.code === 'json-syntax' ? found : tolerated([found]))),
+      ...entries.flatMap(({ globs }) => globs.problems),
+    ],
   };
 }
 

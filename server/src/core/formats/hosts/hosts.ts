@@ -1,4 +1,5 @@
 import type { CriteriaFormat, RuleHost } from '../criteria-format';
+import { codexBytes } from './agents-chain';
 import { discoverColocated, readContinueRules } from './continue-rules';
 import { clineFields, kiroFields, windsurfFields } from './fields';
 import { fieldsReader } from './fields-reader';
@@ -12,7 +13,7 @@ const agents: RuleHost = {
   // The one at the root is the constitution.
   locations: ['*/**/AGENTS.md', '**/AGENTS.override.md'],
   imports: atImports(4),
-  sizeLimit: { most: 32_768, unit: 'bytes', effect: 'by default Codex reads only the first' },
+  sizeLimit: { most: codexBytes, unit: 'bytes', effect: 'by default Codex reads only the first' },
 };
 
 const windsurfLimit = { most: 12_000, unit: 'characters', effect: 'Windsurf reads only the first' } as const;
@@ -86,7 +87,7 @@ export const hostFormats: readonly CriteriaFormat[] = hosts.map(hostFormat);
 
 const constitution: RuleHost = {
   kind: 'constitution',
-  name: 'Every review',
+  name: 'Sluice',
   locations: ['AGENTS.md', '.clinerules', '.river/rules.md', '.river/rules.d/*.md'],
 };
 const rootAgents = hostFormat({ ...agents, ...constitution });

@@ -6,22 +6,27 @@ import type { ImportSyntax } from '../criteria-format';
 import { proseOf } from './prose';
 
 /** A reference to `text`, from each of `folders` in turn. */
-export function reference(text: string, span: Span, folders: readonly string[], isPath = true): Reference {
+export function referenceTo(text: string, span: Span, folders: readonly string[], isPath = true): Reference {
   const paths = /^(?:[/~\\]|[A-Za-z]:[\\/])/.test(text)
     ? []
     : folders.map(folder => posix.join(folder, text));
   return { text, span, isPath, candidates: [...new Set(paths)].filter(path => !leavesRoot(path)) };
 }
 
-/** `pattern` ends with its one group, or with what must follow that. */
+/** Most are people and packages, so this is well above the limit on imports. */
+const mostMatches = 10_000;
+
+/** The pattern's one group ends its match. */
 function matchesIn(text: string, pattern: RegExp): { written: string; span: Span }[] {
-  return [...proseOf(text).matchAll(pattern)].map(({ 0: whole, 1: written = '', index }) => ({
-    written,
-    span: { start: index + whole.length - written.length, end: index + whole.length },
-  }));
+  const found = [];
+  for (const { 0: whole, 1: written = '', index } of proseOf(text).matchAll(pattern)) {
+    const end = index + whole.length;
+    if (found.push({ written, span: { start: end - written.length, end } }) === mostMatches) break;
+  }
+  return found;
 }
 
-const atSign = /(?<![^\s(*_|])@((?:\\ |[^\s`*|<>()[\]"'#,;、。（）「」])+)/g;
+const atSign = /(?<![^\s(*_|])@((?:\\ |[^\s`*|<>()[\]"'#,;、。（）「」]){1,500})/g;
 /** A person, a package and an annotation have an "@" too, and none has these. */
 const pathShape = /^\.\.?\/.*\.\w+$|[^/]\.(?:md|mdc|mdx|txt|rst|json|ya?ml|toml)$/i;
 
@@ -34,7 +39,7 @@ function atSigns(
   return matchesIn(text, atSign).flatMap(({ written, span: { start } }) => {
     const bare = written.slice(0, written.search(/(?<![.:!?_])[.:!?_]*$/));
     const path = bare.replaceAll('\\ ', ' ');
-    return path === '' ? [] : reference(path, { start, end: start + bare.length }, folders, isPath(path));
+    return path === '' ? [] : referenceTo(path, { start, end: start + bare.length }, folders, isPath(path));
   });
 }
 
@@ -53,25 +58,22 @@ const cursorFolders = (path: string): string[] => [
 
 /** Cursor's `@file`. It may find a bare name anywhere in the project, so only a path can be missing. */
 export const mentions: ImportSyntax = {
-  hops: 1,
   find: source =>
     atSigns(source, cursorFolders(source.path), path => path.includes('/') && pathShape.test(path)),
 };
 
 /** Bugbot's links to further rule files. */
 export const markdownLinks: ImportSyntax = {
-  hops: 1,
   find: ({ path, text }) =>
-    matchesIn(text, /\]\((?:mdc:)?([^\s():#]+\.mdc?)(?=[\s)#])/g).map(({ written, span }) =>
-      reference(written.replace(/^\//, '').replaceAll('%20', ' '), span, cursorFolders(path)),
+    matchesIn(text, /\]\((?:mdc:)?([^\s():#]{1,500}\.mdc?)(?=[\s)#])/g).map(({ written, span }) =>
+      referenceTo(written.replace(/^\//, '').replaceAll('%20', ' '), span, cursorFolders(path)),
     ),
 };
 
 /** Kiro's `#[[file:path]]`. Its docs start from the root, and many files from their own folder. */
 export const kiroReferences: ImportSyntax = {
-  hops: 1,
   find: ({ path, text }) =>
-    matchesIn(text, /#\[\[file: ?([^[\]\n]+)(?=\]\])/g).map(({ written, span }) =>
-      reference(written.trim(), span, ['', posix.dirname(path)]),
+    matchesIn(text, /#\[\[file: ?([^[\]\n]{1,500})(?=\]\])/g).map(({ written, span }) =>
+      referenceTo(written.trim(), span, ['', posix.dirname(path)]),
     ),
 };
