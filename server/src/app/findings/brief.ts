@@ -22,6 +22,7 @@ import { lineCoverageOf } from '../runs/line-coverage';
 import { readProgress } from '../runs/progress';
 import { type ReviewTarget, type ReviewedChange, tipOf } from '../workspace/review-target';
 import { locateFindings } from './locate-findings';
+import { outsideSearchOf } from './outside-code';
 import { scanChange } from './secret-scan';
 
 /** The parts of a brief that come from criteria. */
@@ -45,6 +46,8 @@ function criteriaInput({
 export interface BriefOptions {
   /** In place of the run's. */
   readonly requirement?: string | undefined;
+  /** Only what the parts cover is wanted, so no code outside the diff is read. */
+  readonly coversOnly?: boolean;
 }
 
 /** What a reviewer is sent. The criteria and the prompt are the base's, so a change cannot soften its own review. */
@@ -81,6 +84,7 @@ export async function briefOf(
     commits: requirement ? [] : await commitMessages(target),
     maxTokens,
     coverage: progress.coverage,
+    outside: options.coversOnly ? undefined : outsideSearchOf(target),
     blockers: blockers.map(({ finding: { id, source, message }, file, region }) => ({
       id,
       message,

@@ -50,7 +50,7 @@ export async function coverageOfReport(
     if (report.briefIds) return await coverageOfParts(target, report.briefIds);
     if (edited.length > 0) return nothing(`It was written before the last edit of ${listed(edited)}.`);
     const { briefOf } = await import('./brief');
-    const covers = (await briefOf(target, undefined)).parts.map(part => part.covers);
+    const covers = (await briefOf(target, undefined, { coversOnly: true })).parts.map(part => part.covers);
     const { reviewedFiles } = report;
     if (reviewedFiles) {
       const named = covers.flat().filter(({ path }) => reviewedFiles.includes(path));

@@ -7,7 +7,8 @@ import {
   type Definition,
   Link,
   type Reference,
-  isCommonName,
+  arityAt,
+  isCompound,
   linkOf,
   referencesIn,
 } from '../../core/code/references';
@@ -75,9 +76,15 @@ export class CodeSearch {
     );
   }
 
-  async #isAmbiguous(family: string | undefined, name: string): Promise<boolean> {
-    const declaring = await this.#declaring(family, name);
-    return declaring.filter(([path, look]) => look === 2 && !isTestPath(path)).length > mostNamesakes;
+  /** What a match by name alone is worth: much for a long name that is declared once, and nothing for a usual one. */
+  async #worthOf(family: string | undefined, name: string): Promise<Link> {
+    const declaring = (await this.#declaring(family, name)).filter(
+      ([path, look]) => look === 2 && !isTestPath(path),
+    );
+    // A header and its source file count as one.
+    const { size } = new Set(declaring.map(([path]) => path.replace(/\.[^/]*$/, '')));
+    if (size > mostNamesakes) return Link.none;
+    return size <= 1 && isCompound(name) ? Link.likely : Link.namesake;
   }
 
   /** Every declaration of a name in the likeliest files, those that `from` imports or is near first. */
@@ -103,13 +110,23 @@ export class CodeSearch {
       .filter(found => !isTestPath(found.file.path) || isTestPath(file.path))
       .map(found => ({ found, link: linkOf(reference, found) }));
     const best = Math.max(...linked.map(({ link }) => link));
-    if (best <= Link.none || (best < Link.sure && (await this.#isAmbiguous(familyOf(file.path), name))))
-      return [];
-    return linked.filter(({ link }) => link === best);
+    const link = best === Link.namesake ? await this.#worthOf(familyOf(file.path), name) : (best as Link);
+    if (link <= Link.none) return [];
+    const meant = linked.filter(each => each.link === best).map(({ found }) => ({ found, link }));
+    const arity = reference.isCall && arityAt(file, reference.offset);
+    const overloads = meant.filter(
+      ({ found }) =>
+        found.declaration.kind === 'function' && arityAt(found.file, found.declaration.offset) === arity,
+    );
+    return overloads.length > 0 ? overloads : meant;
   }
 
-  /** The definition may be of the other side, as one that the change removes is. */
-  async referencesTo(definition: Definition, mostFiles: number): Promise<FoundReferences> {
+  /** The definition may be of the other side, as one that the change removes is. Files with `hints` come first. */
+  async referencesTo(
+    definition: Definition,
+    mostFiles: number,
+    hints: readonly string[] = [],
+  ): Promise<FoundReferences> {
     const { file: home, declaration } = definition;
     const { name, owner } = declaration;
     const [family, module] = [familyOf(home.path), moduleNameOf(home.path)];
@@ -120,14 +137,16 @@ export class CodeSearch {
     const ties = wordPattern([module, ...(owner ? [owner] : [])]);
     const likelihood = ([path, text]: readonly [string, string]): number =>
       (path === home.path ? 200 : text.search(ties) >= 0 ? 40 : 0) +
+      (hints.some(hint => text.includes(hint)) ? 20 : 0) +
       (isTestPath(path) ? 0 : 100) +
       sharedFolders(path, home.path);
     const files = await this.tree.files(likeliest([...texts], likelihood, mostFiles));
-    const isVague = isCommonName(name) || (await this.#isAmbiguous(family, name));
+    const worth = await this.#worthOf(family, name);
     const references = files
       .flatMap(file => referencesIn(file, [name, ...file.imports().aliasesOf(name, home)]))
       .map(found => ({ found, link: linkOf(found, definition) }))
-      .filter(({ link }) => link > (isVague ? Link.namesake : Link.none));
+      .map(each => (each.link === Link.namesake ? { ...each, link: worth } : each))
+      .filter(({ link }) => link > Link.none);
     return { references: onePerLine(references).sort(bestFirst), unread: texts.size - files.length };
   }
 

@@ -84,7 +84,22 @@ const commonNames = new Set(
   ),
 );
 
-export const isCommonName = (name: string): boolean => name.length < 3 || commonNames.has(name.toLowerCase());
+const isCommonName = (name: string): boolean => name.length < 3 || commonNames.has(name.toLowerCase());
+
+export const isCompound = (name: string): boolean => /[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z\d]/.test(name);
+
+/** How many arguments or parameters follow the name at `offset`. */
+export function arityAt({ bare }: SourceFile, offset: number): number {
+  const text = bare.slice(offset, offset + 2000);
+  let [depth, commas, isEmpty] = [0, 0, true];
+  for (const character of text.slice(text.indexOf('(')).replace(/<[\w\s,.?]*>/g, '')) {
+    if (')]}'.includes(character) && --depth === 0) break;
+    if (depth > 0 && character.trim() !== '') isEmpty = false;
+    if ('([{'.includes(character)) depth++;
+    if (character === ',' && depth === 1) commas++;
+  }
+  return isEmpty ? 0 : commas + 1;
+}
 
 const selves = new Set(['this', '$this', 'self', 'Self', 'cls', 'static', 'super', 'parent', 'base']);
 /** Where a file sees nothing of another without importing it. */
@@ -111,7 +126,11 @@ export function linkOf(reference: Reference, definition: Definition): Link {
       : linkToMember(reference, definition);
   if (link === Link.sure) return link;
   const isHidden = !declaration.exported && link === Link.namesake && !isBeside(reference.file, file);
-  return isHidden || isCommonName(declaration.name) ? Link.none : link;
+  const isAnyField =
+    link === Link.namesake && !!declaration.owner && !reference.isCall && !isCompound(declaration.name);
+  return isHidden || isCommonName(declaration.name) || (isAnyField && !file.path.endsWith('.rb'))
+    ? Link.none
+    : link;
 }
 
 /** Whether the file has a declaration of its own by that name. A prototype only repeats another's. */
@@ -177,8 +196,14 @@ function linkToMember(reference: Reference, { file: home, declaration }: Definit
     if (isShadowed(reference, true)) return Link.none;
     return knowsOwner ? Link.likely : receiver === undefined ? Link.none : Link.namesake;
   }
+  if (family === 'go' && /^[a-z]/.test(owner) && !isBeside(file, home)) return Link.namesake;
   if (receiver !== '' && isInstanceOf(file, receiver, owner)) return Link.sure;
-  const isOtherType = /^[A-Z][a-z]/.test(receiver) && family !== 'go' && family !== 'c-sharp';
+  // In Go and C#, a field may begin with a capital too.
+  const isField = (): boolean =>
+    family === 'go' ||
+    file.declarations().some(each => each.kind === 'value' && each.name === receiver) ||
+    (family === 'c-sharp' && file.bare.endsWith(`.${receiver}.`, offset));
+  const isOtherType = /^[A-Z][a-z]/.test(receiver) && !isField();
   if (isOtherType || (family === 'go' && file.imports().reaches(`${receiver}/.go`) && !isHome))
     return Link.none;
   return knowsOwner || file.imports().reaches(home.path) ? Link.likely : Link.namesake;

@@ -11,6 +11,7 @@ import type { RuleSelection } from '../../selection/rules';
 import { firedRules, withRules } from './fired-rules';
 import { listDiff } from './listing';
 import { sortOut } from './omissions';
+import { type OutsideSearch, outsideSection } from './outside-diff';
 import { type ListedFile, type Room, pack, roomForLines } from './packing';
 import { PartIds, idLength, requirementMark } from './part-id';
 import { purposeOfCommits } from './purpose';
@@ -45,6 +46,8 @@ export interface BriefInput {
   readonly requirement?: string;
   /** The messages of the change's commits, oldest first. They stand in for a missing requirement. */
   readonly commits?: readonly string[];
+  /** Finds the code that a part's changed lines can break, or rely on. */
+  readonly outside?: OutsideSearch | undefined;
   readonly template?: string;
   readonly language?: string;
   /** Globs that replace `defaultExclusions`. */
@@ -90,6 +93,7 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
     open_blockers: blockersSection(input.blockers ?? []),
     requirement: input.requirement ?? '',
     language: input.language ?? '',
+    outside_code: '',
   };
 
   // A secret that is recognised in one place is masked wherever else it appears.
@@ -129,7 +133,9 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
       const wide = files.filter(file => !fitting.has(file)).map(({ file }) => ({ ...file, reason }));
       return fit([...fitting], [...unshown, ...wide]);
     }
-    const parts = pack(files, room).map((load, index, loads): BriefPart => {
+    const loads = pack(files, room);
+    const parts: BriefPart[] = [];
+    for (const [index, load] of loads.entries()) {
       const carried = rules.filter(rule => load.rules.has(rule));
       const covers = [...load.files].flatMap(([{ file, hunks }, { start, end }]): CoveredFile[] => {
         const [covered, total] = [input.coverage?.get(file.path), hunks.flat().length];
@@ -138,9 +144,15 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
       });
       const id = ids.idOf(covers);
       const values = { ...fixed, rules: rulesText(carried), diff: load.diff.slice(0, -1) };
+      if (input.outside) {
+        const left = roomForOutside(template, values, id, maxTokens);
+        values.outside_code = await outsideSection(input.outside, load, left, text =>
+          guard(maskRepeats(text)),
+        );
+      }
       const diff_notes = diffNotes(index + 1, loads.length, id, Object.values(values).join());
       const prompt = fillTemplate(template, { ...values, diff_notes });
-      return {
+      parts.push({
         id,
         covers,
         prompt,
@@ -149,16 +161,33 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
         files: [...load.files.keys()].map(({ file }) => file.path),
         ruleKeys: carried.map(({ key }) => key),
         size: { characters: prompt.length, tokens: estimateTokens(prompt) },
-      };
-    });
+      });
+    }
     return { parts, excluded, unreadable: unshown };
   };
   return fit(listed, unreadable);
 }
 
+const longestNotes = (id: string): string => diffNotes(999_999, 999_999, id, '[REDACTED] &lt;');
+
+function roomForOutside(
+  template: string,
+  values: Omit<Values, 'diff_notes'>,
+  id: string,
+  maxTokens: number,
+): number {
+  const weigh = (outside_code: string): number =>
+    weightOf(fillTemplate(template, { ...values, outside_code, diff_notes: longestNotes(id) }));
+  return (maxTokens * weightPerToken - weigh('-')) / (weigh('--') - weigh('-'));
+}
+
 function roomIn(template: string, fixed: Omit<Values, 'diff' | 'diff_notes'>, maxTokens: number): Room {
-  const notes = diffNotes(999_999, 999_999, '-'.repeat(idLength), '[REDACTED] &lt;');
-  const least = { ...fixed, rules: `${fixed.rules}-`, diff: '-', diff_notes: notes };
+  const least = {
+    ...fixed,
+    rules: `${fixed.rules}-`,
+    diff: '-',
+    diff_notes: longestNotes('-'.repeat(idLength)),
+  };
   const weigh = (more: Partial<Values>): number => weightOf(fillTemplate(template, { ...least, ...more }));
   const taken = weigh({});
   return {

@@ -28,6 +28,9 @@ export interface Load {
   weight: number;
 }
 
+/** A part leaves this much of its diff's size for the code outside the diff. */
+export const outsideShare = 0.12;
+
 const hunkHeaderWeight = '@@ -99999999,99999999 +99999999,99999999 @@\n'.length;
 
 const rulesWeight = (rules: readonly RuleText[], room: Room): number =>
@@ -52,7 +55,7 @@ export function pack(files: readonly ListedFile[], room: Room): Load[] {
         return load.weight + place + rulesWeight(newRules, room) + room.diffUses * weightOf(textFor(load));
       };
       let load = loads.at(-1);
-      if (!load || weightWith(load) > room.free) {
+      if (!load || weightWith(load) > room.free / (1 + outsideShare)) {
         load = { files: new Map(), rules: new Set(), diff: '', weight: 0 };
         loads.push(load);
       }
