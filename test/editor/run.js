@@ -1,5 +1,5 @@
 // Runs suite/ inside the editor and then, on code-server, clicks/ against the packaged extension.
-// Usage: node test/editor/run.js [PATTERN], where PATTERN is part of a path such as suite/activation.
+// Usage: node test/editor/run.js [PATTERN...], where a PATTERN is part of a path such as suite/activation.
 import { cpSync, existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
@@ -10,12 +10,15 @@ import { startCodeServer, startTimeout } from './code-server.js';
 import { createSample, outputFolder, packageExtension, root, writeUserSettings } from './project.js';
 
 const here = join(root, 'test/editor');
-const pattern = process.argv[2] ?? '';
+const patterns = process.argv.length > 2 ? process.argv.slice(2) : [''];
 const onCodeServer = !process.env.SLUICE_VSCODE && Boolean(process.env.SLUICE_CODE_SERVER);
 
 function findTests(folder, ending) {
   return readdirSync(join(here, folder))
-    .filter(name => name.endsWith(ending) && `test/editor/${folder}/${name}`.includes(pattern))
+    .filter(
+      name =>
+        name.endsWith(ending) && patterns.some(pattern => `test/editor/${folder}/${name}`.includes(pattern)),
+    )
     .sort()
     .map(name => join(here, folder, name));
 }
@@ -89,7 +92,7 @@ const stages = [
   { run: runClicks, files: onCodeServer ? clicks : [] },
 ].filter(stage => stage.files.length > 0);
 if (stages.length === 0) {
-  console.error(`No editor test that can run here has "${pattern}" in its path.`);
+  console.error(`No editor test that can run here has "${patterns.join('" or "')}" in its path.`);
   process.exit(2);
 }
 

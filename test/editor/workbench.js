@@ -40,6 +40,18 @@ class Workbench {
     await this.#started();
   }
 
+  /**
+   * Opens a `.code-workspace` file of repositories. About one first visit in ten, the web workbench loses the
+   * file's folders and shows an empty Explorer. Git's status item tells which it was, and a second visit is cached.
+   */
+  async openRepositories(file) {
+    await this.open(file);
+    await this.page
+      .locator('[id="status.scm.0"]')
+      .waitFor({ timeout: 30_000 })
+      .catch(() => this.reload());
+  }
+
   async reload() {
     await this.page.reload();
     await this.#started();
@@ -140,12 +152,11 @@ class Workbench {
 }
 
 /**
- * Opens `folder` or `workspaceFile` with `vsix` installed. Without `trusted` it is in Restricted Mode.
+ * Opens `folder` with `vsix` installed. Without `trusted` it is in Restricted Mode.
  * Given a `server` from `startCodeServer`, it uses that one's extensions and trust, and leaves it running.
  */
 export async function openWorkbench({
   folder,
-  workspaceFile,
   vsix,
   trusted = true,
   theme = 'Dark Modern',
@@ -161,7 +172,7 @@ export async function openWorkbench({
   try {
     page = await server.newPage({ 'workbench.colorTheme': theme, ...settings });
     const bench = new Workbench(page, server.origin, trusted, release);
-    await bench.open(workspaceFile ?? folder);
+    await bench.open(folder);
     return bench;
   } catch (error) {
     await release();

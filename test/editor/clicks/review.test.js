@@ -126,7 +126,7 @@ describe('the Review view in other windows', () => {
       beside('both.code-workspace'),
       JSON.stringify({ folders: [{ path: 'linked' }, { path: 'sample' }] }),
     );
-    await window.bench.open(beside('both.code-workspace'));
+    await window.bench.openRepositories(beside('both.code-workspace'));
     await show();
     await row(/Risk: Plain.*1 file/).waitFor();
     git(beside('linked'), 'commit', '--all', '--message', 'Say more');
