@@ -19,6 +19,7 @@ import { RepositoryList } from './repository-list';
 import { Server } from './server';
 import { startWhenNeeded } from './start-when-needed';
 import { registerBuiltinPacks } from './views/builtin-packs';
+import { registerDecisionView } from './views/decision';
 import { registerDiffs } from './views/diffs';
 import { FindingThreads } from './views/finding-threads';
 import { registerFindingsView } from './views/findings';
@@ -43,8 +44,9 @@ export function activate(context: vscode.ExtensionContext): void {
     findings,
     threads,
     registerBuiltinPacks(sluice),
-    registerReviewView(sluice, related),
-    registerFindingsView(sluice, findings, runs),
+    registerDecisionView(sluice, runs, findings),
+    registerReviewView(sluice, related, runs),
+    registerFindingsView(sluice, findings),
     registerRunsView(sluice, runs),
     registerDiffs(sluice),
     registerStatusBar(sluice, runs),

@@ -19,7 +19,7 @@ import type { PushedStates } from '../pushed-states';
 import { type Sluice, command, tell } from '../sluice';
 import { withoutIcons } from '../views/finding-wording';
 import { createPageView } from '../views/page';
-import { runCaption } from '../views/run-wording';
+import { runCaption, runLook } from '../views/run-wording';
 import { fileCount } from '../views/wording';
 import { askForReason } from './reason';
 
@@ -60,7 +60,11 @@ export function registerApprovalCommands(
         : []),
       ...(listed?.kind === 'ready' ? listed.value.runs : [])
         .filter(isOffered)
-        .map(run => ({ run: run.run_id, label: run.run_id, description: withoutIcons(runCaption(run)) })),
+        .map(run => ({
+          run: run.run_id,
+          label: run.run_id,
+          description: withoutIcons(`${runLook(run).label} · ${runCaption(run)}`),
+        })),
     ];
     if (items.length === 0)
       throw new Error(t('There is no run that this applies to. The Runs view shows the state of each.'));

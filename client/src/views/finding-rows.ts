@@ -9,11 +9,10 @@ import { type Row, errorIcon, group, icon, warningIcon } from './rows';
 const { t } = vscode.l10n;
 
 /** What a reader must know before trusting the list. */
-export function caveatRows({ unread, stale, run_id, omitted }: ShownFindings): Row[] {
+export function caveatRows({ unread, stale, omitted }: ShownFindings): Row[] {
   const staleRow: Row = {
     key: 'stale',
-    label: t('Run {0} is stale', run_id?.slice(-6) ?? ''),
-    description: t('the change has moved on'),
+    label: t('Edited since this review'),
     tooltip: t('The change or its criteria have been edited since this run. Review it again.'),
     iconPath: icon('history'),
   };
@@ -79,10 +78,9 @@ function findingRow(finding: ListedFinding): Row {
   return {
     key: id,
     subject: id,
-    // A side bar cuts a row short, and the place must survive that.
-    label: place[0] ?? source,
-    description: [...tagsOf(finding), headline, source].join(' · '),
-    tooltip: explanationOf(finding),
+    label: [...tagsOf(finding), headline].join(': '),
+    description: [...place, source].join(' · '),
+    explain: () => explanationOf(finding),
     accessibilityInformation: { label: [headline, priority, effectLabel(finding), ...facts].join(', ') },
     iconPath: iconOf(finding),
     contextValue: contextOf(finding),

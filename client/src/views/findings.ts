@@ -1,19 +1,14 @@
 import * as vscode from 'vscode';
-import type { RunsState, ShownFindings } from '../../../server/src/protocol';
+import type { ShownFindings } from '../../../server/src/protocol';
 import type { FindingList } from '../finding-list';
-import type { PushedStates } from '../pushed-states';
 import type { Sluice } from '../sluice';
 import { caveatRows, findingRows } from './finding-rows';
-import { byRepository, loadingRow, outcomeRows, textRow, unprovenRows } from './repository-rows';
+import { byRepository, loadingRow, outcomeRows, textRow } from './repository-rows';
 import { type Row, RowView, icon } from './rows';
 
 const { t } = vscode.l10n;
 
-export function registerFindingsView(
-  { repositories }: Sluice,
-  findings: FindingList,
-  runs: PushedStates<RunsState>,
-): vscode.Disposable {
+export function registerFindingsView({ repositories }: Sluice, findings: FindingList): vscode.Disposable {
   function rowsOf(root: string, report: ShownFindings): Row[] {
     const shown = findings.shown.filter(finding => finding.root === root);
     const hidden = report.findings.length - shown.length;
@@ -30,9 +25,7 @@ export function registerFindingsView(
     if (report.findings.length === 0 && report.sources.length > 0)
       rows.push(textRow(t('No findings from {0}', report.sources.join(', '))));
     // Alone, a repository that nobody has reported on shows the view's welcome text.
-    if (rows.length === 0) return repositories.all.length > 1 ? [textRow(t('Nobody has reported yet'))] : [];
-    const gate = runs.of(root)?.gate;
-    return [...rows, ...(gate?.kind === 'ready' ? unprovenRows(gate.value, true) : [])];
+    return rows.length === 0 && repositories.all.length > 1 ? [textRow(t('Nobody has reported yet'))] : rows;
   }
 
   const view = new RowView('sluice.findings', () =>
@@ -53,5 +46,5 @@ export function registerFindingsView(
     view.tree.description = blocking > 0 ? t('{0} blocking', blocking) : undefined;
     view.refresh();
   };
-  return vscode.Disposable.from(view, findings.onDidChange(update), runs.onDidChange(update));
+  return vscode.Disposable.from(view, findings.onDidChange(update));
 }

@@ -17,8 +17,9 @@ const placeOf = (file: string, line: number | null): string => (line === null ? 
 export function ruleRow(root: string, rule: RuleReport): Row {
   return {
     key: rule.key,
-    label: titleOf(rule),
+    label: rule.name,
     tooltip: [
+      titleOf(rule),
       `${rule.kind} · ${rule.file}`,
       ...rule.reasons,
       ...rule.focus.map(question => `• ${question}`),
@@ -64,7 +65,7 @@ function firedRow(root: string, change: ChangeReport, rule: RuleReport): Row {
     key: rule.key,
     label,
     description: placeOf(posix.basename(first.file), first.line) + others,
-    tooltip: [`${rule.id} ${label}`, placeOf(first.file, first.line), own.tooltip as string].join('\n'),
+    tooltip: [label, placeOf(first.file, first.line), own.tooltip as string].join('\n'),
     iconPath,
     command: openingLine(root, change, first),
     children: () => [...matches(), { ...own, key: 'rule', label: t('Open the rule {0}', rule.id), iconPath }],
@@ -72,12 +73,12 @@ function firedRow(root: string, change: ChangeReport, rule: RuleReport): Row {
 }
 
 function matchRow(root: string, change: ChangeReport, match: RuleMatch): Row {
-  const { file, line, pattern, expansion, cause, trigger, reason } = match;
+  const { file, line, pattern, cause, trigger, reason } = match;
   return {
     key: file,
-    label: cause ? placeOf(posix.basename(file), line) : file,
+    label: placeOf(posix.basename(file), cause ? line : null),
     resourceUri: uriOf(root, file),
-    description: cause ? whatHappened(match) : expansion,
+    description: cause ? whatHappened(match) : posix.parse(file).dir,
     tooltip: [reason, t('{0} matches {1}', file, pattern), trigger].filter(Boolean).join('\n'),
     command: openingLine(root, change, match),
   };
@@ -98,7 +99,7 @@ function whatHappened({ cause, code }: RuleMatch): string {
     new_dependency: t('{0} is a new dependency', what),
     test_removed: t('test removed: {0}', what),
     loop_changed: t('loop in {0}', what),
-    code_without_test: t('no test for {0}', what),
+    code_without_test: t('no test changed with it'),
     edited: t('{0} edited', what),
     unread: t('{0} was not read', what),
   }[cause ?? 'edited'];

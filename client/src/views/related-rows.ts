@@ -43,14 +43,14 @@ export function withRelated(root: string, row: Row, patternId: string, related: 
     // VS Code keeps a row folded if it first showed with no children.
     key: `${row.key} related`,
     root,
-    description: `${fileCount(files.size)} · ${row.description ?? ''}`,
+    description: fileCount(files.size),
     contextValue: 'relatedTests',
     subject: command.key,
     isExpanded: files.size <= 8,
   };
   const tests = related.value.related.filter(({ file }) => files.has(file));
   const [served] = group(heading, tests, test => testRow(root, test));
-  return served ?? { ...row, description: `${t('no related tests')} · ${row.description ?? ''}` };
+  return served ?? { ...row, description: t('no related tests') };
 }
 
 /** What sits under none of the patterns that are shown. */

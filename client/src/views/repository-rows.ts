@@ -53,19 +53,12 @@ export function gapsOf({ unproven_scope, test_advice }: Unproven): string[] {
   return unproven_scope.filter(sentence => !test_advice.unproven_scope.includes(sentence));
 }
 
-export function unprovenRows(unproven: Unproven, isExpanded: boolean): Row[] {
-  const label = vscode.l10n.t('Not proved');
-  const { patterns, unproven_scope } = unproven.test_advice;
-  const advice = {
-    key: 'advice',
-    label: vscode.l10n.t('Advice on what to test'),
-    description: patterns.join(', '),
-    iconPath: icon('lightbulb'),
-  };
-  return [
-    ...group({ key: 'unproven', label, iconPath: icon('question'), isExpanded }, gapsOf(unproven), textRow),
-    ...group(advice, unproven_scope, textRow),
-  ];
+export function unprovenRows(unproven: Unproven): Row[] {
+  return group(
+    { key: 'unproven', label: vscode.l10n.t('Not proved'), iconPath: icon('question') },
+    gapsOf(unproven),
+    textRow,
+  );
 }
 
 /** Keeps a view's welcome text from saying that there is nothing, before the server has looked. */

@@ -10,6 +10,8 @@ export interface Row extends Omit<vscode.TreeItem, 'id' | 'collapsibleState' | '
   /** The id of the finding, run or check that the row stands for. */
   readonly subject?: string;
   readonly isExpanded?: boolean;
+  /** A tooltip that is built when it is wanted, for rows that come in thousands. */
+  readonly explain?: () => vscode.MarkdownString;
   /** Built when the row is expanded. */
   readonly children?: () => readonly Row[] | Promise<readonly Row[]>;
 }
@@ -50,6 +52,11 @@ export class RowView implements vscode.TreeDataProvider<RowNode>, vscode.Disposa
     // A screen reader would otherwise be given the tooltip in place of the row's own words.
     const label = [node.label, node.description].filter(Boolean).join(', ');
     return Object.assign(new vscode.TreeItem('', state), { accessibilityInformation: { label } }, node);
+  }
+
+  resolveTreeItem(item: vscode.TreeItem, node: RowNode): vscode.TreeItem {
+    item.tooltip ??= node.explain?.() ?? [node.label, node.description].filter(Boolean).join('\n');
+    return item;
   }
 
   dispose(): void {

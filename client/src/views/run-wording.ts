@@ -25,15 +25,15 @@ export function gateLook({ decision, approvals }: GateReport): Look {
 
 export function runLook({ state, stale }: RunSummary): Look {
   const look = {
-    open: { label: t('open'), iconPath: icon('circle-large-outline') },
-    approved: { label: t('approved'), iconPath: icon('pass', 'charts.green') },
-    rejected: { label: t('rejected'), iconPath: icon('circle-slash', 'charts.red') },
-    finished: { label: t('merged'), iconPath: icon('git-merge', 'charts.purple') },
-    damaged: { label: t('damaged'), iconPath: errorIcon },
+    open: { label: t('Open run'), iconPath: icon('circle-large-outline') },
+    approved: { label: t('Approved'), iconPath: icon('pass', 'charts.green') },
+    rejected: { label: t('Rejected'), iconPath: icon('circle-slash', 'charts.red') },
+    finished: { label: t('Merged'), iconPath: icon('git-merge', 'charts.purple') },
+    damaged: { label: t('Damaged'), iconPath: errorIcon },
   }[state];
   if (!stale || state === 'finished' || state === 'damaged') return look;
   return {
-    label: state === 'open' ? t('stale') : t('stale, {0}', look.label),
+    label: state === 'open' ? t('Edited since') : t('{0}, edited since', look.label),
     iconPath: icon('history', 'disabledForeground'),
   };
 }
@@ -47,9 +47,6 @@ export function timeLabel(time: string): string {
   });
 }
 
-export function runCaption(run: RunSummary): string {
-  const { draft, branch, started_at } = run;
-  return [runLook(run).label, draft && t('draft'), branch, started_at && timeLabel(started_at)]
-    .filter(Boolean)
-    .join(' · ');
+export function runCaption({ draft, branch, started_at }: RunSummary): string {
+  return [draft && t('draft'), started_at && timeLabel(started_at), branch].filter(Boolean).join(' · ');
 }

@@ -12,8 +12,6 @@ interface Status {
   readonly text: string;
   readonly tooltip: string;
   readonly isTrouble?: boolean;
-  /** The view that says more, when that is not Review. */
-  readonly view?: string;
 }
 
 export function registerStatusBar(
@@ -33,7 +31,7 @@ export function registerStatusBar(
       return;
     }
     item.text = status.text;
-    item.command = `${status.view ?? 'sluice.review'}.focus`;
+    item.command = active ? 'sluice.decision.focus' : 'sluice.review.focus';
     item.tooltip = active
       ? `Sluice · ${active.name} · ${scopeLabel(active.scope)}\n${status.tooltip}`
       : status.tooltip;
@@ -79,6 +77,5 @@ function statusOf({ preview }: RepositoryState, gate: RunsState['gate'] | undefi
       ...(judged ? [t('Not proved: {0}', gapsOf(judged).length)] : []),
     ].join('\n'),
     isTrouble: judged?.decision === 'blocked',
-    view: judged && judged.decision !== 'allowed' ? 'sluice.runs' : undefined,
   };
 }

@@ -17,7 +17,7 @@ describe('approval', () => {
     );
   const status = text => window.bench.page.locator('.statusbar').getByText(`rules · ${text}`);
   const row = name => window.bench.page.getByRole('tree', { name: 'Runs' }).getByRole('treeitem', { name });
-  const runRow = runId => row(new RegExp(`^${runId.slice(-6)}`));
+  const runRow = runId => row(new RegExp(`${runId.slice(-6)}$`));
   const dialog = () => window.bench.page.locator('.monaco-dialog-box');
   const summary = () => window.bench.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
   const press = (runId, button) => window.bench.pressOn(runRow(runId), button);
@@ -31,10 +31,9 @@ describe('approval', () => {
     const { page } = window.bench;
     await status('Unchecked').click();
     await page.locator('.pane-header').getByText('Review', { exact: true }).click();
+    await window.bench.command('Sluice: Focus on Runs View');
     const { run_id } = sluice('verify');
     await status('Needs approval').waitFor();
-    // The run's row moves while the rows above it are drawn.
-    await row('Read the summary').waitFor();
     await press(run_id, 'Approve Run…');
     await summary().getByRole('link', { name: 'src/money.js' }).click();
     await page.locator('.monaco-diff-editor .modified').getByText('canRefund').waitFor();

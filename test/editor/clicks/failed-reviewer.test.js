@@ -14,12 +14,12 @@ describe('a reviewer whose reply cannot be read', () => {
     },
   });
 
-  it('turns "Allowed" into "Unchecked" in the message, the status bar and the Runs view', async () => {
+  it('turns "Allowed" into "Unchecked" in the message, the status bar and the Review view', async () => {
     const { bench, folder } = window;
     const status = label => bench.page.locator('.statusbar').getByText(new RegExp(`· ${label}`));
     const script = join(folder, '../reviewer.cjs');
     writeFileSync(script, "console.log('Looks good to me.');");
-    await bench.command('Sluice: Focus on Runs View');
+    await bench.command('Sluice: Focus on Review View');
     await status('Allowed').waitFor();
 
     await bench.command('Sluice: Review Changes');

@@ -80,7 +80,7 @@ describe("linters' findings", () => {
     };
     await check();
     await bench.command('File: Save');
-    await row(bench, /is stale/).waitFor();
+    await row(bench, 'Edited since this review').waitFor();
 
     await bench.reload();
     await bench.command('Sluice: Focus on Findings View');
@@ -133,7 +133,7 @@ describe("a reviewer's findings", () => {
     await thread().getByRole('button', { name: 'Apply Suggestion' }).click();
     await row(bench, /Earlier refunds.*Outdated/).waitFor();
     await bench.command('File: Save');
-    await row(bench, /is stale/).waitFor();
+    await row(bench, 'Edited since this review').waitFor();
     const lines = readFileSync(join(folder, 'src/money.js'), 'utf8').split('\n');
     assert.equal(lines[15], sampleReview.findings[0].suggested_replacement);
   });

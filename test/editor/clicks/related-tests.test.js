@@ -50,10 +50,12 @@ describe('related tests', () => {
     await row(/^Risk:/).click();
     await row(/cart\.test\.cjs→ cart\.cjs → price\.cjs/).waitFor();
     await row(/^No test reaches1/).waitFor();
-    await row(/^UNIT/).hover();
+    await row(/^Unit tests/).hover();
     await bench.screenshot(join(outputFolder, 'related-tests.png'));
-    await row(/^UNIT/).hover();
-    await row(/^UNIT/).getByRole('button', { name: 'Run Related Tests' }).click();
+    await row(/^Unit tests/).hover();
+    await row(/^Unit tests/)
+      .getByRole('button', { name: 'Run Related Tests' })
+      .click();
     await bench.command('Testing: Focus on Test Explorer View');
     await bench.page.locator('.part.sidebar').getByText('1/1').waitFor();
   });

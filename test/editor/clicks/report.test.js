@@ -38,9 +38,7 @@ describe('the report', () => {
   it("opens from a run's row, in the same panel", async () => {
     const { bench } = window;
     await bench.command('Sluice: Focus on Runs View');
-    // A row below the fold is not drawn, so the gate's reasons are folded away first.
-    await bench.page.getByText('the present change, run').click();
-    await bench.pressOn(bench.page.getByRole('treeitem', { name: /^\w{6}, open/ }), 'Show Report');
+    await bench.pressOn(bench.page.getByRole('treeitem', { name: /^Open run, / }), 'Show Report');
     await page().getByText(message).waitFor();
     assert.equal(await bench.page.getByRole('tab', { name: /^(Run \w{6}|Review trend):/ }).count(), 1);
   });

@@ -24,6 +24,8 @@ export interface GateReport {
   readonly run_id: string | null;
   readonly unproven_scope: readonly string[];
   readonly test_advice: TestAdvice;
+  /** Whether reviewers have seen every file that they can be shown, at these bytes. */
+  readonly reviewed: boolean;
   /** Null when no report on these bytes has measured it. */
   readonly line_coverage: LineCoverage | null;
   readonly risk_level: RiskLevel | null;
@@ -66,6 +68,7 @@ async function orUnchecked(decide: () => Promise<GateReport>): Promise<GateRepor
       ...{
         unproven_scope: [],
         test_advice: noAdvice,
+        reviewed: false,
         line_coverage: null,
         approvals: [],
         signing_required: false,
@@ -97,6 +100,7 @@ export function reportGate({
   unproven,
   advice,
   lineCoverage,
+  progress,
 }: Assessment): GateReport {
   return {
     decision: verdict.decision,
@@ -104,6 +108,7 @@ export function reportGate({
     run_id: facts.runId ?? null,
     unproven_scope: unproven,
     test_advice: advice,
+    reviewed: progress.reviews.isComplete,
     line_coverage: lineCoverage ?? null,
     risk_level: facts.risk.level,
     change_digest: target.start.change_digest,

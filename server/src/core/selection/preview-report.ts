@@ -53,6 +53,8 @@ export interface TestReport extends FileRegion {
   readonly basis: SelectedTest['basis'];
   /** The first class that asks for it. Null for a fallback. */
   readonly change_class: string | null;
+  /** Without one, the pattern is advice on what to test. */
+  readonly has_command: boolean;
   readonly proves: string | null;
   readonly does_not_prove: string | null;
 }
@@ -188,6 +190,7 @@ function reportTests(selections: readonly TestSelection[], locate: Locate): Prev
         evidence_level: pattern.evidenceLevel,
         basis,
         change_class: classes[0] ?? null,
+        has_command: pattern.command !== undefined,
         proves: pattern.proves ?? null,
         does_not_prove: pattern.doesNotProve ?? null,
         ...locate(pattern),

@@ -1,0 +1,135 @@
+import * as vscode from 'vscode';
+import type { GateReport, Reason, RepositoryState, RunsState } from '../../../server/src/protocol';
+import type { FindingList } from '../finding-list';
+import type { PushedStates } from '../pushed-states';
+import { type Sluice, command } from '../sluice';
+import { awaitsReview } from './reason-rows';
+import { RowView } from './rows';
+import { gateLook } from './run-wording';
+
+const { t } = vscode.l10n;
+const { executeCommand } = vscode.commands;
+
+/** The manifest has a sentence and a button for each of these. */
+type Situation =
+  | 'checking'
+  | 'empty'
+  | 'unsaved'
+  | 'finding'
+  | 'edited'
+  | 'failed'
+  | 'rejected'
+  | 'invalid'
+  | 'unrun'
+  | 'unchecked'
+  | 'approval'
+  | 'approved'
+  | 'unreviewed'
+  | 'allowed';
+
+function situationOfGate({ decision, reasons, approvals, reviewed }: GateReport): Situation {
+  const has = (...codes: Reason['code'][]): boolean => reasons.some(({ code }) => codes.includes(code));
+  switch (decision) {
+    case 'blocked':
+      if (has('rejected')) return 'rejected';
+      if (has('criteria_invalid')) return 'invalid';
+      return has('blocking_finding') ? 'finding' : 'failed';
+    case 'unchecked':
+      return reasons.every(reason => reason.decision !== 'unchecked' || awaitsReview(reason))
+        ? 'unrun'
+        : 'unchecked';
+    case 'needs_approval':
+      return has('outdated_blocker') && !reviewed ? 'edited' : 'approval';
+    case 'allowed':
+      if (approvals.length > 0) return 'approved';
+      return reviewed ? 'allowed' : 'unreviewed';
+  }
+}
+
+function situationOf({ preview }: RepositoryState, gate: RunsState['gate'] | undefined): Situation {
+  if (preview.kind === 'unchecked' || gate?.kind === 'unchecked') return 'unchecked';
+  const { files } = preview.value.change;
+  if (files.length === 0) return 'empty';
+  if (!gate) return 'checking';
+  // The gate judges saved files, so it has nothing to say of these.
+  if (files.every(({ unsaved }) => unsaved)) return 'unsaved';
+  return situationOfGate(gate.value);
+}
+
+/** The sentences that say why there is no pass, each with its next step. */
+function explanation({ preview }: RepositoryState, gate: RunsState['gate'] | undefined): string[] {
+  if (preview.kind === 'unchecked') return [preview.message];
+  if (gate?.kind !== 'ready') return gate ? [gate.message] : [];
+  const { decision, reasons } = gate.value;
+  return reasons
+    .filter(reason => reason.decision === decision)
+    .slice(0, 5)
+    .map(({ message, next_step }) => `${message}\n${next_step}`);
+}
+
+/** Whether the change can merge, and one button for the next step. Only a view's welcome text can wrap or hold a button. */
+export function registerDecisionView(
+  { repositories }: Sluice,
+  runs: PushedStates<RunsState>,
+  findings: FindingList,
+): vscode.Disposable {
+  const view = new RowView('sluice.decision', () => []);
+  let shown: Situation | undefined;
+
+  function update(): void {
+    const { active, all } = repositories;
+    const gate = active && runs.of(active.root)?.gate;
+    const situation = active && situationOf(active, gate);
+    const isJudged = gate?.kind === 'ready' && situation !== 'empty' && situation !== 'unsaved';
+    view.tree.description = [all.length > 1 && active?.name, isJudged && gateLook(gate.value).label]
+      .filter(Boolean)
+      .join(' · ');
+    if (situation !== shown) void executeCommand('setContext', 'sluice.situation', (shown = situation));
+  }
+
+  async function takeNextStep(): Promise<unknown> {
+    const repository = await repositories.choose(repositories.active);
+    const { root } = repository;
+    const gate = runs.of(root)?.gate;
+    const subject = (gate?.kind === 'ready' && gate.value.run_id) || undefined;
+    switch (situationOf(repository, gate)) {
+      case 'checking':
+        return undefined;
+      case 'empty':
+        return executeCommand('sluice.chooseScope', { root });
+      case 'unsaved':
+        return vscode.workspace.saveAll();
+      case 'finding': {
+        const first = findings.all.find(each => each.root === root && each.blocking && each.uri);
+        return first
+          ? executeCommand('sluice.showFinding', { root, subject: first.id })
+          : executeCommand('sluice.findings.focus');
+      }
+      case 'rejected':
+        return executeCommand('sluice.revoke', { root });
+      case 'invalid':
+        return executeCommand('workbench.actions.view.problems');
+      case 'failed':
+      case 'unchecked': {
+        const detail = explanation(repository, gate).join('\n\n');
+        return vscode.window.showWarningMessage(t('This change cannot merge yet.'), { modal: true, detail });
+      }
+      case 'edited':
+      case 'unrun':
+      case 'unreviewed':
+        return executeCommand('sluice.reviewChanges', { root });
+      case 'approval':
+        return executeCommand('sluice.approve', { root, subject, isPresent: true });
+      case 'approved':
+      case 'allowed':
+        return executeCommand('workbench.view.scm');
+    }
+  }
+
+  return vscode.Disposable.from(
+    view,
+    command('sluice.nextStep', takeNextStep),
+    runs.onDidChange(update),
+    vscode.window.onDidChangeActiveTextEditor(update),
+  );
+}
