@@ -16,7 +16,7 @@ export function fileRows(root: string, { risk_level, risks, change, code }: Prev
   const heading: Row = {
     key: 'risk',
     label: t('Risk: {0}', risk_level),
-    description: `${fileCount(change.files.length)} · ${look.meaning}`,
+    description: fileCount(change.files.length),
     tooltip: `${look.meaning}\n${risks[0]?.reason ?? ''}`,
     iconPath: icon(look.icon, look.colour),
     isExpanded: change.files.length <= 8,

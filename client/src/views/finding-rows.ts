@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { ShownFindings } from '../../../server/src/protocol';
 import type { Arrangement, ListedFinding } from '../finding-list';
-import { contextOf, effectLabel, explanationOf, headlineOf, tagsOf } from './finding-wording';
+import { contextOf, effectLabel, explanationOf, headlineOf, tagsOf, triageLabel } from './finding-wording';
 import { sentenceRows, textRow } from './repository-rows';
 import { type Row, errorIcon, group, icon, warningIcon } from './rows';
 
@@ -71,14 +71,14 @@ export function findingRows(findings: readonly ListedFinding[], grouping: Arrang
 }
 
 function findingRow(finding: ListedFinding): Row {
-  const { root, id, file, line, source, priority, placement_reason } = finding;
+  const { root, id, file, line, source, priority, triage } = finding;
   const place = file === null ? [] : [posix.basename(file) + (line === null ? '' : `:${line}`)];
   const headline = headlineOf(finding);
   const facts = [...place, ...tagsOf(finding), source];
   return {
     key: id,
     subject: id,
-    label: [...tagsOf(finding), headline].join(': '),
+    label: triage === 'open' ? headline : `${triageLabel(triage)}: ${headline}`,
     description: [...place, source].join(' · '),
     explain: () => explanationOf(finding),
     accessibilityInformation: { label: [headline, priority, effectLabel(finding), ...facts].join(', ') },
@@ -89,8 +89,6 @@ function findingRow(finding: ListedFinding): Row {
       title: t('Show'),
       arguments: [{ root, subject: id }],
     },
-    isExpanded: true,
-    children: placement_reason === null ? undefined : () => [textRow(placement_reason)],
   };
 }
 

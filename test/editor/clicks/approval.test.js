@@ -30,7 +30,8 @@ describe('approval', () => {
   it('goes from the row of a run, through its summary and a diff, to the status bar', async () => {
     const { page } = window.bench;
     await status('Unchecked').click();
-    await page.locator('.pane-header').getByText('Review', { exact: true }).click();
+    for (const view of ['Review', 'Findings'])
+      await page.locator('.pane-header').getByText(view, { exact: true }).click();
     await window.bench.command('Sluice: Focus on Runs View');
     const { run_id } = sluice('verify');
     await status('Needs approval').waitFor();
