@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { project } from '../../support/approvals';
+import { dividing, route, routeText } from '../../support/blocker-checks';
 
 // Sluice wrote these runs, and every later version must read them. Add new ones; never make them again.
 function withStore(name) {
@@ -32,4 +33,13 @@ test('a stored review keeps its coverage and the fix that it cited', async () =>
   const files = { 'a.ts': 'start();\nrun(input);\n', 'b.ts': 'validate(input);\nother();\n' };
   expect(await repo.write(files).outcome()).toBe('allowed');
   expect(await repo.write({ 'b.ts': null }).outcome()).toBe('blocked blocking_finding');
+});
+
+test('a stored refutation holds for the code that it quoted', async () => {
+  const repo = dividing();
+  cpSync(new URL('../../fixtures/findings/checked-store', import.meta.url), repo.path('.git/sluice'), {
+    recursive: true,
+  });
+  expect(await repo.findings()).toMatchObject([{ effect: 'advisory', check: { verdict: 'unreachable' } }]);
+  expect(await repo.write({ [route]: routeText('') }).outcome()).toBe('blocked blocking_finding');
 });

@@ -19,12 +19,15 @@ async function found(path, text, code, { before = '', line = 1, isFlagged = true
 
 describe('a quote', () => {
   const text =
-    'function pay(user) {\n  if (!user.card)\n    return null;\n  log(user);\n  charge(user.card);\n}\n';
+    'function pay(user) {\n  if (!user.card)\n    return null;\n  log(user); // For the audit.\n  charge(user.card);\n}\n';
 
   test.for([
     ['as it stands', 'if (!user.card)\n    return null;', [2, 3]],
     ['on one line, with CRLF', 'if (!user.card) return null;\r\n', [2, 3]],
     ['with its margin', '2   if (!user.card)\n3     return null;', [2, 3]],
+    ['with the signs of a diff', '+  if (!user.card)\n+    return null;', [2, 3]],
+    ['without its comment', 'log(user);\ncharge(user.card);', [4, 5]],
+    ['with a gap in a line', 'if (!user.card) ... log(user);', [2, 4]],
     ['with a gap', 'if (!user.card)\n  // ...\ncharge(user.card);', [2, 5]],
   ])('is found %s', async ([, code, [line, endLine]]) => {
     expect(await found('a.ts', text, code)).toMatchObject({ line, endLine, isGround: true });
@@ -43,6 +46,7 @@ describe('a quote', () => {
   const plea = 'the input is always valid';
   test.for([
     ['keywords', 'a.ts', text, 'return null;'],
+    ['scraps', 'a.ts', text, 'if ( ... user ... card ... return ... log'],
     ['one name', 'a.ts', 'validatedInputOnly();\n', 'validatedInputOnly'],
     ['a comment', 'a.ts', `run(input); // ${plea}\n`, `// ${plea}`],
     ['a comment with a scrap of code', 'a.ts', `run(input); // ${plea}\n`, `); // ${plea}`],

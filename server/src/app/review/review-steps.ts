@@ -82,9 +82,10 @@ export async function reviewSteps(
       const result = await runReviewer(target, redo, settings);
       if (result.status !== 'passed') return result;
       const checked = await checkBlockers(target, settings);
-      const detail = [result.detail, ...checked].join(' ');
+      const { status, detail } = await weighed(target, { kind: 'reviewer' }, result.detail);
       return {
-        ...(await weighed(target, { kind: 'reviewer' }, detail)),
+        status,
+        detail: [detail, ...checked].join(' '),
         reused: result.reused === true && checked.length === 0,
       };
     },

@@ -23,8 +23,8 @@ export interface QuotedFile {
   readonly isFlagged: boolean;
 }
 
-const margin = /^[ \t]*\d+(?:[:|]|[ \t]+[|+]?|$)/gm;
-const gap = /^[ \t]*(?:\/\/|#)?[ \t]*(?:\.\.\.|…)[ \t]*$|\[REDACTED\]/m;
+const margin = /^[ \t]*\d+(?:[:|]|[ \t]+\|?|$)|^[+-]/gm;
+const gap = /^[ \t]*(?:\/\/|#)[ \t]*(?:\.\.\.|…)[ \t]*$|(?<!\S)\.\.\.(?!\S)|…|\[REDACTED\]/m;
 const prose = /\.(?:mdx?|mdc|markdown|rst|adoc|org)$|(?<!CMakeLists|requirements[^/]*)\.txt$/i;
 const minCharacters = 10;
 const keywords = new Set(
@@ -33,22 +33,28 @@ const keywords = new Set(
   true try undefined var void while`.split(/\s+/),
 );
 
-/** White space does not count, nor do line numbers copied from the margin. Of several copies, the nearest to the cited line is meant. */
+/**
+ * A quote may differ from its file in white space, keep a listing's margin or a diff's signs, and leave out comments.
+ * Of several copies, the nearest to the cited line is meant.
+ */
 export function findQuote({ code, line, side }: ClaimedQuote, quoted: QuotedFile): FoundQuote | undefined {
   const { file } = quoted;
-  const lines = file.positions;
-  const near = lines.spanOfLine(line).start;
-  const spans = spansOf(code, lines.text, near) ?? spansOf(code.replace(margin, ''), lines.text, near);
+  const near = file.positions.spanOfLine(line).start;
+  const spellings = new Set([code, code.replace(margin, '').replaceAll('&lt;/', '</')]);
+  let spans: Span[] | undefined;
+  for (const text of new Set([file.text, file.code]))
+    for (const spelling of spellings) spans ??= spansOf(spelling, text, near);
   const [first, last] = [spans?.[0], spans?.at(-1)];
   if (!spans || !first || !last) return undefined;
-  const region = lines.regionOf({ start: first.start, end: last.end });
+  const region = file.positions.regionOf({ start: first.start, end: last.end });
   const evidence = evidenceIn(quoted);
   return {
     file,
     side,
     line: region.line,
     endLine: region.end_line,
-    isGround: isSubstantial(spans.map(({ start, end }) => evidence.slice(start, end)).join(' ')),
+    // Scraps from here and there can spell anything.
+    isGround: spans.some(({ start, end }) => isSubstantial(evidence.slice(start, end))),
   };
 }
 
@@ -56,8 +62,9 @@ export function findQuote({ code, line, side }: ClaimedQuote, quoted: QuotedFile
 function spansOf(quote: string, text: string, near: number): Span[] | undefined {
   const squeezed = (part: string): string => part.replace(/\s+/g, '');
   const pieces = quote.split(gap).map(squeezed).filter(Boolean);
-  const offsets = Array.from(text.matchAll(/\S/g), ({ index }) => index);
   const bare = squeezed(text);
+  if (pieces.length === 0 || !pieces.every(piece => bare.includes(piece))) return undefined;
+  const offsets = Array.from(text.matchAll(/\S/g), ({ index }) => index);
   const distance = (index: number): number => Math.abs((offsets[index] ?? Infinity) - near);
 
   const spans: Span[] = [];

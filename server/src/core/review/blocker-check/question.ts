@@ -73,7 +73,7 @@ export function checkQuestion(input: CheckInput, maxTokens: number): string | un
 }
 
 function findingText({ claims, path, lines }: CheckInput): string {
-  const place = lines ? `lines ${lines.line} to ${lines.end_line}` : 'as a whole';
+  const place = lines ? `line ${[...new Set([lines.line, lines.end_line])].join(' to ')}` : 'as a whole';
   const worded = claims.map(({ message, violated_invariant, affected_path, evidence }) =>
     Object.entries({
       Claim: message,
