@@ -3,7 +3,7 @@ import { review as runReview } from '../../server/src/app/review/review';
 import { openTarget } from '../../server/src/app/workspace/review-target';
 
 /** Reviews with a model that gives these replies in turn, and then the last one again. Null is no reply at all. */
-export async function reviewWith(repo, replies, { scope, maxInputTokens, now } = {}) {
+export async function reviewWith(repo, replies, { maxInputTokens, now, as = {}, ...request } = {}) {
   const prompts = [];
   const workspace = await repo.exact();
   if (now) workspace.host.now = now;
@@ -11,6 +11,7 @@ export async function reviewWith(repo, replies, { scope, maxInputTokens, now } =
     name: 'second-reader',
     model: 'test-model',
     maxInputTokens,
+    ...as,
     async complete(prompt) {
       const turn = replies[Math.min(prompts.push(prompt), replies.length) - 1];
       const reply = typeof turn === 'function' ? turn(prompt) : turn;
@@ -20,11 +21,11 @@ export async function reviewWith(repo, replies, { scope, maxInputTokens, now } =
   };
   const signal = new AbortController().signal;
   return {
-    ...(await runReview(workspace, { signal, scope, reviewer: replies.length ? reviewer : undefined })),
+    ...(await runReview(workspace, { signal, ...request, reviewer: replies.length ? reviewer : undefined })),
     prompts,
   };
 }
 
-export async function briefParts(repo, { scope, maxTokens } = {}) {
-  return (await briefOf(await openTarget(await repo.exact(), { scope }), maxTokens)).parts;
+export async function briefParts(repo, { scope, maxTokens, ...options } = {}) {
+  return (await briefOf(await openTarget(await repo.exact(), { scope }), maxTokens, options)).parts;
 }

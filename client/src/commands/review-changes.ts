@@ -20,8 +20,9 @@ import { chooseReviewer } from './choose-reviewer';
 
 const { t } = vscode.l10n;
 
-/** A row of the Review view, or a repository of the Source Control view. */
-type ReviewArgument = (Partial<RepositoryParams> & { readonly rootUri?: vscode.Uri }) | undefined;
+/** A row of the Review view, a repository of the Source Control view, or a button that asks for every file. */
+type ReviewArgument =
+  (Partial<RepositoryParams> & { readonly rootUri?: vscode.Uri; readonly full?: boolean }) | undefined;
 
 export function registerReviewCommands({ context, server, repositories }: Sluice): vscode.Disposable {
   server.onRequest(completeRequest, complete);
@@ -47,7 +48,7 @@ export function registerReviewCommands({ context, server, repositories }: Sluice
       throw new Error(t('A file could not be saved. Save or revert it, then try again.'));
   }
 
-  function run(root: string, reviewer: ReviewerChoice): Thenable<ReviewReport> {
+  function run(root: string, reviewer: ReviewerChoice, full: boolean | undefined): Thenable<ReviewReport> {
     return vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title: t('Reviewing'), cancellable: true },
       (progress, token) => {
@@ -58,7 +59,7 @@ export function registerReviewCommands({ context, server, repositories }: Sluice
             server.log.info(message);
             progress.report({ message: unlinked(message) });
           },
-          progressToken => server.request(reviewRequest, { root, reviewer, progressToken }, token),
+          progressToken => server.request(reviewRequest, { root, reviewer, full, progressToken }, token),
           token,
         );
       },
@@ -73,7 +74,7 @@ export function registerReviewCommands({ context, server, repositories }: Sluice
     if (readReviewerSettings().kind === 'ask') await chooseReviewer(context.secrets);
     await offerToSave(repository);
     const reviewer = await reviewerChoice(context.secrets);
-    const report = await run(root, reviewer).then(undefined, (error: unknown) => {
+    const report = await run(root, reviewer, given?.full).then(undefined, (error: unknown) => {
       const failure = (error as { data?: Failure }).data;
       if (failure?.code !== 'reviewer_settings') throw error;
       throw new Error(t('{0} "Sluice: Choose Reviewer…" sets the reviewer and its key.', failure.message));
@@ -98,7 +99,12 @@ export function registerReviewCommands({ context, server, repositories }: Sluice
     const repository = await choose(given);
     await offerToSave(repository);
     const maxInputTokens = readReviewerSettings().maxInputTokens ?? undefined;
-    const { parts } = await server.request(briefRequest, { root: repository.root, maxInputTokens });
+    const { root } = repository;
+    const { parts, already_reviewed } = await server.request(briefRequest, {
+      root,
+      maxInputTokens,
+      full: given?.full,
+    });
     const items = parts.map(({ prompt, files, size }, index) => ({
       prompt,
       label: t('Part {0} of {1}', index + 1, parts.length),
@@ -114,7 +120,19 @@ export function registerReviewCommands({ context, server, repositories }: Sluice
     if (!picked) return;
     await vscode.env.clipboard.writeText(picked.prompt);
     const copied = items.length === 1 ? t('Copied the brief') : t('{0} copied', picked.label);
-    tell(t('{0}: {1}. Save the reply in .sluice/inbox/ to see its findings.', copied, picked.description));
+    const message = t(
+      '{0}: {1}. Save the reply in .sluice/inbox/ to see its findings.',
+      copied,
+      picked.description,
+    );
+    if (already_reviewed.length === 0) tell(message);
+    else void offerWholeBrief(root, message, already_reviewed.length);
+  }
+
+  async function offerWholeBrief(root: string, copied: string, leftOut: number): Promise<void> {
+    const message = `${copied} ${t('Left out as already reviewed: {0}.', fileCount(leftOut))}`;
+    if (await vscode.window.showInformationMessage(message, t('Copy All Files')))
+      await vscode.commands.executeCommand('sluice.copyBrief', { root, full: true });
   }
 
   return vscode.Disposable.from(

@@ -42,6 +42,7 @@ export function resultOf(root: string, report: ReviewReport, reviewer: ReviewerC
     ...troubles.map(({ step, detail }) => `${step}: ${detail}`),
     isUnreviewed && t('No model reviewed the rules.'),
     isUnreviewed && !hasNoModel && modelStep.detail,
+    tokensOf(report),
     stale && t('The change was edited meanwhile, so review it again.'),
   ];
   const hasFailedCheck = report.verifications.some(({ result }) => result && result.status !== 'PASS');
@@ -53,6 +54,11 @@ export function resultOf(root: string, report: ReviewReport, reviewer: ReviewerC
         command: 'sluice.chooseReviewer',
       },
     hasFailedCheck && { title: t('Show Checks'), command: 'workbench.view.testing.focus' },
+    report.tokens.saved > 0 && {
+      title: t('Review All Files'),
+      command: 'sluice.reviewChanges',
+      argument: { root, full: true },
+    },
   ];
   return {
     message: sentences.filter(Boolean).join(' '),
@@ -68,6 +74,12 @@ function findingsOf({ findings }: ReviewReport): string {
   if (open.length === 0) return t('no findings.');
   const amount = open.length === 1 ? t('1 finding') : t('{0} findings', open.length);
   return t('{0}, {1} blocking.', amount, open.filter(({ blocking }) => blocking).length);
+}
+
+function tokensOf({ tokens }: ReviewReport): string | false {
+  const [sent, saved] = [tokens.sent.toLocaleString(), tokens.saved.toLocaleString()];
+  if (tokens.saved > 0) return t('Tokens: about {0} sent, {1} saved.', sent, saved);
+  return tokens.sent > 0 && t('Tokens: about {0} sent.', sent);
 }
 
 function checksOf({ verifications }: ReviewReport): string | false {

@@ -21,6 +21,7 @@ export function commandReviewer(
   return {
     name: parse(program).name,
     model: undefined,
+    command: argv,
     maxInputTokens,
     async complete(input, signal) {
       const result = await processes.run({ argv, cwd, input, signal, timeoutMs, maxOutputBytes });

@@ -10,19 +10,22 @@ import type { FileDiff } from '../../core/model/change';
 import type { Criteria, FileKind } from '../../core/model/criteria';
 import type { Lessons } from '../../core/model/learning';
 import { type Brief, type BriefInput, type BriefPart, buildBrief } from '../../core/review/brief/brief';
-import { maxCommits, maxMessageLength } from '../../core/review/brief/purpose';
 import { type SettledCheck, maxBlockers } from '../../core/review/brief/sections';
+import type { TokenTally } from '../../core/review/brief/size';
 import type { Progress } from '../../core/review/progress';
 import { maskSecrets } from '../../core/secrets/mask';
 import { touchedPaths } from '../../core/selection/change';
 import { distinctGuidance } from '../../core/selection/distinct-guidance';
+import type { Reviewer } from '../ports/reviewer';
 import { changedTexts } from '../runs/changed-texts';
 import { readHistory } from '../runs/ledger';
 import { lineCoverageOf } from '../runs/line-coverage';
 import { readProgress } from '../runs/progress';
-import { type ReviewTarget, type ReviewedChange, tipOf } from '../workspace/review-target';
+import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
+import { alreadyReviewed, earlierHistory } from './already-reviewed';
 import { locateFindings } from './locate-findings';
 import { outsideSearchOf } from './outside-code';
+import { commitMessages, requirementOf } from './purpose';
 import { scanChange } from './secret-scan';
 
 /** The parts of a brief that come from criteria. */
@@ -48,6 +51,10 @@ export interface BriefOptions {
   readonly requirement?: string | undefined;
   /** Only what the parts cover is wanted, so no code outside the diff is read. */
   readonly coversOnly?: boolean;
+  /** Also the files that an earlier review covered. */
+  readonly full?: boolean | undefined;
+  /** The one that Sluice will ask, unless the brief is handed out. */
+  readonly reviewer?: Reviewer;
 }
 
 /** What a reviewer is sent. The criteria and the prompt are the base's, so a change cannot soften its own review. */
@@ -85,10 +92,17 @@ export async function briefOf(
     maxTokens,
     coverage: progress.coverage,
     outside: options.coversOnly ? undefined : outsideSearchOf(target),
+    reviewed: options.full
+      ? undefined
+      : await alreadyReviewed(target, progress, requirement, options.reviewer),
     blockers: blockers.map(({ finding: { id, source, message }, file, region }) => ({
       id,
       message,
       source: source.name,
+      flagged:
+        file !== undefined && region
+          ? { path: file, line: region.line, endLine: region.end_line }
+          : undefined,
       place:
         file === undefined
           ? 'about the whole change'
@@ -97,26 +111,9 @@ export async function briefOf(
   });
 }
 
-async function requirementOf(target: ReviewedChange, { runs }: Progress): Promise<string | undefined> {
-  const specified = runs.findLast(({ started }) => started.requirement);
-  const digest = specified?.started.requirement?.digest;
-  return specified && digest && target.runs.artifact(specified.id, digest);
-}
-
-/** Only commits that are part of the change speak for it. */
-async function commitMessages(target: ReviewTarget): Promise<string[]> {
-  const { scope, base } = target.change;
-  const tip = await tipOf(target);
-  if (scope.kind !== 'base' || base.commit === undefined || tip === undefined) return [];
-  const messages = await target.workspace.repository.messages(base.commit, tip, maxCommits);
-  return messages.map(message => message.slice(0, maxMessageLength));
-}
-
-/** Reviewers' blockers from earlier bytes. Reports on these bytes are left out, so that answering a brief does not alter it. */
+/** Reviewers' blockers from earlier bytes. */
 async function openBlockers(target: ReviewTarget): Promise<Occurrence[]> {
-  const history = await readHistory(target);
-  const related = history.related.filter(run => !history.matching.includes(run));
-  const { findings } = await locateFindings(target, { ...history, related, shown: undefined }, 'change');
+  const { findings } = await locateFindings(target, earlierHistory(await readHistory(target)), 'change');
   return findings
     .filter(
       ({ finding, effect }) =>
@@ -151,8 +148,10 @@ export function servedBy({ config }: Criteria, tool: string): readonly string[] 
   return config.tools?.[tool]?.perspectives ?? (tool === secretScanName ? ['P-01'] : []);
 }
 
-export interface BriefReport extends Omit<Brief, 'parts'> {
+export interface BriefReport extends Pick<Brief, 'excluded' | 'unreadable'> {
   readonly change_digest: Digest;
+  readonly already_reviewed: readonly string[];
+  readonly tokens: TokenTally;
   readonly parts: readonly (Omit<BriefPart, 'ruleKeys' | 'covers' | 'stableLength'> & {
     readonly rule_keys: readonly string[];
   })[];
@@ -167,7 +166,19 @@ export function reportBrief({ start }: ReviewedChange, brief: Brief): BriefRepor
     size,
     rule_keys: ruleKeys,
   }));
-  return { change_digest: start.change_digest, ...brief, parts };
+  const { excluded, unreadable, alreadyReviewed: already_reviewed } = brief;
+  return {
+    change_digest: start.change_digest,
+    parts,
+    excluded,
+    unreadable,
+    already_reviewed,
+    tokens: tokensOf(brief),
+  };
+}
+
+export function tokensOf({ parts, savedTokens }: Brief): TokenTally {
+  return { sent: parts.reduce((total, { size }) => total + size.tokens, 0), saved: savedTokens };
 }
 
 /** Parts are counted from 1. */

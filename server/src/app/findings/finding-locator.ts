@@ -121,7 +121,7 @@ export class FindingLocator {
   /** A file as a report's source saw it, if that is known. */
   async outlineAsReviewed({ run, report, finding }: Occurrence, path: string): Promise<Outline | undefined> {
     const digest =
-      report?.covers?.find(file => file.path === path)?.outline ??
+      [...(report?.covers ?? []), ...(report?.outlines ?? [])].find(file => file.path === path)?.outline ??
       (finding.file === path ? finding.anchor?.outline : undefined);
     if (digest !== undefined) {
       const stored = await this.outline(run, digest);

@@ -48,12 +48,17 @@ export async function importFindings(workspace: Workspace, request: ImportReques
   const name = path === undefined ? 'The report' : (workspace.files.relative(path) ?? basename(path));
   const parsed = await parseOrRecord(requested, name, request);
   const report = { ...parsed, briefIds: parsed.briefIds ?? request.briefIds };
-  const { covers, doubt } = await coverageOfReport(requested, report, await fileOf(requested, path));
+  const { covers, mayHaveSeen, doubt } = await coverageOfReport(
+    requested,
+    report,
+    await fileOf(requested, path),
+  );
 
   const target = await targetForReport(requested, report);
   const prepared = await prepareReport(target, report, text, {
     origin: { kind: 'import', name },
     covers,
+    mayHaveSeen,
     ranIn,
   });
   const added = await storeReport(target, prepared);

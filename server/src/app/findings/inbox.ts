@@ -161,7 +161,10 @@ async function takeIn(requested: ReviewTarget, file: Dropped): Promise<void> {
     stamp,
     ...(isSwitched ? { switched: true as const } : {}),
   } as const;
-  await storeReport(target, await prepareReport(target, report, text, { origin, covers, edited }));
+  await storeReport(
+    target,
+    await prepareReport(target, report, text, { origin, covers, mayHaveSeen: coverage.mayHaveSeen, edited }),
+  );
 }
 
 /** A dropped report does not say which scope its source saw, so it is not taken for a wider one than usual. */

@@ -11,7 +11,7 @@ import {
 } from '../../core/findings/occurrences';
 import { Outline } from '../../core/findings/outline';
 import type { Placer } from '../../core/findings/placement';
-import { trackFindings } from '../../core/findings/tracking';
+import { strandedFindings, trackFindings } from '../../core/findings/tracking';
 import { type UnreadReport, openUnreadReports, unreadIn } from '../../core/findings/unread-reports';
 import type { CitedFix } from '../../core/model/event';
 import { submittedPlans, withPlannedRules } from '../../core/review/plan';
@@ -27,6 +27,8 @@ import { standingChecks } from './standing-checks';
 
 export interface LocatedFindings {
   readonly findings: readonly Occurrence[];
+  /** Those that have not ended, and yet do not count here, since they were made on other work. */
+  readonly stranded: () => Occurrence[];
   readonly unread: readonly UnreadReport[];
   /** Runs that are damaged, or whose artifacts could not be read. */
   readonly damaged: readonly { readonly id: string; readonly message: string }[];
@@ -84,8 +86,10 @@ export async function locateFindings(
       : new Map(),
     reviewable: new Set(reviewable.flatMap(([path, isText]) => (isText ? path : []))),
   };
+  const findings = trackFindings(located, facts);
   return {
-    findings: trackFindings(located, facts),
+    findings,
+    stranded: () => strandedFindings(located, findings, facts),
     unread: openUnreadReports(facts),
     damaged: [
       ...history.damaged.map(({ id, damage }) => ({ id, message: damage.join(' ') })),

@@ -3,6 +3,7 @@ import { isSevere } from '../../core/base/levels';
 import { limits } from '../../core/base/limits';
 import { Refusal, ifRefused } from '../../core/base/refusal';
 import { precedentsIn } from '../../core/findings/citations';
+import { reviewablePaths } from '../../core/findings/coverage';
 import { type ResolvedPaths, resolvePaths, withSavedBases } from '../../core/findings/paths';
 import { type ToolSettings, recordReport, toolSettings } from '../../core/findings/record';
 import { ReviewedFile } from '../../core/findings/reviewed-file';
@@ -37,6 +38,7 @@ export interface PrepareOptions {
   /** Overrides the config's settings for every tool in the report. */
   readonly tool?: ToolSettings;
   readonly covers: readonly CoveredFile[];
+  readonly mayHaveSeen?: readonly string[] | undefined;
   /** The files that were edited after the report was written. Its lines cannot be trusted there. */
   readonly edited?: ReadonlySet<string>;
 }
@@ -139,7 +141,15 @@ export async function prepareReport(
   );
   const { outdated, fixed, files, refused } = await followUp(target, history, report, covers);
   const isBlocking = findings.some(finding => finding.source.kind === 'reviewer' && isSevere(finding));
-  const outlined = await outlinesOf(target, isBlocking ? covers : []);
+  const covered = new Set(covers.map(({ path }) => path));
+  const others = isBlocking && covered.size > 0 ? reviewablePaths(target.change, selection) : [];
+  const outlined = await outlinesOf(target, [
+    ...(isBlocking ? covered : []),
+    ...others.filter(path => !covered.has(path)).slice(0, limits.codeFiles),
+  ]);
+  const outlines = [...outlined].flatMap(([path, { digest }]) =>
+    covered.has(path) ? [] : { path, outline: digest },
+  );
   const unproven_scope = [...recording.report.unproven_scope, ...refused.map(sentence => mask(sentence))];
   const git = await gitStateOf(target);
   return {
@@ -161,6 +171,8 @@ export async function prepareReport(
       report: { ...recording.report, findings, unproven_scope },
       covers: covers.map(file => ({ ...file, outline: outlined.get(file.path)?.digest })),
       git,
+      ...(options.mayHaveSeen ? { may_have_seen: options.mayHaveSeen } : {}),
+      ...(outlines.length > 0 ? { outlines } : {}),
       ...(outdated.length > 0 ? { outdated } : {}),
       ...(fixed.length > 0 ? { fixed } : {}),
       ...((await namesOtherCommit(target, report)) ? { names_other_commit: true } : {}),
@@ -170,12 +182,9 @@ export async function prepareReport(
 
 async function outlinesOf(
   { after }: ReviewedChange,
-  covers: readonly CoveredFile[],
+  paths: readonly string[],
 ): Promise<Map<string, ReviewedFile>> {
-  const contents = await after.read(
-    covers.map(({ path }) => path),
-    limits.sourceFileBytes,
-  );
+  const contents = await after.read(paths, limits.sourceFileBytes);
   return new Map(
     [...contents].flatMap(([path, content]) =>
       content.kind === 'text' ? [[path, new ReviewedFile(content.text)] as const] : [],

@@ -10,10 +10,14 @@ import type { Disk } from '../ports/system';
 import { readProgress } from '../runs/progress';
 import type { Files } from '../workspace/files';
 import { type ReviewTarget, type ReviewedChange, tipOf } from '../workspace/review-target';
+import { alreadyReviewed } from './already-reviewed';
+import { requirementOf } from './purpose';
 
 /** The bytes that a report counts for. */
 export interface Coverage {
   readonly covers: readonly CoveredFile[];
+  /** When it may be about more files than it counts for. */
+  readonly mayHaveSeen?: readonly string[];
   /** Why it counts for none. */
   readonly doubt?: string;
 }
@@ -50,7 +54,9 @@ export async function coverageOfReport(
     if (report.briefIds) return await coverageOfParts(target, report.briefIds);
     if (edited.length > 0) return nothing(`It was written before the last edit of ${listed(edited)}.`);
     const { briefOf } = await import('./brief');
-    const covers = (await briefOf(target, undefined, { coversOnly: true })).parts.map(part => part.covers);
+    const covers = (await briefOf(target, undefined, { full: true, coversOnly: true })).parts.map(
+      part => part.covers,
+    );
     const { reviewedFiles } = report;
     if (reviewedFiles) {
       const named = covers.flat().filter(({ path }) => reviewedFiles.includes(path));
@@ -58,7 +64,7 @@ export async function coverageOfReport(
         ? { covers: named }
         : nothing('It says that it did not review these files in full.');
     }
-    if (covers.length <= 1) return { covers: covers.flat() };
+    if (covers.length <= 1) return await coverageOfEitherBrief(target, covers.flat());
     return nothing(
       `The brief has ${count(covers.length, 'part')}, and the report does not give the id of any in "brief".`,
     );
@@ -66,6 +72,14 @@ export async function coverageOfReport(
     if (error instanceof Refusal && error.code === 'brief_too_large') return nothing(error.message);
     throw error;
   }
+}
+
+/** With no id, a report may answer the whole brief or the incremental one, so it counts for what both show. */
+async function coverageOfEitherBrief(target: ReviewTarget, whole: readonly CoveredFile[]): Promise<Coverage> {
+  const progress = await readProgress(target);
+  const reviewed = await alreadyReviewed(target, progress, await requirementOf(target, progress), undefined);
+  const covers = whole.filter(({ path }) => !reviewed.has(path));
+  return covers.length < whole.length ? { covers, mayHaveSeen: whole.map(({ path }) => path) } : { covers };
 }
 
 async function coverageOfParts(target: ReviewTarget, ids: readonly string[]): Promise<Coverage> {

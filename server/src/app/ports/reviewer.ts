@@ -42,6 +42,8 @@ export interface Reviewer {
   readonly name: string;
   /** The model that was asked for. A command's is unknown. */
   readonly model: string | undefined;
+  /** A command with its arguments, which may choose a model. Never store or print it. */
+  readonly command?: readonly string[];
   readonly maxInputTokens?: number | undefined;
   /** Cancellation throws. */
   complete(prompt: string, signal: AbortSignal, options?: CompletionOptions): Promise<ModelReply>;

@@ -12,7 +12,6 @@ import { locateFindings } from '../findings/locate-findings';
 import { scanChange } from '../findings/secret-scan';
 import { storeReport } from '../findings/store-report';
 import { brokenFiles, criteriaErrors } from '../gate/criteria-check';
-import type { ReviewerOptions } from '../ports/reviewer';
 import { readHistory } from '../runs/ledger';
 import { readProgress } from '../runs/progress';
 import { findApprovals } from '../runs/valid-approvals';
@@ -20,10 +19,10 @@ import { type VerifyOptions, verifyStep } from '../verify/verify-step';
 import type { CommandListener, OpenDirectory } from '../verify/work-directory';
 import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
 import { checkBlockers } from './check-blockers';
-import { runReviewer } from './reviewer-step';
+import { type ReviewerStepOptions, runReviewer } from './reviewer-step';
 import { runScanner } from './scanner-step';
 
-export interface StepSettings extends ReviewerOptions, VerifyOptions {
+export interface StepSettings extends ReviewerStepOptions, VerifyOptions {
   /** Leaves out the scanners and the reviewer. */
   readonly verifyOnly?: boolean | undefined;
   readonly onCommand?: CommandListener | undefined;

@@ -7,12 +7,14 @@ import type { Verification } from '../../core/evidence/verifications';
 import type { FindingReport } from '../../core/findings/finding-report';
 import type { ConfigIdentity } from '../../core/model/event';
 import type { CaseResult } from '../../core/model/evidence';
+import { type TokenTally, estimateTokens } from '../../core/review/brief/size';
 import { axesOfProgress } from '../../core/review/evidence-boundary';
 import { type StepReport, runSteps } from '../../core/review/steps';
 import { describeScope } from '../../core/selection/change';
 import { takeInInbox } from '../findings/inbox';
 import { assess } from '../gate/assess';
 import { type GateReport, reportGate } from '../gate/gate';
+import type { Reviewer } from '../ports/reviewer';
 import { hasMoved, targetOfRun } from '../runs/freshness';
 import { readHistory } from '../runs/ledger';
 import { type RunDetails, startRun } from '../runs/start-run';
@@ -22,7 +24,7 @@ import type { Workspace } from '../workspace/workspace';
 import { type StepSettings, reviewSteps } from './review-steps';
 import { submitPlan } from './submit';
 
-export interface ReviewRequest extends TargetRequest, RunDetails, StepSettings {
+export interface ReviewRequest extends TargetRequest, RunDetails, Omit<StepSettings, 'onSave'> {
   /** The text of a plan to submit first. */
   readonly plan?: string | undefined;
   /** A step to redo, with those that depend on it. */
@@ -47,6 +49,8 @@ export interface ReviewReport extends GateReport, Axes, ReturnType<typeof summar
   readonly draft: boolean;
   readonly config_identity: ConfigIdentity;
   readonly steps: readonly StepReport[];
+  /** Of all that this review asked a model. */
+  readonly tokens: TokenTally;
   readonly verifications: readonly VerificationReport[];
   readonly findings: readonly FindingReport[];
 }
@@ -70,11 +74,17 @@ export async function review(workspace: Workspace, request: ReviewRequest): Prom
   });
   if (request.plan !== undefined) await submitPlan(target, request.plan);
 
+  const tokens = { sent: 0, saved: 0 };
+  const settings: StepSettings = {
+    ...request,
+    reviewer: request.reviewer && metered(request.reviewer, sent => (tokens.sent += sent)),
+    onSave: saved => (tokens.saved += saved),
+  };
   const steps = await withWorkDirectory(
     target,
     signal,
     async openDirectory => {
-      const all = await reviewSteps(target, openDirectory, request);
+      const all = await reviewSteps(target, openDirectory, settings);
       const names = all.map(({ name }) => name);
       if (repair !== undefined && !names.includes(repair))
         throw new Refusal('unknown_step', `There is no step "${repair}". Name ${oneOf(names)}.`);
@@ -95,8 +105,19 @@ export async function review(workspace: Workspace, request: ReviewRequest): Prom
     ...axesOfProgress(progress),
     ...summarise(progress.verified.flatMap(({ evidence }) => evidence?.result ?? [])),
     steps,
+    tokens,
     verifications: progress.verified.map(reportVerification),
     findings: verdict.findings,
+  };
+}
+
+function metered(reviewer: Reviewer, add: (tokens: number) => void): Reviewer {
+  return {
+    ...reviewer,
+    complete(prompt, ...rest) {
+      add(estimateTokens(prompt));
+      return reviewer.complete(prompt, ...rest);
+    },
   };
 }
 

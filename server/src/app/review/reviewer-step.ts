@@ -8,21 +8,28 @@ import { finishedStep, isSameModel } from '../../core/review/progress';
 import { reviewerStep } from '../../core/review/reviews';
 import type { StepResult } from '../../core/review/steps';
 import { maskSecrets } from '../../core/secrets/mask';
-import { briefOf } from '../findings/brief';
-import { locateFindings } from '../findings/locate-findings';
+import { identityOf } from '../findings/already-reviewed';
+import { briefOf, tokensOf } from '../findings/brief';
 import { prepareReport } from '../findings/prepare-report';
 import type { Reviewer, ReviewerOptions } from '../ports/reviewer';
 import { gitStateOf } from '../runs/git-past';
-import { readHistory, record } from '../runs/ledger';
+import { record } from '../runs/ledger';
 import { readProgress } from '../runs/progress';
 import type { ReviewTarget } from '../workspace/review-target';
 import { askReviewer } from './ask-reviewer';
 
-/** Has the brief reviewed part by part. Each answer is stored as it comes, so an interrupted review pays for none twice. */
+export interface ReviewerStepOptions extends ReviewerOptions {
+  /** Sends every file, whatever the reviewer has covered before. */
+  readonly full?: boolean | undefined;
+  /** Told how many tokens need not be sent. */
+  readonly onSave?: ((tokens: number) => void) | undefined;
+}
+
+/** Has what the reviewer has not covered reviewed part by part. Each answer is stored as it comes, so none is paid for twice. */
 export async function runReviewer(
   target: ReviewTarget,
   redo: boolean,
-  { reviewer, signal, onSend }: ReviewerOptions,
+  { reviewer, signal, full, onSend, onSave }: ReviewerStepOptions,
 ): Promise<StepResult> {
   const { runs, selection, writerModel, reviews } = await readProgress(target);
   const finish = async (result: Omit<StepFinished, 'type' | 'step'>): Promise<void> => {
@@ -41,8 +48,6 @@ export async function runReviewer(
   }
   const inputOf = (digest: string): StepFinished['input'] =>
     digestOf(JSON.stringify([reviewer.name, reviewer.model, digest]));
-  const inputOfPart = ({ digest, covers }: BriefPart): StepFinished['input'] =>
-    inputOf(JSON.stringify([digest, covers]));
   const objection = (model: string | undefined): string | undefined =>
     selection.criteria.config.forbid_writer_model && isSameModel(model, writerModel)
       ? `${model ?? ''} wrote this change, and the config forbids it to review it. Choose another model.`
@@ -54,24 +59,15 @@ export async function runReviewer(
   const forbidden = objection(reviewer.model);
   if (forbidden !== undefined) return fail(forbidden);
 
-  const brief = await briefOf(target, reviewer.maxInputTokens);
-  const stepOf = (index: number): string => `${reviewerStep}:${index + 1}`;
-  const doubts = await doubtsOf(target);
-  const due = [...brief.parts.entries()].filter(([index, part]) => {
-    const earlier = finishedStep(runs, stepOf(index), inputOfPart(part));
-    if (redo || earlier?.status !== 'completed' || objection(earlier.model) !== undefined) return true;
-    return doubts.some(
-      ({ order, files }) => order > earlier.order && (files?.some(path => part.files.includes(path)) ?? true),
-    );
-  });
-  const tokens = due.reduce((total, [, part]) => total + part.size.tokens, 0);
-  if (due.length > 0)
-    onSend?.(
-      `Sending about ${tokens} tokens in ${count(due.length, 'part')} to ${reviewer.model ?? reviewer.name}.`,
-    );
+  const brief = await briefOf(target, reviewer.maxInputTokens, { reviewer, full: redo || full });
+  const { parts, alreadyReviewed } = brief;
+  const name = reviewer.model ?? reviewer.name;
+  onSave?.(brief.savedTokens);
+  if (parts.length > 0)
+    onSend?.(`Sending about ${tokensOf(brief).sent} tokens in ${count(parts.length, 'part')} to ${name}.`);
 
-  for (const [index, part] of due) {
-    const step = { step: stepOf(index), input: inputOfPart(part) };
+  for (const [index, part] of parts.entries()) {
+    const step = { step: `${reviewerStep}:${index + 1}`, input: inputOf(part.digest) };
     const finished = await reviewPart(target, reviewer, part, step, signal);
     if (finished.status === 'unchecked') return { status: 'unchecked', detail: finished.detail };
     // An alias shows which model it stands for only in the answer.
@@ -79,39 +75,26 @@ export async function runReviewer(
     if (belated !== undefined) return fail(belated);
   }
 
-  const input = inputOf(brief.parts.map(({ digest }) => digest).join());
-  const files = new Set(brief.parts.flatMap(part => part.files)).size;
-  const detail =
-    files > 0
-      ? `${reviewer.model ?? reviewer.name} read ${count(files, 'file')}.`
-      : 'Every changed file is excluded or unreadable.';
-  if (due.length > 0 || reviews.failure !== undefined || !finishedStep(runs, reviewerStep, input)) {
+  const read = new Set(parts.flatMap(part => part.files)).size;
+  const detail = describeReading(name, read, alreadyReviewed.length);
+  const unproven_scope = omissions(brief);
+  const input = inputOf(JSON.stringify(unproven_scope));
+  if (read > 0 || reviews.failure !== undefined || !finishedStep(runs, reviewerStep, input)) {
     const unshown = brief.unreadable.map(({ path }) => path);
-    await finish({
-      input,
-      status: 'completed',
-      detail,
-      model: reviewer.model,
-      unshown,
-      unproven_scope: omissions(brief),
-    });
+    await finish({ input, status: 'completed', detail, model: reviewer.model, unshown, unproven_scope });
   }
-  return { status: files > 0 ? 'passed' : 'skipped', detail, reused: files > 0 && due.length === 0 };
+  if (read + alreadyReviewed.length === 0) return { status: 'skipped', detail };
+  return { status: 'passed', detail, reused: read === 0 };
 }
 
-/** What an earlier answer cannot have settled, if it came before: a blocker on other bytes, or an unread reply. */
-async function doubtsOf(
-  target: ReviewTarget,
-): Promise<{ order: number; files?: readonly string[] | undefined }[]> {
-  const { findings, unread } = await locateFindings(target, await readHistory(target), 'change');
-  const blockers = findings.filter(
-    ({ finding, effect, isCarried }) =>
-      isCarried && finding.source.kind === 'reviewer' && isSevere(finding) && effect.kind !== 'elsewhere',
-  );
-  return [
-    ...blockers.flatMap(({ report }) => (report ? { order: report.order } : [])),
-    ...unread.flatMap(({ event }) => (event.source_kind === 'reviewer' ? event : [])),
-  ];
+function describeReading(name: string, read: number, reused: number): string {
+  if (reused === 0)
+    return read > 0
+      ? `${name} read ${count(read, 'file')}.`
+      : 'Every changed file is excluded or unreadable.';
+  return read > 0
+    ? `${name} read ${read} of ${read + reused} files. It had read the rest as they are now.`
+    : `${name} read ${count(reused, 'file')}.`;
 }
 
 async function reviewPart(
@@ -164,7 +147,7 @@ async function reviewPart(
     detail: `${count(event.report.findings.length, 'finding')} from ${model ?? reviewer.name}.`,
   };
   await record(target, () => ({
-    events: [event, finished],
+    events: [{ ...event, asked: identityOf(reviewer) }, finished],
     artifacts: [...outlines.values(), ...replies],
   }));
   return finished;

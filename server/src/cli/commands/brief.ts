@@ -7,6 +7,7 @@ import { plain } from '../text/style';
 
 interface BriefFlags extends HeadOptions, Omit<RunDetailOptions, 'writerModel'> {
   readonly draft?: true;
+  readonly full?: true;
   readonly maxTokens?: number;
   readonly part: number;
 }
@@ -14,6 +15,7 @@ interface BriefFlags extends HeadOptions, Omit<RunDetailOptions, 'writerModel'> 
 export function addBrief(program: Command, session: Session): void {
   withRequirement(withHead(program.command('brief').description('print what a reviewer is sent')))
     .option('--draft', "use the change's own criteria")
+    .option('--full', 'also show the files that a review of earlier bytes covered')
     .option('--max-tokens <n>', 'the most that one part may hold', wholeNumber)
     .option('--part <n>', 'which part of a split brief to print as text', wholeNumber, 1)
     .addOption(formatOption())
@@ -22,6 +24,7 @@ export function addBrief(program: Command, session: Session): void {
       const { openTarget } = await import('../../app/workspace/review-target');
       const target = await openTarget(await session.exactWorkspace(), targetRequestOf(options));
       const brief = await briefOf(target, options.maxTokens, {
+        full: options.full,
         requirement: (await requirementOf(session, options))?.text,
       });
       if (session.format === 'json') {
@@ -35,5 +38,9 @@ export function addBrief(program: Command, session: Session): void {
       session.tell(
         `Part ${options.part} of ${brief.parts.length}, id ${part.id}: ${count(part.files.length, 'file')}, about ${part.size.tokens} tokens.${rest}`,
       );
+      if (brief.alreadyReviewed.length > 0)
+        session.tell(
+          `Left out as already reviewed: ${count(brief.alreadyReviewed.length, 'file')}, about ${brief.savedTokens} tokens. --full shows every file.`,
+        );
     });
 }

@@ -30,12 +30,15 @@ export function addReview(program: Command, session: Session): void {
       ),
     ),
   )
+    .option('--full', 'also send the files that the reviewer has covered before')
     .option('--plan <file>', 'submit this plan first')
     .option('--repair <step>', 'redo one step, and those that depend on it')
     .addOption(formatOption())
     .action(
       async (
-        options: ReviewFlags & ReviewerFlags & RunDetailOptions & { plan?: string; repair?: string },
+        options: ReviewFlags &
+          ReviewerFlags &
+          RunDetailOptions & { full?: true; plan?: string; repair?: string },
       ) => {
         const workspace = await session.exactWorkspace();
         const report = await run(session, workspace, options, {
@@ -46,6 +49,7 @@ export function addReview(program: Command, session: Session): void {
               ? undefined
               : await session.readInput(options.plan, limits.criteriaFileBytes),
           repair: options.repair,
+          full: options.full,
         });
         // A draft can never be allowed, so only its steps have anything to say.
         const decided = report.draft ? exitCodes.fine : decisionExitCodes[report.decision];

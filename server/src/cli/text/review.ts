@@ -32,6 +32,11 @@ function stepLines(steps: readonly StepReport[], style: Style): string[] {
   );
 }
 
+function tokenLines({ tokens: { sent, saved } }: ReviewReport, style: Style): string[] {
+  if (saved > 0) return [style.dim(`  Tokens: about ${sent} sent, ${saved} saved. --full sends every file.`)];
+  return sent > 0 ? [style.dim(`  Tokens: about ${sent} sent.`)] : [];
+}
+
 function resultRow(result: CaseResult, style: Style): string[] {
   const status = result.status === 'PASS' ? result.truth_status : result.status;
   const colour = { PASS: style.green, FAIL: style.red, BLOCK: style.yellow, HOLD: style.yellow }[status];
@@ -87,6 +92,7 @@ export function reviewText(report: ReviewReport, style: Style): string[] {
   return [
     style.bold('Steps'),
     ...stepLines(steps, style),
+    ...tokenLines(report, style),
     ...section(
       style.bold('Checks'),
       verifications.length > 0 ? [...verificationLines(verifications, style), axesLine(report, style)] : [],

@@ -48,15 +48,18 @@ export function coverageKey({ path, old_blob, new_blob, mode, rules }: CoveredFi
   return JSON.stringify([path, old_blob, new_blob, mode, rules]);
 }
 
+/** How far pieces of one file's diff reach from its start with no gap: `Infinity` if to its end. */
+export function linesReached(pieces: readonly CoveredFile[]): number {
+  const ranges = pieces.map(({ lines = [0, Infinity, 0] }) => lines).sort(([left], [right]) => left - right);
+  const reach = ranges.reduce((end, range) => (range[0] <= end ? Math.max(end, range[1]) : end), 0);
+  return ranges.every(([, , total]) => reach >= total) ? Infinity : reach;
+}
+
 /** The files that were shown whole, at once or in pieces. */
 export function wholeFiles(covers: readonly CoveredFile[]): CoveredFile[] {
-  return [...groupBy(covers, coverageKey).values()].flatMap(pieces => {
-    const ranges = pieces
-      .map(({ lines = [0, Infinity, 0] }) => lines)
-      .sort(([left], [right]) => left - right);
-    const reach = ranges.reduce((end, range) => (range[0] <= end ? Math.max(end, range[1]) : end), 0);
-    return ranges.every(([, , total]) => reach >= total) ? pieces.slice(0, 1) : [];
-  });
+  return [...groupBy(covers, coverageKey).values()].flatMap(pieces =>
+    linesReached(pieces) === Infinity ? pieces.slice(0, 1) : [],
+  );
 }
 
 /** An older report has no record of its own, and covers exactly the change and criteria of its run. */

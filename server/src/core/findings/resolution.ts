@@ -43,7 +43,7 @@ interface Comparison {
 export function filesConcerned({ finding, run, report }: Occurrence): string[] {
   const changed = run?.started.files.map(({ path }) => path) ?? [];
   if (finding.file !== undefined && changed.includes(finding.file)) return [finding.file];
-  const seen = report?.covers?.map(({ path }) => path) ?? report?.files ?? [];
+  const seen = report?.may_have_seen ?? report?.covers?.map(({ path }) => path) ?? report?.files ?? [];
   return seen.length > 0 ? [...new Set(seen)] : changed;
 }
 
@@ -108,7 +108,11 @@ function endsAdvice(
   const isOlder = review.reports.some(({ covers }) => !covers);
   const saw = (path: string): boolean => (isOlder ? reviewed : review.covers).has(path);
   const blob = flagged.get(finding.file ?? '');
-  if (blob === undefined) return isOlder || review.covers.size > 0;
+  if (blob === undefined) {
+    // An incremental review may have seen none of the files that it came from.
+    const remaining = filesConcerned(occurrence).filter(path => present.has(path));
+    return isOlder || (remaining.length > 0 ? remaining.some(saw) : review.covers.size > 0);
+  }
   return (
     (present.get(file) !== blob || reviewed.get(file) === blob) && (saw(file) || saw(finding.file ?? ''))
   );

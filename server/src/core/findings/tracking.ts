@@ -63,6 +63,19 @@ export function trackFindings(occurrences: readonly Occurrence[], facts: Carryin
     );
 }
 
+/** The findings that have not ended, and yet are not among those `tracked` for this change. */
+export function strandedFindings(
+  occurrences: readonly Occurrence[],
+  tracked: readonly Occurrence[],
+  facts: CarryingFacts,
+): Occurrence[] {
+  const counted = new Set(
+    tracked.flatMap(({ finding, effect }) => (effect.kind === 'elsewhere' ? [] : finding.fingerprint)),
+  );
+  const isResolved = resolutionTest(facts);
+  return occurrences.filter(each => !counted.has(each.finding.fingerprint) && !isResolved(each));
+}
+
 /** Whether what a finding is about is in the present change, and whether it still reads as it did. */
 type Relevance = 'unchanged' | 'changed' | 'none';
 

@@ -93,6 +93,12 @@ export interface ReportRecorded {
   readonly report: RecordedReport;
   /** Empty when it cannot be tied to bytes. An older report lacks it, and covers its own change digest. */
   readonly covers?: readonly CoveredFile[];
+  /** Stands for the model or command that Sluice asked for it. */
+  readonly asked?: Digest;
+  /** When that may have been more than it covers: it named no brief, and the usual one left files out. */
+  readonly may_have_seen?: readonly string[];
+  /** Beside a reviewer's blocker, those of the changed files that it does not cover. The fix may come in one of them. */
+  readonly outlines?: readonly { readonly path: string; readonly outline: Digest }[];
   /** In an older report: the only files that its source was shown, when that was not all of the change. */
   readonly files?: readonly string[];
   readonly names_other_commit?: true;

@@ -66,8 +66,7 @@ export function progressFrom({
     runs: start.draft ? runs : history.related,
     coverage,
     required: facts.required,
-    counts: ({ kind, model }) =>
-      kind === 'reviewer' && !(config.forbid_writer_model && isSameModel(model, writerModel)),
+    counts: countsAsReview(config, writerModel),
     rulesSince: lastRuleAddedAt(plans, start),
   });
 
@@ -86,6 +85,14 @@ export function progressFrom({
     })),
     verified: verifications.map(verification => checkedBy(runs, verification, bytes)),
   };
+}
+
+export function countsAsReview(
+  config: Selection['criteria']['config'],
+  writerModel: string | undefined,
+): ReviewFacts['counts'] {
+  return ({ kind, model }) =>
+    kind === 'reviewer' && !(config.forbid_writer_model && isSameModel(model, writerModel));
 }
 
 export function finishedStep(

@@ -10,7 +10,7 @@ export const reviewing: Feature = context => {
   const { answer, connection, logError } = context;
   const underReview = new Set<string>();
 
-  answer(reviewRequest, ({ root, reviewer: choice, progressToken }, token) =>
+  answer(reviewRequest, ({ root, reviewer: choice, full, progressToken }, token) =>
     executing(context, root, token, async ({ workspace, scope, signal }) => {
       const { review } = await import('../../app/review/review');
       const { chosenReviewer } = await import('../chosen-reviewer');
@@ -24,18 +24,18 @@ export const reviewing: Feature = context => {
           connection.sendProgress(reviewProgress, progressToken, { message }).catch(logError);
       };
       try {
-        return await review(workspace, { scope, signal, reviewer, ...narration(tell) });
+        return await review(workspace, { scope, signal, reviewer, full, ...narration(tell) });
       } finally {
         underReview.delete(workspace.root);
       }
     }),
   );
-  answer(briefRequest, ({ root, maxInputTokens }) =>
+  answer(briefRequest, ({ root, maxInputTokens, full }) =>
     recording(context, root, async (workspace, project) => {
       const { briefOf, reportBrief } = await import('../../app/findings/brief');
       const { openTarget } = await import('../../app/workspace/review-target');
       const target = await openTarget(workspace, { scope: await project.scope() });
-      return reportBrief(target, await briefOf(target, maxInputTokens));
+      return reportBrief(target, await briefOf(target, maxInputTokens, { full }));
     }),
   );
 };

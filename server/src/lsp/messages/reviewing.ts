@@ -18,6 +18,11 @@ interface EditorProxy {
   readonly bypass?: readonly string[];
 }
 
+interface Extent {
+  /** Also the files that were reviewed before. */
+  readonly full?: boolean;
+}
+
 /** It comes from the user's own settings, never from a file in the repository. */
 export type ReviewerChoice = Sized &
   (
@@ -40,9 +45,10 @@ export interface ProgressParams extends RepositoryParams {
 }
 
 /** Needs a trusted workspace, and can be cancelled. */
-export const reviewRequest = request<ProgressParams & { readonly reviewer: ReviewerChoice }, ReviewReport>(
-  'sluice/review',
-);
+export const reviewRequest = request<
+  ProgressParams & Extent & { readonly reviewer: ReviewerChoice },
+  ReviewReport
+>('sluice/review');
 
 /** What the review is doing now. */
 export const reviewProgress = new ProgressType<{ readonly message: string }>();
@@ -57,4 +63,4 @@ export interface CompleteParams {
 /** From the server to the client, during a review by a reviewer of the kind `editor`. */
 export const completeRequest = request<CompleteParams, ModelReply>('sluice/complete');
 
-export const briefRequest = request<RepositoryParams & Sized, BriefReport>('sluice/brief');
+export const briefRequest = request<RepositoryParams & Sized & Extent, BriefReport>('sluice/brief');

@@ -117,7 +117,7 @@ const acts = {
         // It calls every open blocker fixed by the guard line, whether or not that has changed.
         report.fixed_findings = [...prompt.matchAll(/^- (\w+), from .*?(\w+\.ts)\b.*: (run\(.*)$/gm)].map(
           ([, id, file, text]) => {
-            fixes.push({ text, cited: lineOf(change.to, file, 'guard') });
+            if (files.includes(file)) fixes.push({ text, cited: lineOf(change.to, file, 'guard') });
             return { id, file: change.to[file].path, line: slots.guard };
           },
         );

@@ -9,6 +9,7 @@ import type { LineCoverage } from '../../model/test-report';
 import { maskSecrets, maskerFor } from '../../secrets/mask';
 import type { RuleSelection } from '../../selection/rules';
 import { firedRules, withRules } from './fired-rules';
+import { flaggedLines, leftOutSection, remainderOf } from './left-out';
 import { listDiff } from './listing';
 import { sortOut } from './omissions';
 import { type OutsideSearch, outsideSection } from './outside-diff';
@@ -43,6 +44,8 @@ export interface BriefInput {
   readonly blockers?: readonly OpenBlocker[];
   /** What a reply would cover. An eval's covers nothing. */
   readonly coverage?: ReadonlyMap<string, CoveredFile>;
+  /** How many lines of each file's diff an earlier review covered. They are not sent again. */
+  readonly reviewed?: ReadonlyMap<string, number>;
   readonly requirement?: string;
   /** The messages of the change's commits, oldest first. They stand in for a missing requirement. */
   readonly commits?: readonly string[];
@@ -70,15 +73,20 @@ export interface BriefPart {
 }
 
 export interface Brief {
-  /** Empty when no file is left to show, which is not a passed review. */
+  /** Empty when no file is left to show. */
   readonly parts: readonly BriefPart[];
   readonly excluded: readonly OmittedFile[];
   readonly unreadable: readonly OmittedFile[];
+  /** The files that are left out because an earlier review covered them. */
+  readonly alreadyReviewed: readonly string[];
+  readonly savedTokens: number;
 }
 
 const defaultMaxTokens = 60_000;
 /** With less room than this for its lines, a part shows too little to judge. */
 const leastDiffTokens = 200;
+/** The most of a part that quotes from files that it does not show. */
+const quotedShare = 0.05;
 
 export async function buildBrief(input: BriefInput): Promise<Brief> {
   const ordered = input.files.toSorted((left, right) => byCodeUnit(left.file.path, right.file.path));
@@ -92,6 +100,7 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
     line_coverage: lineCoverageSection(input.lineCoverage),
     open_blockers: blockersSection(input.blockers ?? []),
     requirement: input.requirement ?? '',
+    already_reviewed: '',
     language: input.language ?? '',
     outside_code: '',
   };
@@ -123,6 +132,14 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
   );
   const mark = input.requirement ? { requirement: requirementMark(input.requirement) } : {};
   const maxTokens = input.maxTokens ?? defaultMaxTokens;
+  const { due, leftOut, savedTokens } = remainderOf(listed, input.reviewed ?? new Map());
+  const alreadyReviewed = leftOut.map(({ file }) => file.path);
+  texts.already_reviewed = guard(await mask(leftOutSection(leftOut)));
+  texts.open_blockers += flaggedLines(
+    input.blockers ?? [],
+    leftOut,
+    quotedShare * maxTokens * weightPerToken,
+  );
   const fit = async (files: readonly ListedFile[], unshown: readonly OmittedFile[]): Promise<Brief> => {
     const fixed = { ...texts, excluded_files: guard(await mask(omittedSection([...unshown, ...excluded]))) };
     const room = roomIn(template, fixed, maxTokens);
@@ -163,9 +180,9 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
         size: { characters: prompt.length, tokens: estimateTokens(prompt) },
       });
     }
-    return { parts, excluded, unreadable: unshown };
+    return { parts, excluded, unreadable: unshown, alreadyReviewed, savedTokens };
   };
-  return fit(listed, unreadable);
+  return fit(due, unreadable);
 }
 
 const longestNotes = (id: string): string => diffNotes(999_999, 999_999, id, '[REDACTED] &lt;');

@@ -64,5 +64,5 @@ export function withRules(
     }),
   );
   const ids = unplaced.size > 0 ? `rules: ${[...unplaced].map(({ id }) => id).join(', ')}\n` : '';
-  return { file, rules, header: header + ids, hunks: marked };
+  return { file, rules, header: header + ids, hunks: marked, from: 0 };
 }

@@ -11,6 +11,8 @@ interface RuleText {
 export interface ListedFile extends Listing {
   readonly file: ChangedFile;
   readonly rules: readonly RuleText[];
+  /** How many of its lines to pass over, since an interrupted review has covered them. */
+  readonly from: number;
 }
 
 /** In weights. A template may use a placeholder more than once, and each use takes room. */
@@ -46,7 +48,7 @@ export function roomForLines({ rules, header, hunks }: ListedFile, room: Room): 
 export function pack(files: readonly ListedFile[], room: Room): Load[] {
   const loads: Load[] = [];
   for (const file of files) {
-    let end = 0;
+    let end = file.from;
     for (const { text: piece, length } of piecesOf(file, roomForLines(file, room))) {
       const textFor = (load: Load): string => (load.files.has(file) ? piece : file.header + piece);
       const weightWith = (load: Load): number => {
@@ -69,7 +71,11 @@ export function pack(files: readonly ListedFile[], room: Room): Load[] {
 }
 
 /** The whole file if it fits in a part, else its hunks, and of a hunk that does not fit, runs of lines. */
-function piecesOf({ hunks }: ListedFile, limit: number): { text: string; length: number }[] {
+function piecesOf(file: ListedFile, limit: number): { text: string; length: number }[] {
+  let passed = 0;
+  const hunks = file.hunks
+    .map(hunk => hunk.filter(() => passed++ >= file.from))
+    .filter(hunk => hunk.length > 0);
   const whole = hunks.map(hunkText).join('');
   if (weightOf(whole) <= limit) return [{ text: whole, length: hunks.flat().length }];
   return hunks.flatMap(hunk => runsOf(hunk, limit)).map(run => ({ text: hunkText(run), length: run.length }));

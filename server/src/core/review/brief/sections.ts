@@ -17,6 +17,7 @@ export interface OpenBlocker {
   readonly source: string;
   readonly place: string;
   readonly message: string;
+  readonly flagged?: { readonly path: string; readonly line: number; readonly endLine: number } | undefined;
 }
 
 export interface OmittedFile extends ChangedFile {
@@ -34,13 +35,13 @@ const guidanceLabels = {
 } satisfies Partial<Record<keyof Guidance, string>>;
 
 /** A vendored folder can hold more names than a prompt has room for. */
-const maxNamedFiles = 100;
+export const maxNamedFiles = 100;
 
 export const bullets = (items: readonly string[]): string => items.map(item => `- ${item}`).join('\n');
 
 /** A model knows what a general checklist says, so a built-in perspective only has to be called to mind. */
-export const isOneLine = ({ file, guidance }: Rule): boolean =>
-  guidance.summary !== undefined || file.startsWith('builtin:');
+export const isOneLine = ({ kind, file, guidance }: Rule): boolean =>
+  kind === 'perspective' && (guidance.summary !== undefined || file.startsWith('builtin:'));
 
 export function ruleSection(rule: Rule): string {
   const { id, name, riskLevel, guidance } = rule;

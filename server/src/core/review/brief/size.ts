@@ -9,3 +9,10 @@ export function weightOf(text: string): number {
 export function estimateTokens(text: string): number {
   return Math.ceil(weightOf(text) / weightPerToken);
 }
+
+/** Estimates, so that the two can be compared whatever the model. */
+export interface TokenTally {
+  readonly sent: number;
+  /** By leaving out what was reviewed before. */
+  readonly saved: number;
+}
