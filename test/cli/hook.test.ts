@@ -131,6 +131,7 @@ describe('beside another hook', () => {
   });
 
   test.each([
+    ['hook_conflict', { [hook]: '#!/bin/sh\ncall_lefthook run pre-commit\n', 'lefthook-local.toml': '' }],
     ['hook_damaged', { [hook]: '#!/bin/sh\n# >>> sluice >>>\nmine\n' }],
     ['hook_conflict', { [hook]: '#!/usr/bin/env node\n', [`${hook}-before-sluice`]: 'older' }],
   ])('refuses with %s where it could lose something', async (code, files) => {

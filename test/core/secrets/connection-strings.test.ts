@@ -16,6 +16,10 @@ test.each([
   ['Db.cs', 'var db = "Password=§;Host=db";'],
   ['Db.cs', 'var db = "Server=db; User Id=app; Password = §; Encrypt=True";'],
   ['Db.cs', '  "Password=§;" +'],
+  ['Db.cs', 'var db = "Server=db;" +\r\n  "Pwd=§";'],
+  ['Db.cs', 'var db = @"Server=db;\r\n  Uid=app;\r\n  Pwd=§;";'],
+  ['db.txt', 'pwd=§;host=db'],
+  ['db.txt', 'host=db pwd=§'],
   ['Db.cs', '    Server=db;Database=shop;Uid=app;Pwd=§;'],
   ['Db.cs', 'var db = @"Server=db;Password=""§"";";', odd.join(';')],
   ['Db.cs', 'var db = "Server=db;Password=\\"§\\";";', odd.join(';')],
@@ -44,7 +48,10 @@ test.each([
 ])('finds and masks the secret of a connection string in %s: %s', async (path, around, value = password) => {
   const text = `\uFEFFé\r\n${around.replace('§', () => value)}  \r\n`;
   expect(await found(path, text)).toEqual([value]);
-  expect(await maskSecrets(text)).toBe(text.replace(value, '[REDACTED]'));
+  for (const sign of ['', '+', '-']) {
+    const diff = text.replaceAll('\n', `\n${sign}`);
+    expect(await maskSecrets(diff)).toBe(diff.replace(value, '[REDACTED]'));
+  }
 });
 
 test.each([

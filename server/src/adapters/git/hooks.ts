@@ -1,8 +1,9 @@
 import { constants, existsSync } from 'node:fs';
-import { access, lstat, mkdir, readFile, rename } from 'node:fs/promises';
+import { access, lstat, mkdir, readFile, rename, stat } from 'node:fs/promises';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import writeAtomically from 'write-file-atomic';
 import type { HookFile, Hooks } from '../../app/ports/hooks';
+import { limits } from '../../core/base/limits';
 import { decodePath } from '../../core/base/path-bytes';
 import { refusing } from '../disk/disk';
 import type { Git } from './git';
@@ -45,8 +46,10 @@ export async function openHooks(git: Git, commonDirectory: string, env: NodeJS.P
 async function readHook(path: string): Promise<HookFile | undefined> {
   const stats = await lstat(path).catch(() => undefined);
   if (!stats) return undefined;
+  const target = await stat(path).catch(() => undefined);
+  const isReadable = target?.isFile() && target.size <= limits.criteriaFileBytes;
   return {
-    bytes: existsSync(path) ? await readFile(path, 'latin1') : '',
+    bytes: isReadable ? await readFile(path, 'latin1') : target ? '\0' : '',
     isLink: stats.isSymbolicLink(),
     isExecutable: await access(path, constants.X_OK).then(
       () => true,

@@ -14,6 +14,8 @@ import { SecretAllowances } from './secret-allowances';
 
 export interface SecretScan extends PreparedReport {
   readonly unscanned: readonly HiddenPath[];
+  /** How many of its findings the base excuses. */
+  readonly excused: number;
   /** What the scan took on trust or could not settle, as sentences. */
   readonly unproven: readonly string[];
 }
@@ -90,7 +92,7 @@ async function scan(target: ReviewTarget): Promise<SecretScan> {
       ? ["The base's gitleaks allowlists were too costly to try on every secret. Simplify their patterns."]
       : []),
   ];
-  return { event, outlines: recording.outlines, unscanned, unproven };
+  return { event, outlines: recording.outlines, unscanned, unproven, excused: excused.length };
 }
 
 function findingOf(path: string, { secret: { ruleId, what, region }, excuse }: AddedSecret): ReportedFinding {

@@ -11,7 +11,7 @@ export interface Hooks {
   readonly folder: string;
   /** Whether a setting of the user or the system chose the folder, and not one of this repository. */
   readonly isInherited: boolean;
-  /** A link gives the bytes of its target, or none if it leads nowhere. */
+  /** A link gives the bytes of its target, or none if it leads nowhere. What is too large, or no file, reads as binary. */
   read(path: string): Promise<HookFile | undefined>;
   /** A new file is executable, and an old one keeps its permissions. */
   write(path: string, bytes: string): Promise<void>;

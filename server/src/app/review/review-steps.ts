@@ -130,10 +130,11 @@ async function validateStep(target: ReviewedChange, { plan }: Progress): Promise
 async function secretsStep(target: ReviewTarget): Promise<StepResult> {
   const scan = await scanChange(target);
   await storeReport(target, scan);
+  const excused = scan.excused > 0 ? `, ${scan.excused} excused by the base` : '';
   return weighed(
     target,
     { kind: 'embedded' },
-    `${count(scan.event.report.findings.length, 'secret')} in the added lines.`,
+    `${count(scan.event.report.findings.length, 'secret')} in the added lines${excused}.`,
   );
 }
 

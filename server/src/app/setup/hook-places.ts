@@ -33,7 +33,7 @@ export interface PreCommit {
   readonly local: HookPlace;
   /** Where the block has to be for git to reach it, today and after the manager next installs itself. */
   readonly home: HookPlace;
-  /** Whether lefthook is yet to replace the hook, as its config tells it to. */
+  /** Whether lefthook is yet to replace the hook, with one that lacks the gate. */
   readonly awaitsLefthook: boolean;
   /** A config of the manager's into which someone has written the gate. */
   readonly listedIn: string | undefined;
@@ -74,6 +74,7 @@ export async function findPreCommit(clone: Clone): Promise<PreCommit> {
     own ?? (await inTree((shared?.file ?? 'lefthook.yml').replace(/(?<=lefthook)\..*/, '-local.yml')));
   const manager = isHusky ? 'husky' : managerOf(hook.content?.bytes ?? '');
   const home = manager === 'pre-commit' ? legacy : manager === 'lefthook' ? local : hook;
+  const sharedText = shared?.content?.bytes ?? '';
   const listing =
     manager === 'lefthook'
       ? [shared, own].find(config => lefthookRunsGate(config?.content?.bytes ?? ''))
@@ -91,7 +92,8 @@ export async function findPreCommit(clone: Clone): Promise<PreCommit> {
     old,
     local,
     home,
-    awaitsLefthook: manager === undefined && lefthookTakesPreCommit(shared?.content?.bytes ?? ''),
+    awaitsLefthook:
+      manager === undefined && lefthookTakesPreCommit(sharedText) && !lefthookRunsGate(sharedText),
     listedIn: listing ? listing.file : undefined,
     dormant:
       off && (isHusky ? 'Run "npx husky" in this worktree.' : `Make ${off.file} executable with "chmod +x".`),

@@ -107,11 +107,11 @@ async function addToLefthook(clone: Clone, { hooks, local, awaitsLefthook }: Pre
   const { path, file, content } = local;
   const isEditable = /\.ya?ml$/.test(file) && !content?.isLink;
   const bytes = isEditable ? withLefthookCommand(content?.bytes ?? '') : undefined;
-  if (bytes === undefined)
-    throw new Refusal(
-      'hook_conflict',
-      `Sluice cannot edit ${file}. Give lefthook a pre-commit command there that runs: sluice gate --hook`,
-    );
+  if (bytes === undefined) {
+    const advice = `Sluice cannot edit ${file}. Give lefthook a pre-commit command there that runs: sluice gate --hook`;
+    if (!awaitsLefthook) throw new Refusal('hook_conflict', advice);
+    return { changed: false, notes: [`"lefthook install" will replace this hook. ${advice}`] };
+  }
   const changed = differs(bytes, content);
   if (!content) {
     // Otherwise the file would be part of every change.

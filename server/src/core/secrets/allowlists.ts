@@ -28,13 +28,14 @@ export class Allowlists {
 
   /** The file that allows a secret at this path. With `uncommented`, what follows it on its line is no help. */
   allowing(path: string, secret: Sighting, { uncommented = false } = {}): string | undefined {
+    const lists = this.isExhausted ? [] : this.#lists;
     return (
-      this.#paths.get(path) ??
-      this.#lists.find(([, list]) => this.#allows(list, path, secret, uncommented))?.[0]
+      this.#paths.get(path) ?? lists.find(([, list]) => this.#allows(list, path, secret, uncommented))?.[0]
     );
   }
 
   #allows(list: SecretAllowlist, path: string, secret: Sighting, uncommented: boolean): boolean {
+    if (!this.#affords(1)) return false;
     const { rules, paths, regexes, stopwords, target } = list;
     if (rules.length > 0 && !secret.gitleaksRules.some(id => rules.includes(id))) return false;
     const texts = {

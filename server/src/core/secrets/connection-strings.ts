@@ -9,10 +9,11 @@ const logins = [
   /(?:jdbc:oracle:\w{3,4}:|\bsqlplus (?:-\w{1,6} )?)(?<user>[\w$#]{1,64})\/"?(?<password>[^\s"'`\\@]{6,200})"?@(?:\/\/)?(?<host>[\w.-]{0,100})/dg,
 ];
 
+// A line may start with the sign of a diff.
 const secretKey =
-  /(?<=^|[\s;,?&"'`>:=])(?:(?:ssl|proxy|(?:key|trust)store)?password|passwd|pwd|(?:account|(?:shared)?access|application ?)key|(?:client ?)?secret|sig) ?= ?/gi;
+  /(?<=^[+-]?|[\s;,?&"'`>:=])(?:(?:ssl|proxy|(?:key|trust)store)?password|passwd|pwd|(?:account|(?:shared)?access|application ?)key|(?:client ?)?secret|sig) ?= ?/gim;
 const otherKey =
-  /(?<![\w.$-])(?:(?<host>server|data source|host(?:name|addr)?|addr(?:ess)?|(?:account|blob)?endpoint|dsn|dbq)|database(?:name)?|dbname|initial catalog|user(?: ?id|name)?|uid|driver|provider|port|sslmode|account(?:name)?|sharedaccesskeyname|sv) ?= ?(?:tcp:|\w{2,5}:\/\/)?(?<value>[\w.-]{0,100})/gi;
+  /(?<![\w.$]|.-)(?:(?<host>server|data source|host(?:name|addr)?|addr(?:ess)?|(?:account|blob)?endpoint|dsn|dbq)|database(?:name)?|dbname|initial catalog|user(?: ?id|name)?|uid|driver|provider|port|sslmode|account(?:name)?|sharedaccesskeyname|sv) ?= ?(?:tcp:|\w{2,5}:\/\/)?(?<value>[\w.-]{0,100})/gi;
 /** A JDBC or database URL, or the `host:port,` that starts a Redis configuration. */
 const address =
   /\b(?:jdbc(?::\w{2,20}){1,2}|postgres(?:ql)?|mysql|mariadb|sqlserver|mssql|mongodb|rediss?|clickhouse)(?:\+\w{1,12})?:(?:\/\/(?<url>[\w.-]{1,100}))?|(?<![\w.-])(?<redis>[\w.-]{1,100}):\d{4,5},(?!\s)/i;
@@ -85,9 +86,11 @@ function* settingSecrets(path: string, text: string): Generator<Secret> {
     const [value, offset] = separator ? valueIn(after, separator) : ['', 0];
     if (value === '' || isPlaceholder(value)) continue;
 
-    const rest = `${before} ${after.slice(offset + value.length)}`;
+    // A string may go on from the lines above, or be put together from several.
+    const context = /(?:["'`];?|;\s+(?:[+-]\s*)?)$/.test(near.slice(-60)) ? near : before;
+    const rest = `${context} ${after.slice(offset + value.length)}`;
     const others = [...rest.matchAll(otherKey)];
-    const named = address.exec(before);
+    const named = address.exec(context);
     const host =
       named?.groups?.url ?? named?.groups?.redis ?? others.find(other => other.groups?.host)?.groups?.value;
     const isConnection =

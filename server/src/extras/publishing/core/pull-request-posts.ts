@@ -24,8 +24,11 @@ function reasonsOf({ verdict }: Material): string[] {
   });
 }
 
-const isOpen = ({ dismissed, effect }: FindingReport): boolean =>
-  !dismissed && !['elsewhere', 'pre_existing', 'dismissed'].includes(effect);
+/** Advice that is suppressed, such as a made-up key that the base excuses, asks nothing of anyone. */
+const isOpen = ({ dismissed, effect, suppression }: FindingReport): boolean =>
+  !dismissed &&
+  (effect !== 'advisory' || !suppression) &&
+  !['elsewhere', 'pre_existing', 'dismissed'].includes(effect);
 
 function leftOut({ findings }: Material): string | false {
   const rest = findings.filter(finding => !isOpen(finding) && finding.effect !== 'elsewhere');
