@@ -116,6 +116,16 @@ describe('beside another hook', () => {
     expect(state()).toEqual(before);
   });
 
+  test('that is lefthook’s, whose local config stays even if it was empty', async () => {
+    const repo = start().write({
+      'lefthook-local.yml': '',
+      [hook]: '#!/bin/sh\ncall_lefthook run pre-commit\n',
+    });
+    expect(await install(repo)).toMatchObject({ file: 'lefthook-local.yml', changed: true });
+    await uninstall(repo);
+    expect(repo.read('lefthook-local.yml')).toBe('');
+  });
+
   test('that is a link, which can still stop a commit', async () => {
     const repo = start();
     writeProgram(repo, 'tools/check', '#!/bin/sh\necho refused\nexit 1\n');

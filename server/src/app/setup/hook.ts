@@ -143,7 +143,10 @@ async function removeBlock(clone: Clone, { hooks, hook, local }: PreCommit, plac
   const rest = withoutBlock(content?.bytes ?? '');
   const own = ownHookOf(rest);
   const aside = hook.path + setAsideSuffix;
-  if (content?.isLink || (place === local ? rest !== '' : own === undefined)) await hooks.write(path, rest);
+  // Sluice excludes only a config that it made.
+  const isOurs =
+    place === local ? rest === '' && hasBlock(await exclusionsOf(clone, hooks)) : own !== undefined;
+  if (content?.isLink || !isOurs) await hooks.write(path, rest);
   else if (own === forwardingHook && (await hooks.read(aside))) await hooks.move(aside, path);
   else {
     await clone.host.disk.remove(path);
@@ -151,12 +154,17 @@ async function removeBlock(clone: Clone, { hooks, hook, local }: PreCommit, plac
   }
 }
 
+const exclusionsPath = ({ repository }: Clone): string => join(repository.commonDirectory, 'info', 'exclude');
+
+async function exclusionsOf(clone: Clone, hooks: Hooks): Promise<string> {
+  return (await hooks.read(exclusionsPath(clone)))?.bytes ?? '';
+}
+
 /** Has git ignore one file in this clone, or no longer. */
 async function setExclusion(clone: Clone, hooks: Hooks, file: string | undefined): Promise<void> {
-  const path = join(clone.repository.commonDirectory, 'info', 'exclude');
-  const present = (await hooks.read(path))?.bytes ?? '';
+  const present = await exclusionsOf(clone, hooks);
   const bytes = (file === undefined ? '' : marked([`/${file}`])) + withoutBlock(present);
-  if (bytes !== present) await hooks.write(path, bytes);
+  if (bytes !== present) await hooks.write(exclusionsPath(clone), bytes);
 }
 
 const differs = (bytes: string, content: HookFile | undefined): boolean =>

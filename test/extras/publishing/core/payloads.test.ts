@@ -19,11 +19,12 @@ describe('a review', () => {
       finding('Around a removal.', { line: 8, end_line: 10 }),
       finding('Nowhere.', { file: null, line: null }),
       finding('Waved off.', { dismissed: true }),
+      finding('A made-up key.', { suppression: 'The base allows it.' }),
       finding('Old.', { effect: 'pre_existing' }),
     ];
     const { comments, body } = only('review', { findings });
     expect(comments).toEqual([{ path: 'a.ts', line: 3, body: '**P2** from lint\n\nSpans into the diff.' }]);
-    expect(body).toMatch(/Just after[^]*Around a removal[^]*Nowhere[^]*Not listed: 1 dismissed, 1 in code/);
+    expect(body).toMatch(/Just after[^]*Around a removal[^]*Nowhere[^]*Not listed: 2 dismissed, 1 in code/);
   });
 
   it('stays within the limits, and says what it left out', () => {
