@@ -21,6 +21,7 @@ import {
   verdict,
 } from '../../support/blocker-checks';
 import { review, sarifLog, sarifResult } from '../../support/findings';
+import { modelServer } from '../../support/model-server';
 import { temporaryFolder } from '../../support/repository';
 import { stepOf } from '../../support/reviewing';
 
@@ -88,7 +89,7 @@ describe('a refuted blocker', () => {
       quotes: [{ file: route, side: 'new', line: 4, end_line: 4, text: guard }],
     });
     expect((await repo.gate()).unproven_scope[0]).toMatch(
-      /^P1 .* at src\/cart.ts:5: .*unreachable.*So the code says/,
+      /^Refuted P1 at src\/cart.ts:5 .*unreachable.*So the code says/,
     );
     expect((await repo.sluice('findings', 'list')).stdout).toMatch(
       /refuted[^]*route.ts:4\n.*The cart is empty/,
@@ -245,6 +246,27 @@ test('a misquote gets one chance to be put right', async () => {
     expect.stringContaining('Quote 1 is not in the file'),
     'allowed',
   ]);
+});
+
+test('a model behind HTTP looks up and quotes a file that was saved on Windows, and its tokens are counted', async () => {
+  const repo = dividing({ [route]: `\uFEFF// 空のかご \n${routeText()}`.replaceAll('\n', '\r\n') });
+  const lookup = lookingUp({ kind: 'function', path: route, line: 5 });
+  const answer = `\uFEFF${JSON.stringify({ ...unreachable, reason: '空のかごは来ない。' }, undefined, 2)}`;
+  const turns = [
+    JSON.stringify(blockers(emptyCart)),
+    JSON.stringify(lookup),
+    answer.replaceAll('\n', '\r\n'),
+  ];
+  const { settings } = await modelServer('anthropic', ...turns);
+  const workspace = await repo.exact();
+  const { findings } = await checked(repo, [], {
+    reviewer: await workspace.host.reviewer(settings, repo.root),
+  });
+  expect(findings).toMatchObject([
+    { effect: 'advisory', check: { reason: '空のかごは来ない。', quotes: [{ line: 5, text: guard }] } },
+  ]);
+  const [run] = await workspace.runs.all();
+  expect(run.all('step_finished').at(-1).tokens).toMatchObject({ input: 200, output: 40 });
 });
 
 describe('nobody is asked', () => {

@@ -144,7 +144,6 @@ describe('a look-up never shows', () => {
         excerpts: [],
         note: expect.stringMatching(/not a plain file|exclusion|people only/),
       });
-      expect(await lookups.find(path, 'hush')).toBeUndefined();
     }
     expect(places(await lookups.answer({ kind: 'search', text: 'hush' }))).toEqual(['open.txt undefined']);
   });
@@ -165,7 +164,6 @@ describe('a look-up never shows', () => {
       'id.pem:3\n3 [REDACTED]',
     );
     expect(await shown(lookups, { kind: 'search', text: token.slice(0, 9) })).toBe('Nothing was found.');
-    expect(await lookups.find('a.js', token.slice(0, 9))).toBeUndefined();
   });
 });
 
@@ -187,15 +185,4 @@ describe("a place's surroundings", () => {
     expect(before).toEqual([]);
     expect(after.map(({ lines }) => lines.at(-2) ?? lines[0])).toEqual(['function long(a) {', '  last();']);
   });
-});
-
-test('a quote is found whatever its layout or margin, and an altered one is not', async () => {
-  const lookups = await open(repository(shop));
-  const range = { line: 2, end_line: 3 };
-  expect(await lookups.find('src/price.ts', 'priceOf(item) { return item.cents * 1;')).toEqual(range);
-  expect(await lookups.find('src/price.ts', '2 export function priceOf(item) {\r\n3 +  return item')).toEqual(
-    range,
-  );
-  expect(await lookups.find('src/price.ts', 'return item.cents * 2;')).toBeUndefined();
-  expect(await lookups.find('src/price.ts', ' \n')).toBeUndefined();
 });

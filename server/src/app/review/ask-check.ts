@@ -1,5 +1,4 @@
 import { lookupText } from '../../core/code/excerpts';
-import { lookupRequestOf } from '../../core/code/lookup-tool';
 import type { BlockerCheck } from '../../core/model/blocker-check';
 import { checkLimits, checkSchema, readCheckAnswer } from '../../core/review/blocker-check/answer';
 import { section } from '../../core/review/blocker-check/question';
@@ -80,6 +79,7 @@ async function lookUp(
   asked: readonly unknown[],
   room: number,
 ): Promise<{ answers: string; isFull: boolean }> {
+  const { lookupRequestOf } = await import('../../core/code/lookup-tool');
   let answers = '';
   for (const input of asked.slice(0, checkLimits.lookupsInRound)) {
     const request = lookupRequestOf(input);

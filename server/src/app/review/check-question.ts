@@ -1,3 +1,4 @@
+import { constitutionOf } from '../../core/criteria/constitution';
 import { citedIds, precedentsIn } from '../../core/findings/citations';
 import { unifiedDiff } from '../../core/formats/diff/unified-diff';
 import type { Criteria } from '../../core/model/criteria';
@@ -29,7 +30,7 @@ export async function checkInputOf(
   const line = lines?.line ?? sides?.hunks[0]?.start ?? 1;
   // In characters, which leaves each side of the function about a sixth of the question.
   const functionLength = Math.floor(maxTokens / 2);
-  const constitution = criteria.files.filter(({ kind, loads }) => kind === 'constitution' && loads);
+  const constitution = constitutionOf(criteria.files);
   return {
     ...blocker,
     files,

@@ -4,7 +4,7 @@ import { commonLines } from '../../core/base/common-lines';
 import { limits } from '../../core/base/limits';
 import { count } from '../../core/base/wording';
 import { type Declaration, fullName } from '../../core/code/declarations';
-import { cutLine, findQuote, onOneLine, rangeOfDefinition, rangeOfReference } from '../../core/code/excerpts';
+import { cutLine, onOneLine, rangeOfDefinition, rangeOfReference } from '../../core/code/excerpts';
 import { familyOf } from '../../core/code/imports';
 import { isTestPath } from '../../core/code/languages';
 import {
@@ -33,12 +33,6 @@ export interface Lookups {
   answer(request: LookupRequest): Promise<LookupResult>;
   /** The place is on the new side. A function is whole if it has no more characters than `room`. */
   around(path: string, line: number, endLine?: number, room?: number): Promise<Surroundings>;
-  /** Where quoted code stands in a file, as a reviewer was shown it. */
-  find(
-    path: string,
-    quote: string,
-    side?: ChangeSide,
-  ): Promise<{ line: number; end_line: number } | undefined>;
 }
 
 interface Place extends LineRange {
@@ -131,12 +125,6 @@ export function lookupsOf(target: ReviewTarget): Lookups {
         definitions: await take(await namedBy(search, place, { first: at, last: Math.max(endLine, at) })),
         callers: await take(placesOf(callers.references.map(({ found }) => found))),
       };
-    },
-
-    async find(path, quote, side = 'new') {
-      const file = await open(side, path);
-      const range = file && findQuote(await codeSearchOf(target, side).tree.masked(file), quote);
-      return range && { line: range.first, end_line: range.last };
     },
   };
 }

@@ -53,19 +53,3 @@ export function lookupText({ excerpts, note, next_offset }: LookupResult): strin
   const more = next_offset === undefined ? '' : `There is more. Ask again with offset ${next_offset}.`;
   return [excerptsText(excerpts), note, more].filter(Boolean).join('\n\n');
 }
-
-/** Where quoted code stands among these lines. Whitespace and a listing's margin do not count. */
-export function findQuote(lines: readonly string[], quote: string): LineRange | undefined {
-  const dense = lines.map(line => line.replace(/\s+/g, ''));
-  const whole = dense.join('');
-  const lineAt = (offset: number): number => {
-    let end = 0;
-    return dense.findIndex(({ length }) => (end += length) > offset) + 1;
-  };
-  for (const text of [quote, quote.replace(/^[ \t]*\d+(?:[ \t:|]+[+]?|$)|^[+-]/gm, '')]) {
-    const wanted = text.replace(/\s+/g, '');
-    const start = wanted === '' ? -1 : whole.indexOf(wanted);
-    if (start >= 0) return { first: lineAt(start), last: lineAt(start + wanted.length - 1) };
-  }
-  return undefined;
-}

@@ -70,7 +70,9 @@ function describeRefuted(finding: FindingReport): string[] {
   const { id, priority, source } = finding;
   const refutation = refutationOf(finding);
   const place = describePlace({ ...finding, column: null });
-  return refutation === undefined ? [] : [`${priority} ${id} from ${source} at ${place}: ${refutation}`];
+  return refutation === undefined
+    ? []
+    : [`Refuted ${priority} at ${place} (${id}, from ${source}): ${refutation}`];
 }
 
 export const noAdvice: TestAdvice = { patterns: [], unproven_scope: [] };
