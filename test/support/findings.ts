@@ -51,8 +51,8 @@ export const review = (...findings) => ({
 });
 
 /** Takes a report all the way to storage. A file that is not in `base` is new. */
-export function record(written, files, { base = {}, ...context } = {}) {
-  const report = read(written);
+export function record(written, files, { base = {}, options, ...context } = {}) {
+  const report = read(written, options);
   const texts = new Map(Object.entries(files));
   const changed = [...texts].filter(([file, text]) => base[file] !== text);
   const recording = recordReport(report, {

@@ -24,6 +24,7 @@ const issue = {
   evidence: ['x'],
 };
 const region = { startLine: 1, startColumn: 1, endColumn: 2, snippet: { text: 'x' } };
+const place = { line: 1, column: 1, endLine: 1, endColumn: 2 };
 const samples = {
   reviewer: review({ end_line: 1, snippet: 'x', suggested_replacement: 'y' }),
   sarif: sarifLog(
@@ -61,6 +62,24 @@ const samples = {
   'river-output': { issues: [issue], summary: {}, gate: { decision: 'NO_GO', inputs: {} } },
   'river-artifact': { version: '1', status: 'ok', findings: [issue] },
   'river-run': { runId: 'r', findings: [issue], suppressedFindings: [issue] },
+  eslint: [
+    {
+      filePath: 'a.ts',
+      source: 'x é😀\n',
+      messages: [{ severity: 2, message: 'Wrong.', ...place, fix: { range: [0, 1], text: 'y' } }],
+    },
+  ],
+  shellcheck: {
+    comments: [
+      { file: 'a.ts', level: 'error', code: 1, message: 'Wrong.', ...place, fix: { replacements: [{ ...place, replacement: 'y' }] } },
+    ],
+  },
+  gitlab: [
+    { description: 'Wrong.', check_name: 'r1', severity: 'major', location: { path: 'a.ts', lines: { begin: 1, end: 1 } } },
+    { description: 'Wrong.', location: { path: 'a.ts', positions: { begin: range.start, end: range.end } } },
+  ],
+  checkstyle: '<checkstyle>\n<file name="a.ts">\n<error line="1" column="1" message="Wrong."/>\n</file>\n</checkstyle>\n',
+  text: 'a.ts:1:3: error: Wrong.\n    1 | x é😀\n      |   ^~~\n1 error\n',
   verdict: 'RESULT: FAIL\nOne.\nTwo.\n',
 };
 const textOf = sample => (typeof sample === 'string' ? sample : JSON.stringify(sample, undefined, 2));
@@ -92,7 +111,7 @@ test.each([
   expect(refusal(text)).toMatch(cause);
 });
 
-test.each(Object.entries(samples).filter(([format]) => format !== 'verdict'))(
+test.each(Object.entries(samples).filter(([format]) => !['verdict', 'checkstyle', 'text'].includes(format)))(
   'refuses %s with any one key repeated, however it is spelt',
   (_, sample) => {
     const text = textOf(sample);

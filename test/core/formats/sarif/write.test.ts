@@ -6,7 +6,33 @@ import { sarifFaults } from '../../../support/sarif';
 const annotation = { source: 'lint', ruleId: 'r1', level: 'error', message: 'Wrong.', file: 'a.ts' };
 const locationOf = log => log.runs[0].results[0].locations[0].physicalLocation;
 
-test('any annotations give a log that the SARIF 2.1.0 schema accepts', () => {
+/** What GitHub's code scanning documents, or has been seen to demand, beyond the schema. */
+function expectUploadable({ runs }) {
+  expect(runs.length).toBeLessThanOrEqual(20);
+  expect(new Set(runs.map(run => run.tool.driver.name)).size).toBe(runs.length);
+  for (const { tool, results } of runs) {
+    expect(results.length).toBeLessThanOrEqual(25_000);
+    const { rules } = tool.driver;
+    expect(rules.filter(rule => !(rule.shortDescription.text && rule.fullDescription.text && rule.help.text))).toEqual([]);
+    const isWhole = ({ ruleId, message, locations: [{ physicalLocation: place }] }) =>
+      rules.some(({ id }) => id === ruleId) && message.text.trim() && place.artifactLocation.uri && place.region.startLine;
+    expect(results.filter(result => !isWhole(result))).toEqual([]);
+  }
+}
+
+test("past GitHub's limits, sources share a run, and the gravest results are kept", () => {
+  const sources = toSarif(Array.from({ length: 25 }, (_, index) => ({ ...annotation, source: `lint${index}` })), []);
+  expectUploadable(sources);
+  expect(sources.runs.flatMap(run => run.results)).toHaveLength(25);
+  expect(sources.runs[0].results.at(-1).ruleId).toBe('lint24/r1');
+
+  const log = toSarif([...Array(25_001).fill({ ...annotation, level: 'info' }), annotation], []);
+  expectUploadable(log);
+  const { results } = log.runs[0];
+  expect([results[0].level, results.at(-1).message.text]).toEqual(['error', expect.stringContaining('3 more findings')]);
+});
+
+test('any annotations give a log that the SARIF 2.1.0 schema and GitHub accept', () => {
   const text = fc.string({ unit: 'binary', minLength: 1 });
   const position = fc.integer({ min: 1, max: 99 });
   const annotations = fc.record(
@@ -24,7 +50,9 @@ test('any annotations give a log that the SARIF 2.1.0 schema accepts', () => {
   );
   fc.assert(
     fc.property(fc.array(annotations), list => {
-      expect(sarifFaults(toSarif(list, ['Sluice']))).toEqual([]);
+      const log = toSarif(list, ['Sluice']);
+      expect(sarifFaults(log)).toEqual([]);
+      expectUploadable(log);
     }),
   );
 });
