@@ -20,7 +20,7 @@ const refused = {
   'Empty runs.sarif': /^nothing_reviewed.*no runs/,
   'No runs.sarif': /^nothing_reviewed.*no runs/,
   'One run no results.sarif': /^nothing_reviewed.*results is missing/,
-  'tool-names.sarif': /^nothing_reviewed.*results is missing/,
+  'tool-names.sarif': /^invalid_report.*driver.name/,
   'old-review-plan-artifact.json': /^nothing_reviewed.*only a plan/,
   'old-memory-index.json': /^unknown_report_format/,
 };

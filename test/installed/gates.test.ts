@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { repository } from '../support/repository';
 
 const inProject = path => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-const [, recipes] = /### Recipes[^]*?```json\n([^]*?)```/.exec(
+const [, recipes, compilers] = /### Recipes[^]*?```json\n([^]*?)```[^]*?```json\n([^]*?)```/.exec(
   readFileSync(inProject('docs/guides/tests-and-scanners.md'), 'utf8'),
 );
 
@@ -49,4 +49,32 @@ test('they are unchecked when the change breaks their settings', async () => {
   });
   const report = await repo.json('review');
   expect([report.decision, gates(report)]).toEqual(['unchecked', ['unchecked', 'unchecked']]);
+});
+
+test('the documented tsc, go vet and ShellCheck gates block on errors, and pass once those are fixed', async () => {
+  const repo = repository({
+    '.sluice/config.json': compilers,
+    '.gitignore': 'node_modules\n',
+    'tsconfig.json': { compilerOptions: { lib: ['es5'], types: [] } },
+    'go.mod': 'module example.test/shop\n\ngo 1.21\n',
+  });
+  symlinkSync(inProject('node_modules'), repo.path('node_modules'), 'junction');
+  const reviewOf = (value, words) =>
+    repo
+      .write({
+        'total.ts': `export const total = ${value};\n`,
+        'total.go': `package shop\n\nvar Total = ${value}\n`,
+        'total.sh': `#!/bin/sh\necho "${words}"\n`,
+      })
+      .json('review');
+
+  const report = await reviewOf('cents', '$@s');
+  expect(gates(report)).toEqual(['failed', 'failed', 'failed']);
+  expect(report.findings.map(({ source, line, column }) => `${source} ${line}:${column}`).sort()).toEqual([
+    'go-vet 3:13',
+    'shellcheck 2:7',
+    'tsc 1:22',
+  ]);
+  const fixed = await reviewOf('1', '$*');
+  expect([fixed.exitCode, gates(fixed), fixed.findings]).toEqual([0, ['passed', 'passed', 'passed'], []]);
 });

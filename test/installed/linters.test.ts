@@ -19,22 +19,38 @@ async function outputOf([program, ...args]) {
     'src/go.mod': 'module example.test/order\n\ngo 1.21\n',
     'eslint.config.mjs': "export default [{ rules: { eqeqeq: 2, 'no-undef': 2, 'prefer-const': 1 } }];\n",
   });
-  const { stdout, stderr } = await x(program, args, { nodeOptions: { cwd: root, env: { LC_ALL: 'C.UTF-8' } } });
+  const { stdout, stderr } = await x(program, args, {
+    nodeOptions: { cwd: root, env: { LC_ALL: 'C.UTF-8' } },
+  });
   return stdout + stderr;
 }
 
+const lintErrors = ['P1 eqeqeq «==»', 'P1 no-undef «cents»', 'P2 prefer-const «note»'];
 const typeErrors = ['P1 TS2304 «cents»', 'P1 TS2322 «pay»'];
 const cErrors = ['P2 -Wunused-variable «unused»', 'P1 - «cents»'];
 const cases = [
-  ['ESLint', [...eslint, 'src/order.js'], ['P1 eqeqeq «==»', 'P1 no-undef «cents»', 'P2 prefer-const «note»']],
+  ['ESLint', [...eslint, 'src/order.js'], lintErrors],
+  [
+    "ESLint's SARIF",
+    [...eslint, '--format', installed('@microsoft/eslint-formatter-sarif/sarif.js'), 'src/order.js'],
+    lintErrors,
+  ],
   ['tsc', [...tsc, 'src/order.ts'], typeErrors],
   ['tsc --pretty', [...tsc, '--pretty', 'src/order.ts'], typeErrors],
   ['gcc', [...gcc, 'src/order.c'], cErrors],
-  ['gcc in colour', [...gcc, '-fdiagnostics-color=always', '-fdiagnostics-urls=always', 'src/order.c'], cErrors],
+  [
+    'gcc in colour',
+    [...gcc, '-fdiagnostics-color=always', '-fdiagnostics-urls=always', 'src/order.c'],
+    cErrors,
+  ],
   ['gcc with no excerpts', [...gcc, '-fdiagnostics-plain-output', 'src/order.c'], cErrors],
   ['gcc counting bytes', [...gcc, '-fdiagnostics-column-unit=byte', 'src/order.c'], cErrors],
   ['go vet', ['go', '-C', 'src', 'vet', 'order.go'], ['P1 - «%»']],
-  ...['gitlab', 'concise', 'full'].map(format => [`Ruff's ${format}`, [...ruff, format, 'src/order.py'], ['P1 F821 «cents»']]),
+  ...['gitlab', 'concise', 'full'].map(format => [
+    `Ruff's ${format}`,
+    [...ruff, format, 'src/order.py'],
+    ['P1 F821 «cents»'],
+  ]),
   ...['json', 'json1', 'gcc', 'checkstyle'].map(format => [
     `ShellCheck's ${format}`,
     ['shellcheck', '--include=SC2086', '--format', format, 'src/order.sh'],
@@ -56,9 +72,14 @@ test.each(cases)(
 
 test("ESLint's and ShellCheck's fixes change just their own characters", async () => {
   const [script, shell] = [faultySources['src/order.js'], faultySources['src/order.sh']];
-  expect(landed(await outputOf([...eslint, 'src/order.js'])).fixed).toEqual([script.replace('==', '==='), script.replace('let', 'const')]);
+  expect(landed(await outputOf([...eslint, 'src/order.js'])).fixed).toEqual([
+    script.replace('==', '==='),
+    script.replace('let', 'const'),
+  ]);
   for (const format of ['json', 'json1']) {
-    const { fixed } = landed(await outputOf(['shellcheck', '--include=SC2086', '--format', format, 'src/order.sh']));
+    const { fixed } = landed(
+      await outputOf(['shellcheck', '--include=SC2086', '--format', format, 'src/order.sh']),
+    );
     expect(fixed).toEqual([shell.replace('$1', () => '"$1"')]);
   }
 });

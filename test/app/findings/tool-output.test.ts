@@ -23,11 +23,13 @@ function reviewWith(entries) {
   const scripts = Object.fromEntries(Object.entries(entries).map(([id, [script]]) => [id, script]));
   return changed({ config: { gates }, scripts }).review();
 }
-const gateStatuses = report => Object.entries(statuses(report)).flatMap(([step, status]) => (step.startsWith('gate:') ? status : []));
+const gateStatuses = report =>
+  Object.entries(statuses(report)).flatMap(([step, status]) => (step.startsWith('gate:') ? status : []));
 
 test('an error in each format is placed and blocks, by import and from a gate', async () => {
   const repo = changed();
-  for (const [format, text] of Object.entries(outputs)) expect((await repo.import(text)).imported.format).toBe(format);
+  for (const [format, text] of Object.entries(outputs))
+    expect((await repo.import(text)).imported.format).toBe(format);
   expect(await repo.findings()).toMatchObject(Array(5).fill(blocker));
 
   const gates = Object.entries(outputs).map(([format, text]) => [format, [printing(text, 1), { format }]]);
@@ -41,7 +43,9 @@ test('in the inbox, only the clean report of the same tool ends a blocker', asyn
   repo.write({ [source]: 'const total = 3;\n' }).write({ '.sluice/inbox/eslint.json': '[]' });
   expect(await repo.findings()).toHaveLength(1);
   expect(await repo.write({ '.sluice/inbox/shellcheck.json': '[]' }).findings()).toEqual([]);
-  expect(await repo.write({ '.sluice/inbox/out.json': '[]' }).gate()).toMatchObject({ decision: 'unchecked' });
+  expect(await repo.write({ '.sluice/inbox/out.json': '[]' }).gate()).toMatchObject({
+    decision: 'unchecked',
+  });
 });
 
 test('a tool that failed halfway keeps its findings, and the change is unchecked until it reports again', async () => {
@@ -69,7 +73,10 @@ test('its silence ends no blocker', async () => {
 });
 
 test.each([
-  ['a crash with nothing found', JSON.stringify(sarifLog([], { invocations: [{ executionSuccessful: false }] }))],
+  [
+    'a crash with nothing found',
+    JSON.stringify(sarifLog([], { invocations: [{ executionSuccessful: false }] })),
+  ],
   ['a list that is cut short', outputs.eslint.slice(0, -9)],
   ['XML that is cut short', outputs.checkstyle.slice(0, 50)],
 ])('the import of %s is refused, and leaves the change unchecked', async (_, text) => {
@@ -106,7 +113,11 @@ test('a gate that ends badly keeps what it found', async () => {
     exits: [`${scanner(1)} process.exitCode = 2;`],
     dies: [`fs.writeSync(1, ${JSON.stringify(outputs.text)}); process.kill(process.pid, 'SIGKILL');`],
   });
-  expect([report.decision, gateStatuses(report), report.findings.length]).toEqual(['blocked', ['unchecked', 'unchecked'], 2]);
+  expect([report.decision, gateStatuses(report), report.findings.length]).toEqual([
+    'blocked',
+    ['unchecked', 'unchecked'],
+    2,
+  ]);
   expect(stepOf(report, 'gate:exits').detail).toContain('"exit_codes"');
 });
 

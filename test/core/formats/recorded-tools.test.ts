@@ -21,7 +21,10 @@ const expected = {
   'checkstyle-8.36.1.xml': ['P1 com.puppycrawl.tools.checkstyle.checks.naming.MemberNameCheck «Cents»'],
   'clang-23.1.3.txt': ['P2 -Wunused-variable «unused»', 'P1 - «cents»'],
   'flake8-7.3.0.txt': ['P1 E702 «;»', 'P1 F821 «cents»'],
-  'mypy-2.3.0.txt': [`P1 name-defined ${wholeLine('src/order.py', 2)}`, `P1 assignment ${wholeLine('src/order.py', 3)}`],
+  'mypy-2.3.0.txt': [
+    `P1 name-defined ${wholeLine('src/order.py', 2)}`,
+    `P1 assignment ${wholeLine('src/order.py', 3)}`,
+  ],
   'mypy-2.3.0-columns.txt': ['P1 name-defined «cents»', 'P1 assignment «"»'],
   'mypy-2.3.0-pretty.txt': ['P1 name-defined «cents»', 'P1 assignment «"é😀注文" + str(1)»'],
 };
@@ -36,15 +39,21 @@ test.each(readdirSync(folder))('%s lands on the right characters, however it is 
     expect(read(saved, options)).toEqual(report);
 });
 
-test.each(['biome-2.6.12.xml', 'clang-23.1.3.txt', 'mypy-2.3.0-columns.txt'])('%s needs no name to land', name => {
-  expect(landed(recorded(name)).marks).toEqual(expected[name]);
-});
+test.each(['biome-2.6.12.xml', 'clang-23.1.3.txt', 'mypy-2.3.0-columns.txt'])(
+  '%s needs no name to land',
+  name => {
+    expect(landed(recorded(name)).marks).toEqual(expected[name]);
+  },
+);
 
 test("an older Biome's words are advice, and a newer one's code is a quick fix", () => {
   const older = landed(recorded('biome-2.3.0.rdjson'));
   expect([older.fixed, older.findings[0].advice]).toEqual([[], 'Safe fix: Use const instead.']);
   const text = faultySources['src/order.js'];
-  expect(landed(recorded('biome-2.6.12.rdjson')).fixed).toEqual([text.replace('let', 'const'), text.replace('==', '===')]);
+  expect(landed(recorded('biome-2.6.12.rdjson')).fixed).toEqual([
+    text.replace('let', 'const'),
+    text.replace('==', '==='),
+  ]);
 });
 
 test("mypy's wrapped message is whole", () => {

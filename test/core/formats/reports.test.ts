@@ -71,14 +71,27 @@ const samples = {
   ],
   shellcheck: {
     comments: [
-      { file: 'a.ts', level: 'error', code: 1, message: 'Wrong.', ...place, fix: { replacements: [{ ...place, replacement: 'y' }] } },
+      {
+        file: 'a.ts',
+        level: 'error',
+        code: 1,
+        message: 'Wrong.',
+        ...place,
+        fix: { replacements: [{ ...place, replacement: 'y' }] },
+      },
     ],
   },
   gitlab: [
-    { description: 'Wrong.', check_name: 'r1', severity: 'major', location: { path: 'a.ts', lines: { begin: 1, end: 1 } } },
+    {
+      description: 'Wrong.',
+      check_name: 'r1',
+      severity: 'major',
+      location: { path: 'a.ts', lines: { begin: 1, end: 1 } },
+    },
     { description: 'Wrong.', location: { path: 'a.ts', positions: { begin: range.start, end: range.end } } },
   ],
-  checkstyle: '<checkstyle>\n<file name="a.ts">\n<error line="1" column="1" message="Wrong."/>\n</file>\n</checkstyle>\n',
+  checkstyle:
+    '<checkstyle>\n<file name="a.ts">\n<error line="1" column="1" message="Wrong."/>\n</file>\n</checkstyle>\n',
   text: 'a.ts:1:3: error: Wrong.\n    1 | x é😀\n      |   ^~~\n1 error\n',
   verdict: 'RESULT: FAIL\nOne.\nTwo.\n',
 };

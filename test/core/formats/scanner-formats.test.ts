@@ -3,25 +3,34 @@ import { landed } from '../../support/faulty-sources';
 import { read, record, refusal, review, sarifLog, sarifResult } from '../../support/findings';
 
 const files = { 'a.js': 'let é = "😀";\nif (é == cents) go();\n' };
-const xml = (errors, rest = '</file></checkstyle>') => `<?xml version="1.0"?>\n<checkstyle><file name="a.js">\n${errors}${rest}`;
+const xml = (errors, rest = '</file></checkstyle>') =>
+  `<?xml version="1.0"?>\n<checkstyle><file name="a.js">\n${errors}${rest}`;
 const error = '<error line="2" column="10" severity="error" message="No &quot;cents&quot;." source="names"/>';
 const prioritiesOf = report => read(report).findings.map(({ priority }) => priority);
 
 describe('Checkstyle XML', () => {
   test('gives the word at its column, the line, or the file', () => {
-    const { findings, marks } = landed(xml(`${error}<error line="1" column="0" message="B"/><error line="0" message="C"/>`), files);
+    const { findings, marks } = landed(
+      xml(`${error}<error line="1" column="0" message="B"/><error line="0" message="C"/>`),
+      files,
+    );
     expect(marks).toEqual(['P1 names «cents»', 'P1 - «let é = "😀";»', 'P1 - undefined']);
     expect(findings).toMatchObject([{ message: 'No "cents".' }, {}, { file: 'a.js' }]);
   });
 
   test('has priorities by severity', () => {
-    const errors = ['warning', 'info', 'ignore', 'grave'].map(severity => `<error severity="${severity}" message="A"/>`);
+    const errors = ['warning', 'info', 'ignore', 'grave'].map(
+      severity => `<error severity="${severity}" message="A"/>`,
+    );
     expect(prioritiesOf(xml(errors.join('')))).toEqual(['P2', 'P3', 'P1']);
   });
 
   test.each([
     [xml(error, '<error line='), 'Its report ends too early.'],
-    [xml(`${error}<exception>\n<![CDATA[\nOutOfMemoryError\n at x]]></exception>`), 'It says: OutOfMemoryError'],
+    [
+      xml(`${error}<exception>\n<![CDATA[\nOutOfMemoryError\n at x]]></exception>`),
+      'It says: OutOfMemoryError',
+    ],
   ])('keeps its findings when the tool stops (%#)', (text, cause) => {
     expect(read(text)).toMatchObject({ findings: [{ ruleId: 'names' }], failure: { cause } });
   });
@@ -43,12 +52,25 @@ describe('Checkstyle XML', () => {
 });
 
 describe('GitLab Code Quality', () => {
-  const issue = (location, rest?) => ({ description: 'Wrong.', check_name: 'names', location: { path: 'a.js', ...location }, ...rest });
+  const issue = (location, rest?) => ({
+    description: 'Wrong.',
+    check_name: 'names',
+    location: { path: 'a.js', ...location },
+    ...rest,
+  });
 
   test('has lines or positions', () => {
     const positions = { begin: { line: 2, column: 7 }, end: { line: 2, column: 9 } };
-    const issues = [issue({ lines: { begin: '1' } }), issue({ lines: { begin: 1, end: 2 } }), issue({ positions })];
-    expect(landed(issues, files).marks).toEqual(['P1 names «let é = "😀";»', `P1 names «${files['a.js'].trim()}»`, 'P1 names «==»']);
+    const issues = [
+      issue({ lines: { begin: '1' } }),
+      issue({ lines: { begin: 1, end: 2 } }),
+      issue({ positions }),
+    ];
+    expect(landed(issues, files).marks).toEqual([
+      'P1 names «let é = "😀";»',
+      `P1 names «${files['a.js'].trim()}»`,
+      'P1 names «==»',
+    ]);
   });
 
   test('has priorities by severity', () => {
@@ -63,7 +85,15 @@ describe('GitLab Code Quality', () => {
 });
 
 describe("ESLint's JSON", () => {
-  const loose = { ruleId: 'eqeqeq', severity: 2, message: 'Loose.', line: 2, column: 7, endLine: 2, endColumn: 9 };
+  const loose = {
+    ruleId: 'eqeqeq',
+    severity: 2,
+    message: 'Loose.',
+    line: 2,
+    column: 7,
+    endLine: 2,
+    endColumn: 9,
+  };
   const fixedIn = (source, file = files['a.js']) => {
     const start = source.indexOf('==');
     const messages = [{ ...loose, fix: { range: [start, start + 2], text: '===' } }];
@@ -71,21 +101,42 @@ describe("ESLint's JSON", () => {
   };
 
   test('has a fix that survives other line ends, and no other edit', () => {
-    expect(fixedIn(files['a.js'].replaceAll('\n', '\r\n')).fixed).toEqual([files['a.js'].replace('==', '===')]);
-    expect(fixedIn(files['a.js'].replace('go', 'run'))).toMatchObject({ marks: ['P1 eqeqeq «==»'], fixed: [] });
-    expect(fixedIn(files['a.js'], 'one();\ntwo(three, four);\n').marks).toEqual([expect.stringContaining('does not clearly hold')]);
+    expect(fixedIn(files['a.js'].replaceAll('\n', '\r\n')).fixed).toEqual([
+      files['a.js'].replace('==', '==='),
+    ]);
+    expect(fixedIn(files['a.js'].replace('go', 'run'))).toMatchObject({
+      marks: ['P1 eqeqeq «==»'],
+      fixed: [],
+    });
+    expect(fixedIn(files['a.js'], 'one();\ntwo(three, four);\n').marks).toEqual([
+      expect.stringContaining('does not clearly hold'),
+    ]);
   });
 
   test('keeps what a comment suppresses, and lists a file that it ignored', () => {
-    const ignored = { ruleId: null, severity: 1, message: 'File ignored because of a matching ignore pattern.' };
-    const suppressedMessages = [{ ...loose, suppressions: [{ kind: 'directive', justification: 'Null too.' }] }];
-    const results = [{ filePath: 'a.js', messages: [], suppressedMessages }, { filePath: 'b.js', messages: [ignored] }];
-    expect(read(results)).toMatchObject({ findings: [{ suppression: 'Null too.' }], unprovenScope: [expect.stringContaining('b.js')] });
+    const ignored = {
+      ruleId: null,
+      severity: 1,
+      message: 'File ignored because of a matching ignore pattern.',
+    };
+    const suppressedMessages = [
+      { ...loose, suppressions: [{ kind: 'directive', justification: 'Null too.' }] },
+    ];
+    const results = [
+      { filePath: 'a.js', messages: [], suppressedMessages },
+      { filePath: 'b.js', messages: [ignored] },
+    ];
+    expect(read(results)).toMatchObject({
+      findings: [{ suppression: 'Null too.' }],
+      unprovenScope: [expect.stringContaining('b.js')],
+    });
     expect(read({ results, metadata: {} })).toEqual(read(results));
   });
 
   test('blames a syntax error on the change to its file, whichever line the parser stopped at', () => {
-    const messages = [{ ruleId: null, fatal: true, severity: 2, message: 'Parsing error.', line: 2, column: 1 }];
+    const messages = [
+      { ruleId: null, fatal: true, severity: 2, message: 'Parsing error.', line: 2, column: 1 },
+    ];
     const isOld = base => record([{ filePath: 'a.js', messages }], files, { base }).findings[0].pre_existing;
     expect([isOld({ 'a.js': files['a.js'].replace('let', 'var') }), isOld(files)]).toEqual([false, true]);
   });
@@ -94,23 +145,43 @@ describe("ESLint's JSON", () => {
 test('an empty list is clean only when something says whose it is', () => {
   expect(refusal('[]', { fileName: 'report.json' })).toMatch(/^unknown_report_format.*--source/);
   const nameOf = options => read('[ ]\n', options).sources[0].name;
-  expect([nameOf({ source: { name: 'lint' } }), nameOf({ fileName: 'shellcheck-ci.json' })]).toEqual(['lint', 'ShellCheck']);
+  expect([nameOf({ source: { name: 'lint' } }), nameOf({ fileName: 'shellcheck-ci.json' })]).toEqual([
+    'lint',
+    'ShellCheck',
+  ]);
   expect(read({ comments: [] }).sources).toEqual([{ name: 'ShellCheck', kind: 'tool' }]);
-  for (const other of [[{ name: 'a' }], [[]], { comments: [{ body: 'Wrong.' }] }, { comments: [], error: 'x' }])
+  for (const other of [
+    [{ name: 'a' }],
+    [[]],
+    { comments: [{ body: 'Wrong.' }] },
+    { comments: [], error: 'x' },
+  ])
     expect(refusal(other, { source: { name: 'lint' } })).toMatch(/^unknown_report_format/);
 });
 
 describe('a quick fix', () => {
   const suggesting = (text, [from, to], rest?) => {
     const range = { start: { line: 2, column: from }, end: { line: 2, column: to } };
-    return { message: 'Loose.', severity: 'ERROR', location: { path: 'a.js', range }, suggestions: [{ range, text }], ...rest };
+    return {
+      message: 'Loose.',
+      severity: 'ERROR',
+      location: { path: 'a.js', range },
+      suggestions: [{ range, text }],
+      ...rest,
+    };
   };
 
   test.each([
     ['Use === instead', suggesting('Use === instead', [7, 9], { source: { name: 'Biome' } })],
-    ['== is only allowed with null', suggesting('== is only allowed with null', [7, 9], { source: { name: 'Biome' } })],
+    [
+      '== is only allowed with null',
+      suggesting('== is only allowed with null', [7, 9], { source: { name: 'Biome' } }),
+    ],
     ['Compare the two strictly.', suggesting('Compare the two strictly.', [8, 10])],
-    ['Compare the two strictly.', review({ file: 'a.js', line: 2, suggested_replacement: 'Compare the two strictly.' })],
+    [
+      'Compare the two strictly.',
+      review({ file: 'a.js', line: 2, suggested_replacement: 'Compare the two strictly.' }),
+    ],
   ])('is not made of the advice %j (%#)', (advice, report) => {
     expect(landed(report, files)).toMatchObject({ fixed: [], findings: [{ advice }] });
   });
@@ -132,10 +203,16 @@ describe('a quick fix', () => {
 describe('SARIF', () => {
   test.each([
     [{ index: 0, uriBaseId: 'SHOP' }, { uri: 'a.js' }],
-    [{ index: 0, uri: 'a.js' }, { uri: 'a.js', uriBaseId: 'SHOP' }],
+    [
+      { index: 0, uri: 'a.js' },
+      { uri: 'a.js', uriBaseId: 'SHOP' },
+    ],
   ])('takes the base from %j or its artifact', (artifactLocation, location) => {
     const result = { message: { text: 'Wrong.' }, locations: [{ physicalLocation: { artifactLocation } }] };
-    const log = sarifLog([result], { artifacts: [{ location }], originalUriBaseIds: { SHOP: { uri: 'shop/' } } });
+    const log = sarifLog([result], {
+      artifacts: [{ location }],
+      originalUriBaseIds: { SHOP: { uri: 'shop/' } },
+    });
     expect(record(log, { 'blog/a.js': '', 'shop/a.js': '' }).findings[0].file).toBe('shop/a.js');
   });
 
@@ -143,7 +220,10 @@ describe('SARIF', () => {
     'keeps the findings of one run when another has %j',
     run => {
       const broken = sarifLog([], { ...run, tool: { driver: { name: 'types' } } });
-      const log = { version: '2.1.0', runs: [...sarifLog([sarifResult({ startLine: 1 })]).runs, ...broken.runs] };
+      const log = {
+        version: '2.1.0',
+        runs: [...sarifLog([sarifResult({ startLine: 1 })]).runs, ...broken.runs],
+      };
       expect(read(log)).toMatchObject({ findings: [{ ruleId: 'r1' }], failure: { tool: 'types' } });
     },
   );

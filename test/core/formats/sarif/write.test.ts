@@ -13,15 +13,23 @@ function expectUploadable({ runs }) {
   for (const { tool, results } of runs) {
     expect(results.length).toBeLessThanOrEqual(25_000);
     const { rules } = tool.driver;
-    expect(rules.filter(rule => !(rule.shortDescription.text && rule.fullDescription.text && rule.help.text))).toEqual([]);
+    expect(
+      rules.filter(rule => !(rule.shortDescription.text && rule.fullDescription.text && rule.help.text)),
+    ).toEqual([]);
     const isWhole = ({ ruleId, message, locations: [{ physicalLocation: place }] }) =>
-      rules.some(({ id }) => id === ruleId) && message.text.trim() && place.artifactLocation.uri && place.region.startLine;
+      rules.some(({ id }) => id === ruleId) &&
+      message.text.trim() &&
+      place.artifactLocation.uri &&
+      place.region.startLine;
     expect(results.filter(result => !isWhole(result))).toEqual([]);
   }
 }
 
 test("past GitHub's limits, sources share a run, and the gravest results are kept", () => {
-  const sources = toSarif(Array.from({ length: 25 }, (_, index) => ({ ...annotation, source: `lint${index}` })), []);
+  const sources = toSarif(
+    Array.from({ length: 25 }, (_, index) => ({ ...annotation, source: `lint${index}` })),
+    [],
+  );
   expectUploadable(sources);
   expect(sources.runs.flatMap(run => run.results)).toHaveLength(25);
   expect(sources.runs[0].results.at(-1).ruleId).toBe('lint24/r1');
@@ -29,7 +37,10 @@ test("past GitHub's limits, sources share a run, and the gravest results are kep
   const log = toSarif([...Array(25_001).fill({ ...annotation, level: 'info' }), annotation], []);
   expectUploadable(log);
   const { results } = log.runs[0];
-  expect([results[0].level, results.at(-1).message.text]).toEqual(['error', expect.stringContaining('3 more findings')]);
+  expect([results[0].level, results.at(-1).message.text]).toEqual([
+    'error',
+    expect.stringContaining('3 more findings'),
+  ]);
 });
 
 test('any annotations give a log that the SARIF 2.1.0 schema and GitHub accept', () => {

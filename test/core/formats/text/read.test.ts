@@ -12,13 +12,19 @@ const summary = (text, options?) =>
 
 test.each([
   ['a.ts(2,9): error TS2304: No name.', 'P1 a.ts 2:9 TS2304 No name.'],
-  ['app/(shop)/[id].tsx(2,9): error TS2304: See b.ts:1:1: x', 'P1 app/(shop)/[id].tsx 2:9 TS2304 See b.ts:1:1: x'],
+  [
+    'app/(shop)/[id].tsx(2,9): error TS2304: See b.ts:1:1: x',
+    'P1 app/(shop)/[id].tsx 2:9 TS2304 See b.ts:1:1: x',
+  ],
   ['a.ts:2:9 - error TS2304: No name.', 'P1 a.ts 2:9 TS2304 No name.'],
   ['C:\\my app\\a.c:2:9: warning: unused [-Wunused]', 'P2 C:\\my app\\a.c 2:9 -Wunused unused'],
   ['C:\\app\\A.cs(2,9,2,14): warning CS0168: Unused.', 'P2 C:\\app\\A.cs 2:9 CS0168 Unused.'],
   ['a.c:2:9: error: unused [-Werror=unused]', 'P1 a.c 2:9 -Werror=unused unused'],
   ['.\\a.go:2:9: unreachable code', 'P1 .\\a.go 2:9 - unreachable code'],
-  ['# example.test/shop\n# [example.test/shop]\nvet: ./a.go:2:9: undefined: x', 'P1 ./a.go 2:9 - undefined: x'],
+  [
+    '# example.test/shop\n# [example.test/shop]\nvet: ./a.go:2:9: undefined: x',
+    'P1 ./a.go 2:9 - undefined: x',
+  ],
   ['注文.py:2: error: No name  [name-defined]', 'P1 注文.py 2:- name-defined No name'],
   ['a.py:2:9: F401 [*] Unused', 'P1 a.py 2:9 F401 Unused'],
   ['a.sh:2:9: note: Quote it. [SC2086]', 'P3 a.sh 2:9 SC2086 Quote it.'],
@@ -28,8 +34,15 @@ test.each([
   ['[WARN] A.java:2:9: Bad name. [MemberName]', 'P2 A.java 2:9 MemberName Bad name.'],
   ['[ERROR] /app/A.java:[2,9] no symbol', 'P1 /app/A.java 2:9 - no symbol'],
   ['  /app/a.py:2:9 - error: No name', 'P1 /app/a.py 2:9 - No name'],
-  ['error[E0425]: no value\n --> src/a.rs:2:9\n  |\n2 | let a = b;\n  |         ^', 'P1 src/a.rs 2:9 E0425 no value'],
+  [
+    'error[E0425]: no value\n --> src/a.rs:2:9\n  |\n2 | let a = b;\n  |         ^',
+    'P1 src/a.rs 2:9 E0425 no value',
+  ],
   ['\u001b[1ma.c:2:9:\u001b[m\u001b[K \u001b[31merror: \u001b[mno name', 'P1 a.c 2:9 - no name'],
+  [
+    'a.ts:2:9 - error TS2304: A.\n\nFound 1 error in 1 file.\n\nErrors  Files\n     1  a.ts:2',
+    'P1 a.ts 2:9 TS2304 A.',
+  ],
   ['> app@1.0.0 types\n> tsc\n\na.ts(2,9): error TS2304: No name.', 'P1 a.ts 2:9 TS2304 No name.'],
 ])('reads %j', (text, finding) => {
   expect(summary(text)).toEqual([finding]);
@@ -42,6 +55,8 @@ test('notes and further lines go with their diagnostic, and one that is printed 
     '                 from b.cc:4:',
     'a.h: In instantiation of ‘void f(T) [with T = int]’:',
     'a.cc:9:4:   required from here',
+    '    9 |   f(error);',
+    '      |   ~^~~~~~~',
     'a.h:2:9: error: no match',
     'b.h:7:1: note: candidate',
     'a.h:2:9: error: no match',
@@ -55,6 +70,7 @@ test('notes and further lines go with their diagnostic, and one that is printed 
   ].join('\n');
   expect(summary(text)).toEqual([
     'P1 a.h 2:9 - no match\nnote: candidate (b.h:7)',
+    'P1 a.cc 9:4 - no match\nnote: reported at a.h:2',
     'P1 a.go 3:2 - not enough arguments\n\thave ()\n\t./b.go:1:6: other declaration',
     'P1 a.py 4:- call-overload No overload\nnote: Try int',
     'P3 a.py 5:- - Revealed type is "int"',
@@ -69,6 +85,24 @@ test.each(['RESULT: PASS', 'b.py:1:1: error: quoted', 'x = "</think>"', 'raise F
     expect([summary(text), read(text).failure]).toEqual([['P1 a.py 2:1 misc Wrong'], undefined]);
   },
 );
+
+test('an error in a macro is also a finding at each use, and a warning is not', () => {
+  const use = (level, line) =>
+    `a.h:1:9: ${level}: no name\na.c:${line}:2: note: in expansion of macro ‘TAX’\n`;
+  const placesOf = text => read(text).findings.map(({ path, range }) => `${path.text}:${range.line}`);
+  expect(placesOf(use('error', 3) + use('error', 7))).toEqual(['a.h:1', 'a.c:3', 'a.c:7']);
+  expect(placesOf(use('warning', 3))).toEqual(['a.h:1']);
+});
+
+test('the fix that Ruff shows says nothing', () => {
+  const text =
+    'Q000 [*] Quotes\n --> a.py:300:7\n    |\nhelp: Replace\n    - print(\'failed\')\n300 + print("failed")\n';
+  expect(read(text)).toMatchObject({
+    findings: [{ message: 'Quotes' }],
+    failure: undefined,
+    unprovenScope: [],
+  });
+});
 
 test('a compiler that counts bytes is followed to the text that it underlines', () => {
   const files = { 'a.c': '\tf("注文", cents);\n' };
@@ -102,7 +136,10 @@ test.each([
   ['12:30:45 started\n2026/01/31 12:30:45: done', /^unknown_report_format/],
   ['localhost:8080: connection refused', /^unknown_report_format/],
   ['Error: boom\n    at run (/app/a.js:3:9)\n    at /app/b.js:1:1', /^unknown_report_format/],
-  ['/app/a.js\n  2:9  error  No name  no-undef\n\n✖ 1 problem (1 error, 0 warnings)', /^unknown_report_format/],
+  [
+    '/app/a.js\n  2:9  error  No name  no-undef\n\n✖ 1 problem (1 error, 0 warnings)',
+    /^unknown_report_format/,
+  ],
   ['I read the change.\nIt is mostly fine.\nsrc/a.ts:3: could be shorter', /^unknown_report_format/],
   ['Something else\nAll checks passed!', /^unknown_report_format/],
   ['> app@1.0.0 types\n> tsc', /^unknown_report_format/],
@@ -116,19 +153,41 @@ test('a reply that names a place is still a reply', () => {
 });
 
 test("a tool's own word that all is well is clean, and so is silence from a command that prints text", () => {
-  expect(read('Success: no issues found in 2 source files\n')).toMatchObject({ sources: [{ name: 'mypy' }], findings: [] });
+  expect(read('Success: no issues found in 2 source files\n')).toMatchObject({
+    sources: [{ name: 'mypy' }],
+    findings: [],
+  });
   expect(read('> app@1.0.0 types\n> tsc\n', { isText: true }).findings).toEqual([]);
   expect(refusal('RESULT: PASS', { isText: true })).toMatch(/^unknown_report_format.*line 1/);
   expect(refusal('Found 3 errors.', { isText: true })).toMatch(/^tool_failed.*3 errors, and 0/);
 });
 
 test('no line beside an error hides it', () => {
-  const pieces = fc.constantFrom('^', '~~', ' ', '  1 | ', '|', ' --> b.rs:1:1', 'note: ', 'b.py:1: error: x', '[misc]', 'x', '\t');
-  const lines = fc.array(fc.array(pieces, { maxLength: 3 }).map(parts => parts.join('')), { maxLength: 3 });
+  const pieces = fc.constantFrom(
+    '^',
+    '~~',
+    ' ',
+    '  1 | ',
+    '|',
+    ' --> b.rs:1:1',
+    'note: ',
+    'b.py:1: error: x',
+    '[misc]',
+    'x',
+    '\t',
+  );
+  const lines = fc.array(
+    fc.array(pieces, { maxLength: 3 }).map(parts => parts.join('')),
+    { maxLength: 3 },
+  );
   fc.assert(
     fc.property(lines, lines, (before, after) => {
-      const { report } = readReport([...before, 'a.c:2:9: error: no name', ...after].join('\n'), { isText: true });
-      expect(report.findings).toContainEqual(expect.objectContaining({ priority: 'P1', path: { text: 'a.c', isUri: false } }));
+      const { report } = readReport([...before, 'a.c:2:9: error: no name', ...after].join('\n'), {
+        isText: true,
+      });
+      expect(report.findings).toContainEqual(
+        expect.objectContaining({ priority: 'P1', path: { text: 'a.c', isUri: false } }),
+      );
     }),
     { numRuns: 2000 },
   );

@@ -9,7 +9,10 @@ const kinds: readonly (readonly [OtherLine, RegExp])[] = [
   ],
   ['success', /^(Success: no issues found in \d+ source files?|All checks passed!)$/],
   // Counts.
-  ['context', /^Found \d+ (errors?|diagnostics?)\b|^\d+ (errors?|warnings?)\b[\w ,]*\.?$|^Errors {2}Files$/],
+  [
+    'context',
+    /^Found \d+ (errors?|diagnostics?)\b|^\d+ (errors?|warnings?)\b[\w ,]*\.?$|^Errors {2}Files$|^ +\d+ {2}\S.*:\d+$/,
+  ],
   [
     'context',
     /^(\[\*\] \d+ fixable|No fixes available|Starting audit\.\.\.$|Audit done\.$|Checkstyle ends with)/,

@@ -5,9 +5,18 @@ import type { FindingSource } from '../../model/finding';
 import type { LineRange, ReportedFinding } from '../../model/report';
 import { measureOf, pointAt, sharedFormatSource, toolBehind, toolNamed } from '../known-tools';
 import { type ReportReader, priorityOfLevel } from '../report-format';
+import type { DiagnosticLine } from './diagnostic-line';
 import { type OtherLine, errorsClaimed, kindOfLine } from './other-lines';
 import { type Diagnostic, type Output, splitOutput } from './split-output';
 
+/** A diagnostic with its notes. */
+interface Group {
+  readonly main: Diagnostic;
+  readonly more: string[];
+  other?: DiagnosticLine | undefined;
+}
+
+const expansion = /^(in expansion of|in definition of|expanded from) macro |requested here$/;
 const mostFurtherLines = 20;
 const replyMark = /\bRESULT:\W*(PASS|FAIL)|"(reviewer|findings)"\s*:/;
 
@@ -69,18 +78,19 @@ function miscount({ diagnostics, others }: Output): string | undefined {
 }
 
 function findingsOf(diagnostics: readonly Diagnostic[], source: FindingSource): ReportedFinding[] {
-  const groups: { main: Diagnostic; more: string[] }[] = [];
+  const groups: Group[] = [];
   for (const diagnostic of diagnostics) {
     const last = groups.at(-1);
     if (last && explains(diagnostic, last.main)) {
       const { path, line, message } = diagnostic;
       const isSameLine = path === last.main.path && line === last.main.line;
+      if (expansion.test(message)) last.other = diagnostic;
       last.more.push(`note: ${message}${isSameLine ? '' : ` (${path}:${line})`}`);
-    } else groups.push({ main: diagnostic, more: [...diagnostic.more] });
+    } else groups.push({ main: diagnostic, more: [...diagnostic.more], other: diagnostic.usedAt });
   }
   // A header's fault is printed again for each file that includes it.
   const unique = new Map(
-    groups.map(group => {
+    groups.flatMap(atBothEnds).map(group => {
       const { path, line, column, level, message } = group.main;
       return [JSON.stringify([path, line, column, level, message]), group];
     }),
@@ -97,6 +107,20 @@ function findingsOf(diagnostics: readonly Diagnostic[], source: FindingSource): 
       range: rangeOf(main, measureFor(main, source)),
     };
   });
+}
+
+/** An error in a macro or template may be due to its definition or its use, and a change may touch only one. */
+function atBothEnds(group: Group): Group[] {
+  const { main, other } = group;
+  if (!other || priorityOfLevel(main.level) !== 'P1') return [group];
+  const { level, ruleId, message } = main;
+  return [
+    group,
+    {
+      main: { ...other, level, ruleId, message, more: [] },
+      more: [`note: reported at ${main.path}:${main.line}`],
+    },
+  ];
 }
 
 /** A C compiler's note always explains what came before it. Another tool's may be a finding of its own. */

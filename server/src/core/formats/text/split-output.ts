@@ -8,6 +8,8 @@ export interface Diagnostic extends DiagnosticLine {
   readonly more: string[];
   /** What the excerpt below it marks. */
   underlined?: string;
+  /** The code that instantiates the C++ template in which it lies. */
+  readonly usedAt?: DiagnosticLine | undefined;
 }
 
 export interface Output {
@@ -16,7 +18,9 @@ export interface Output {
 }
 
 const underline = /^ *(\|[ ~]*\^|[\^~][ ~^]*$)/;
-const gutter = /^ *(\d+|\+\+\+)? *\|([ +-]|$)/;
+const gutter = /^ *((\d+|\+\+\+) +)?\|([ +-]|$)/;
+/** A line of the fix that Ruff shows. */
+const proposed = /^ *(\d+ \+|-)( |$)/;
 const arrow = /^ *--> (?<path>.+):(?<line>\d{1,9}):(?<column>\d{1,9})$/;
 /** The steps of a C++ template's instantiation have a place, and belong to the error that follows. */
 const instantiation =
@@ -29,25 +33,29 @@ export function splitOutput(text: string): Output {
   const diagnostics: Diagnostic[] = [];
   const others: Output['others'][number][] = [];
   let open: Diagnostic | undefined;
+  let usedAt: DiagnosticLine | undefined;
   let isPastMessage = false;
   for (let index = 0; index < lines.length; index++) {
     const [line = '', next = ''] = [lines[index], lines[index + 1]];
-    // Quoted source can look like anything, so it is recognised first.
-    const isExcerpt =
-      open !== undefined && (underline.test(next) || underline.test(line) || gutter.test(line));
-    if (line === '' || isExcerpt) {
-      if (open && underline.test(next)) open.underlined ??= underlinedIn(line, next, open.line);
+    const isMarked = open !== undefined && underline.test(next);
+    // Quoted source can look like anything, but it starts with a margin or a line number.
+    const isQuoted = (isMarked && /^(\s|\d+ )/.test(line)) || (open && isPastMessage && proposed.test(line));
+    const named = isQuoted ? undefined : readDiagnosticLine(line);
+    if (!named && (line === '' || isQuoted || isMarked || underline.test(line) || gutter.test(line))) {
+      if (open && isMarked) open.underlined ??= underlinedIn(line, next, open.line);
       isPastMessage = true;
       continue;
     }
 
-    const place = arrow.exec(next)?.groups;
-    const found = place && /^\S/.test(line) ? withArrow(line, place) : readDiagnosticLine(line);
-    if (found && found.level === undefined && instantiation.test(found.message)) continue;
-    if (found) {
+    const place = named || /^\s/.test(line) ? undefined : arrow.exec(next)?.groups;
+    const found = place ? withArrow(line, place) : named;
+    if (found && found.level === undefined && instantiation.test(found.message)) {
+      usedAt = found;
+    } else if (found) {
       const wrapped = place ? [] : wrappedLines(found, lines.slice(index + 1, index + 1 + longestWrap));
       const whole = wrapped.length > 0 ? readDiagnosticLine([line, ...wrapped].join(' ')) : undefined;
-      diagnostics.push((open = { ...(whole ?? found), more: [] }));
+      diagnostics.push((open = { ...(whole ?? found), more: [], usedAt }));
+      usedAt = undefined;
       index += place ? 1 : wrapped.length;
       isPastMessage = false;
     } else if (open && /^\s/.test(line)) {
