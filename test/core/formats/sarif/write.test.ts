@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toSarif } from '../../../../server/src/core/formats/sarif/write';
+import { read } from '../../../support/findings';
 import { sarifFaults } from '../../../support/sarif';
 
 const annotation = { source: 'lint', ruleId: 'r1', level: 'error', message: 'Wrong.', file: 'a.ts' };
@@ -72,6 +73,14 @@ test('the schema check rejects a path that is not encoded', () => {
   const log = toSarif([annotation], []);
   locationOf(log).artifactLocation.uri = 'my dir/a.ts';
   expect(sarifFaults(log)).toMatchObject([{ keyword: 'format' }]);
+});
+
+test('a place that was made up for GitHub is not read back', () => {
+  const { findings } = read(toSarif([annotation, { ...annotation, file: undefined }], [], 'b.ts'));
+  expect(findings.map(({ path, range }) => [path?.text, range])).toEqual([
+    ['a.ts', undefined],
+    [undefined, undefined],
+  ]);
 });
 
 test('encodes paths', () => {

@@ -31,6 +31,9 @@ export class SarifLocations {
     const { artifactLocation = {}, region: written = {} } = result.locations?.[index]?.physicalLocation ?? {};
     const region = conform(validate, written, `${at}.locations[${index}].physicalLocation.region`);
     const path = this.#pathOf(artifactLocation);
+    // Sluice's own export makes up a line for a finding that has none.
+    const extent = result.properties?.['sluice/extent'];
+    if (extent) return extent === 'file' ? { path } : {};
     return {
       path,
       range: this.#rangeOf(region),

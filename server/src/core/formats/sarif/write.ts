@@ -69,6 +69,8 @@ function toResult(
       text: file ? text : `${text}\n\nThis finding has no place in the code, and is not about this line.`,
     },
     locations: [file ? toLocation(file, region) : toLocation(someFile, undefined)],
+    // Imported again, it must not pass for a finding on line 1.
+    properties: file && region ? undefined : { 'sluice/extent': file ? 'file' : 'change' },
     partialFingerprints: fingerprint === undefined ? undefined : { 'sluice/v1': fingerprint },
     suppressions: suppression === undefined ? undefined : [{ kind: 'external', justification: suppression }],
   };

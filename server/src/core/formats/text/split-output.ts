@@ -20,7 +20,7 @@ export interface Output {
 const underline = /^ *(\|[ ~]*\^|[\^~][ ~^]*$)/;
 const gutter = /^ *((\d+|\+\+\+) +)?\|([ +-]|$)/;
 /** A line of the fix that Ruff shows. */
-const proposed = /^ *(\d+ \+|-)( |$)/;
+const proposed = /^ *(\d+ +\+|-)( |$)/;
 const arrow = /^ *--> (?<path>.+):(?<line>\d{1,9}):(?<column>\d{1,9})$/;
 /** The steps of a C++ template's instantiation have a place, and belong to the error that follows. */
 const instantiation =
