@@ -18,6 +18,12 @@ describe('Checkstyle XML', () => {
     expect(findings).toMatchObject([{ message: 'No "cents".' }, {}, { file: 'a.js' }]);
   });
 
+  test('from a Go linter counts bytes, though its file is named after the format', () => {
+    const text = xml(error).replace('a.js', 'a.go');
+    const source = { 'a.go': 'package a\n\tf("é", cents)\n' };
+    expect(landed(text, source, { fileName: 'checkstyle.xml' }).marks).toEqual(['P1 names «cents»']);
+  });
+
   test('has priorities by severity', () => {
     const errors = ['warning', 'info', 'ignore', 'grave'].map(
       severity => `<error severity="${severity}" message="A"/>`,
@@ -177,6 +183,7 @@ describe('a quick fix', () => {
       '== is only allowed with null',
       suggesting('== is only allowed with null', [7, 9], { source: { name: 'Biome' } }),
     ],
+    ['Replace it with ===', suggesting('Replace it with ===', [8, 10])],
     ['Compare the two strictly.', suggesting('Compare the two strictly.', [8, 10])],
     [
       'Compare the two strictly.',

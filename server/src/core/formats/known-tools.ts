@@ -17,7 +17,12 @@ const knownTools: readonly KnownTool[] = [
   { name: 'ESLint', measure: { unit: 'utf-16' }, rules: /^eslint\.rules\./ },
   { name: 'Biome', measure: { unit: 'code-point' }, rules: /^(lint|assist)\/\w+\/\w+$/ },
   { name: 'ShellCheck', measure: { unit: 'code-point' }, rules: /^(ShellCheck\.)?SC\d{4}$/ },
-  { name: 'Checkstyle', measure: { unit: 'code-point', tabStops: true }, rules: /^com\.puppycrawl\./ },
+  {
+    name: 'Checkstyle',
+    measure: { unit: 'code-point', tabStops: true },
+    rules: /^com\.puppycrawl\./,
+    files: /\.java$/,
+  },
   { name: 'Ruff', measure: { unit: 'code-point' }, files: /\.pyi?$/ },
   { name: 'mypy', measure: { unit: 'byte' } },
   { name: 'vet', measure: { unit: 'byte' }, files: /\.go$/ },
@@ -35,9 +40,11 @@ export function toolNamed(name = ''): KnownTool | undefined {
 
 /** The likeliest tool behind a finding, in a format that does not say. */
 export function toolBehind(source: string | undefined, ruleId = '', path = ''): KnownTool | undefined {
+  const named = toolNamed(source);
   return (
     knownTools.find(({ rules }) => rules?.test(ruleId)) ??
-    toolNamed(source) ??
+    // A report with this name may be from any tool that writes the format.
+    (named?.name === 'Checkstyle' ? undefined : named) ??
     knownTools.find(({ files }) => files?.test(path))
   );
 }
