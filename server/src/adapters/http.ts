@@ -20,8 +20,7 @@ export function fetchVia(proxy: Proxy | undefined, silenceMs?: number): Fetch {
     dispatch => (options, handler) =>
       dispatch({ ...options, headersTimeout: silenceMs, bodyTimeout: silenceMs }, handler),
   );
-  return async (address, init) =>
-    (await fetch(address, { ...(init as UndiciInit), redirect: 'manual', dispatcher })) as Response;
+  return (address, init) => fetch(address, { ...(init as UndiciInit), redirect: 'manual', dispatcher });
 }
 
 /** An error and what caused it, outermost first. Libraries wrap the one that says what happened. */

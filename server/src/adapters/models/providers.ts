@@ -40,9 +40,10 @@ export function sdkProvider(settings: HttpSettings, fetch: Fetch): Provider {
     const call = callOf(settings, question);
     const model = (via: Fetch): LanguageModelV3 => modelOf(settings, question, via);
     try {
-      if (!question.features.has('stream')) return takeWhole(await model(fetch).doGenerate(call), reply);
-      const { stream } = await model(streamOnly).doStream(call);
-      for await (const part of stream) takePart(part, reply);
+      if (question.features.has('stream')) {
+        const { stream } = await model(streamOnly).doStream(call);
+        for await (const part of stream) takePart(part, reply);
+      } else takeWhole(await model(fetch).doGenerate(call), reply);
     } catch (error) {
       if (!(error instanceof WholeReply)) throw errorIn(firstEventOf(error)) ?? error;
       const reading = model(() => Promise.resolve(error.response)).doGenerate(call);
