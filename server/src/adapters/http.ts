@@ -20,6 +20,7 @@ export function fetchVia(proxy: Proxy | undefined, silenceMs?: number): Fetch {
     dispatch => (options, handler) =>
       dispatch({ ...options, headersTimeout: silenceMs, bodyTimeout: silenceMs }, handler),
   );
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Node's own Response is undici's too.
   return (address, init) => fetch(address, { ...(init as UndiciInit), redirect: 'manual', dispatcher });
 }
 
