@@ -32,7 +32,10 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       // The build gives each of these its own file, so that synchronous code can load it on first use.
-      '@typescript-eslint/no-require-imports': ['error', { allow: ['^(yaml|re2js|string-width)$'] }],
+      '@typescript-eslint/no-require-imports': [
+        'error',
+        { allow: ['^(yaml|re2js|smol-toml|string-width)$'] },
+      ],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/switch-exhaustiveness-check': [
         'error',

@@ -84,7 +84,9 @@ function* settingSecrets(path: string, text: string): Generator<Secret> {
     const before = near.slice(near.lastIndexOf('\n') + 1);
     const separator = separatorOf(before.slice(-10), after);
     const [value, offset] = separator ? valueIn(after, separator) : ['', 0];
-    if (value === '' || isPlaceholder(value)) continue;
+    // Code that a page or a notebook quotes, as in `connect(user=u,password=config.pw2)`.
+    const isArgument = separator === ',' && readsAsName(value) && /[._]/.test(value);
+    if (value === '' || isArgument || isPlaceholder(value)) continue;
 
     // A string may go on from the lines above, or be put together from several.
     const context = /(?:["'`];?|;\s+(?:[+-]\s*)?)$/.test(near.slice(-60)) ? near : before;

@@ -3,7 +3,7 @@ import type { Allowlists } from './allowlists';
 import type { Sighting } from './sightings';
 
 /** Why a secret may be harmless. The base's word settles that, and the change's own only asks a person. */
-export interface Excuse {
+interface Excuse {
   readonly by: 'base' | 'change';
   readonly reason: string;
 }
