@@ -126,6 +126,19 @@ describe('one text', () => {
     );
   });
 
+  test('is left out of a longer file, where a rule for the same files has it', async () => {
+    const section = `## Money\n\n${money}${'And keep the rest in cents. '.repeat(8)}\n`;
+    const repo = ruled({
+      'a/AGENTS.md': `For agents.\n${section}`,
+      'a/GEMINI.md': `For Gemini.\n${section}## Last\nOnly here.`,
+      'b/CLAUDE.md': `For Claude.\n${section}`,
+    }).write({ 'a/x.js': 'a();\n' });
+    expect([await repo.timesSent(), await repo.timesSent('For Gemini.\n## Last\nOnly here.')]).toEqual([
+      1, 1,
+    ]);
+    expect(await repo.write({ 'b/x.js': 'b();\n' }).timesSent()).toBe(2);
+  });
+
   test('does not hide a .clinerules that differs from AGENTS.md', async () => {
     expect(await ruled({ 'AGENTS.md': 'Be kind.', '.clinerules': money }).write(code).timesSent()).toBe(1);
   });

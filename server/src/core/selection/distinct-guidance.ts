@@ -1,5 +1,6 @@
+import { remember } from '../base/collections';
 import { ownText } from '../criteria/constitution';
-import { gistOf } from '../formats/hosts/prose';
+import { gistOf, sectionsOf } from '../formats/hosts/prose';
 import type { Source } from '../model/criteria';
 import type { Rule } from '../model/rule';
 import type { RuleSelection } from './rules';
@@ -14,7 +15,10 @@ export function distinctGuidance(
 ): RuleSelection[] {
   const fired = rules.filter(({ fires }) => fires);
   const common = new Set(constitution.map(({ text }) => gistOf(text)));
-  const own = fired.map(each => ({ ...each, rule: withBody(each.rule, ownText(each.rule)) }));
+  const own = fired.map(each => ({
+    ...each,
+    rule: each.rule.imports ? withBody(each.rule, ownText(each.rule)) : each.rule,
+  }));
   const imported = fired.flatMap(each => importedRules(each.rule).map(rule => ({ ...each, rule })));
 
   const distinct = new Map<string, RuleSelection>();
@@ -28,11 +32,55 @@ export function distinctGuidance(
     const first = distinct.get(identity);
     distinct.set(identity, first ? merged(first, selection) : selection);
   }
-  return [...distinct.values()];
+  return withoutRepeatedSections([...distinct.values()], constitution);
 }
 
-const withBody = (rule: Rule, body: string): Rule =>
-  rule.imports ? { ...rule, guidance: { ...rule.guidance, body } } : rule;
+/** A shorter section takes its meaning from those around it. */
+const leastRepeat = 200;
+
+/**
+ * Tools write one set of rules out for several hosts, each under a preamble of its own. A section is left
+ * out where a rule for all of the same files already has it.
+ */
+function withoutRepeatedSections(
+  rules: readonly RuleSelection[],
+  constitution: readonly Source[],
+): RuleSelection[] {
+  const common = new Set(constitution.flatMap(({ text }) => sectionsOf(text).map(gistOf)));
+  const holders = new Map<string, ReadonlySet<string>[]>();
+  const breadth = ({ rule, matches }: RuleSelection): number =>
+    rule.activation.kind === 'always' ? Number.MAX_SAFE_INTEGER : matches.length;
+  const shortened = new Map<RuleSelection, string>();
+  for (const selection of rules.toSorted((left, right) => breadth(right) - breadth(left))) {
+    const { rule, matches } = selection;
+    if (rule.kind === 'perspective' || rule.kind === 'skill') continue;
+    const paths = new Set(matches.map(({ path }) => path));
+    const sections = sectionsOf(rule.guidance.body ?? '');
+    const kept = sections.filter(section => {
+      const gist = gistOf(section);
+      if (gist.length < leastRepeat) return true;
+      const earlier = remember(holders, gist, () => []);
+      if (
+        common.has(gist) ||
+        earlier.some(other => other !== paths && matches.every(({ path }) => other.has(path)))
+      )
+        return false;
+      earlier.push(paths);
+      return true;
+    });
+    if (kept.length < sections.length)
+      shortened.set(
+        selection,
+        `${kept.join('').trim()}\n\nIts other sections are the same as in another rule here.`,
+      );
+  }
+  return rules.map(selection => {
+    const body = shortened.get(selection);
+    return body === undefined ? selection : { ...selection, rule: withBody(selection.rule, body) };
+  });
+}
+
+const withBody = (rule: Rule, body: string): Rule => ({ ...rule, guidance: { ...rule.guidance, body } });
 
 function importedRules({
   imports = [],

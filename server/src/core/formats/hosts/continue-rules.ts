@@ -1,4 +1,4 @@
-import { fieldsOf, mapFields, isEmpty, tolerated } from '../../documents/host-fields';
+import { fieldsOf, mapFields, isEmpty } from '../../documents/host-fields';
 import { fieldOf, itemsOf, isString, stringOf } from '../../documents/tree';
 import { parseYaml } from '../../documents/yaml';
 import { readGlobs } from '../../globs/host-globs';
@@ -41,6 +41,6 @@ function readYaml(source: Source): ParsedFile {
   return {
     rules: entries.map(({ rule }) => rule),
     globs: entries.flatMap(({ globs }) => globs.globs),
-    problems: [...tolerated(problems), ...entries.flatMap(({ globs }) => globs.problems)],
+    problems: [...problems, ...entries.flatMap(({ globs }) => globs.problems)],
   };
 }

@@ -19,6 +19,12 @@ export function tidy(text: string): string {
   return lines.join('\n').trim();
 }
 
+/** A text cut before each heading that is not in code. */
+export function sectionsOf(text: string): string[] {
+  const starts = [0, ...[...proseOf(text).matchAll(/(?<=\n)#{1,6} /g)].map(({ index }) => index)];
+  return starts.map((start, index) => text.slice(start, starts[index + 1]));
+}
+
 /** Equal for copies of one text. A copy often has its own file's name for a title. */
 export function gistOf(text: string): string {
   return withoutComments(text)
