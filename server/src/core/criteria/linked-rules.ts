@@ -27,7 +27,7 @@ const places = lazy(() =>
 );
 
 /** Whether a host looks for rules in or below this folder. */
-export function isRuleFolder(path: string): boolean {
+function isRuleFolder(path: string): boolean {
   return places().some(({ fixed, isNested }) => {
     const start = `/${path}/`.indexOf(`/${fixed.slice(0, fixed.indexOf('/'))}/`);
     const rest = `${path.slice(start)}/`;

@@ -221,7 +221,7 @@ function requireRoom(files: readonly ListedFile[], room: Room, maxTokens: number
   throw new Refusal(
     'brief_too_large',
     `The prompt, rules, precedents and requirement leave no room for the change in ${maxTokens} tokens. ` +
-      `Set SLUICE_MAX_INPUT_TOKENS to at least ${maxTokens + lacking} with a model that takes that many, or shorten them.`,
+      `Set SLUICE_MAX_INPUT_TOKENS to at least ${maxTokens + lacking} with a model that takes that many, shorten them, or list rule files under "exclude" in the config.`,
   );
 }
 
