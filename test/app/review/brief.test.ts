@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { githubToken } from '../../core/secrets/samples';
 import { project, scopes } from '../../support/approvals';
-import { review } from '../../support/findings';
+import { review, sarifLog, sarifResult } from '../../support/findings';
 import { briefParts } from '../../support/reviewers';
 
 const packPath = '.sluice/perspectives.json';
@@ -45,6 +45,18 @@ test('two changes share all of the text up to the end of the rules that always a
   expect(second.prompt.slice(0, second.stableLength)).toBe(stable);
   expect(stable).toMatch(/# Your reply[^]*SEC-001[^]*Money is in cents\.[^]*Name the unit\.$/);
   expect(first.prompt.slice(first.stableLength)).toMatch(/Escape all text[^]*Add a page[^]*<diff>/);
+});
+
+test("names the places of a tool's first findings, and says nothing of a clean secret scan", async () => {
+  const repo = project().write({ 'a.ts': filler });
+  expect(await promptOf(repo)).not.toContain('settled_by_tools');
+  const warnings = Array.from({ length: 12 }, (_, index) =>
+    sarifResult({ startLine: index + 1 }, { level: 'warning', ruleId: 'unused' }),
+  );
+  await repo.import(sarifLog(warnings));
+  expect(await promptOf(repo)).toMatch(
+    /<settled_by_tools>\n- lint: 12 findings(\n {2}a\.ts:\d+ unused){10}\n</,
+  );
 });
 
 describe('the purpose', () => {

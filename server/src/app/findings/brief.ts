@@ -202,12 +202,11 @@ async function settledChecks(target: ReviewTarget, { runs, selection }: Progress
     for (const { name } of report.sources.filter(({ kind }) => kind === 'tool')) {
       const scanner = origin.kind === 'gate' ? gates.find(({ id }) => id === origin.name) : undefined;
       const perspectives = scanner?.perspectives ?? servedBy(selection.criteria, name);
-      settled.set(name, {
-        source: name,
-        perspectives,
-        findings: report.findings.filter(finding => finding.source.name === name && !finding.pre_existing)
-          .length,
-      });
+      const own = report.findings.filter(finding => finding.source.name === name && !finding.pre_existing);
+      const places = own.flatMap(({ file: path, anchor, rule_id: rule = '' }) =>
+        path !== undefined && anchor ? { path, line: anchor.line, rule } : [],
+      );
+      settled.set(name, { source: name, perspectives, findings: own.length, places });
     }
   }
   // Scanners finish in any order, and the prompt must not depend on it.

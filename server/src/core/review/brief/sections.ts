@@ -10,6 +10,8 @@ export interface SettledCheck {
   readonly source: string;
   readonly perspectives: readonly string[];
   readonly findings: number;
+  /** Of those that have a place, so that a reviewer does not repeat them. */
+  readonly places?: readonly { readonly path: string; readonly line: number; readonly rule: string }[];
 }
 
 export interface OpenBlocker {
@@ -36,6 +38,8 @@ const guidanceLabels = {
 
 /** A vendored folder can hold more names than a prompt has room for. */
 export const maxNamedFiles = 100;
+
+const maxToolFindings = 10;
 
 export const bullets = (items: readonly string[]): string => items.map(item => `- ${item}`).join('\n');
 
@@ -69,9 +73,14 @@ export function precedentsSection(text: string): string {
 
 export function settledSection(checks: readonly SettledCheck[]): string {
   return bullets(
-    checks.map(({ source, perspectives, findings }) => {
+    checks.map(({ source, perspectives, findings, places = [] }) => {
       const served = perspectives.length > 0 ? ` (for ${perspectives.join(', ')})` : '';
-      return `${source}${served}: ${count(findings, 'finding')}`;
+      const named = places
+        .slice(0, maxToolFindings)
+        .map(({ path, line, rule }) =>
+          `\n  ${quotePath(path)}:${line} ${quotePath(rule.slice(0, 60))}`.trimEnd(),
+        );
+      return `${source}${served}: ${count(findings, 'finding')}${named.join('')}`;
     }),
   );
 }
