@@ -99,6 +99,7 @@ describe('an answer', () => {
       ...{ verdict: 'confirmed', reason: '' },
       ...{ lookups: [], quotes: [] },
     });
+    expect(readCheckAnswer('{"verdict": "minor", "quotes": [{"line": "30"}]}').quotes[0].line).toBe(30);
     expect(readCheckAnswer('{"lookups": [{"kind": "search"}]}').verdict).toBe('undecided');
   });
 

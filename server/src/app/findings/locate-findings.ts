@@ -60,12 +60,10 @@ export async function locateFindings(
   const checkOf = await standingChecks(target, history, occurrences);
   const located: Occurrence[] = [];
   // A spread would give each of many thousand objects a shape of its own.
-  for (const occurrence of occurrences)
-    located.push(
-      Object.assign({}, occurrence, await shown.locate(occurrence), details.get(occurrence), {
-        check: checkOf(occurrence.finding),
-      }),
-    );
+  for (const occurrence of occurrences) {
+    const copy = Object.assign({}, occurrence, await shown.locate(occurrence), details.get(occurrence));
+    located.push(Object.assign(copy, { check: checkOf(occurrence.finding) }));
+  }
 
   const fixesInPlace = new Set<CitedFix>();
   for (const run of history.related)

@@ -9,7 +9,7 @@ import { lookupsOf } from '../workspace/lookups';
 import type { ReviewTarget } from '../workspace/review-target';
 import { groundsOf } from './check-quotes';
 
-export type CheckOutcome =
+type CheckOutcome =
   | Pick<BlockerCheck, 'verdict' | 'reason' | 'quotes' | 'passages'>
   /** Nothing came back, so nothing is settled. */
   | { readonly failure: ReviewerFailure; readonly reason: string };

@@ -7,8 +7,9 @@ import type { CheckInput } from '../../core/review/blocker-check/question';
 import { maskFile } from '../../core/review/brief/listing';
 import { constitutionSection, ruleSection } from '../../core/review/brief/sections';
 import { maskSecrets } from '../../core/secrets/mask';
+import { requirementOf } from '../findings/purpose';
 import { addedLines } from '../runs/changed-texts';
-import { readHistory } from '../runs/ledger';
+import { readProgress } from '../runs/progress';
 import { lookupsOf } from '../workspace/lookups';
 import type { ReviewTarget } from '../workspace/review-target';
 
@@ -38,7 +39,7 @@ export async function checkInputOf(
     diff: changed && 'diff' in changed ? await maskFile(path, changed.diff) : '',
     citedRules: await maskSecrets(citedRules(criteria, claims)),
     constitution: constitution.length > 0 ? await maskSecrets(constitutionSection(constitution)) : '',
-    requirement: await requirementOf(target),
+    requirement: (await requirementOf(target, await readProgress(target))) ?? '',
     language: criteria.config.review?.language,
   };
 }
@@ -52,10 +53,4 @@ function citedRules(criteria: Criteria, claims: readonly Finding[]): string {
     ...rules.map(rule => ruleSection(rule)),
     ...precedents.map(({ id, title, decision = '' }) => `## Precedent ${id}: ${title}\n${decision}`),
   ].join('\n\n');
-}
-
-async function requirementOf(target: ReviewTarget): Promise<string> {
-  const run = (await readHistory(target)).matching.findLast(({ started }) => started.requirement);
-  const digest = run?.started.requirement?.digest;
-  return run && digest ? maskSecrets(await target.runs.artifact(run.id, digest)) : '';
 }

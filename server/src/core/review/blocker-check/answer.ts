@@ -82,7 +82,7 @@ function quoteOf(value: unknown): ClaimedQuote {
   return {
     path: typeof path === 'string' ? path : '',
     side: side === 'old' ? 'old' : 'new',
-    line: typeof line === 'number' ? line : 1,
+    line: Number.isInteger(Number(line)) ? Math.max(Number(line), 1) : 1,
     code: typeof code === 'string' && code.length <= checkLimits.quoteLength ? code : '',
   };
 }
