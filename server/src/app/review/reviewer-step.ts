@@ -12,6 +12,7 @@ import { identityOf } from '../findings/already-reviewed';
 import { briefOf, tokensOf } from '../findings/brief';
 import { prepareReport } from '../findings/prepare-report';
 import type { Reviewer, ReviewerOptions } from '../ports/reviewer';
+import { hasMoved } from '../runs/freshness';
 import { gitStateOf } from '../runs/git-past';
 import { record } from '../runs/ledger';
 import { readProgress } from '../runs/progress';
@@ -115,11 +116,7 @@ async function reviewPart(
     replies: replies.map(reply => digestOf(reply)),
   } as const;
   // The reviewer's lines are those of the brief, and an edit since then would put them on other text.
-  const { workspace, change, start } = target;
-  const hasMoved =
-    start.head_commit === undefined &&
-    (await workspace.reopen().view.change(change.scope)).digest !== change.digest;
-  if (answer.kind === 'unchecked' || hasMoved) {
+  if (answer.kind === 'unchecked' || (await hasMoved(target))) {
     const detail =
       answer.kind === 'unchecked'
         ? await maskSecrets(answer.reason)

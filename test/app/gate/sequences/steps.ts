@@ -43,8 +43,7 @@ const episodes = {
 
 /** Every fourth sequence also has a reviewer that answers the check of its blocker. */
 const checkEpisodes = {
-  [`fault review:refuted -|note|${history} gate guard|guard|fix gate review:refuted|review:lying gate`]: 2,
-  [`fault review:confirmed|review:lying guard|${history} review:refuted gate`]: 1,
+  [`fault review:refuted guard gate review:refuted|review:confirmed|review:lying -|${history} gate -|guard|fix review:refuted gate`]: 1,
 };
 
 const manners = {
