@@ -33,7 +33,7 @@ test('Neovim, set up as the manual says, gets the problems that check reports', 
     'db/1.sql': '',
     '.sluice/perspectives.json':
       '\uFEFF{ "pack_id": "a", "version": "1.0.0",\r\n"perspectives": [{ "id": "A", "name": "金額😀", "trigger_paths": ["db/*.{sql}", "lib/**"] }] }\r\n',
-    'skills/a/SKILL.md': '---\nname: a\ndescription: Use when: tests fail\n---\n',
+    '.agents/skills/a/SKILL.md': '---\nname: a\ndescription: Use when: tests fail\n---\n',
   });
   const { problems } = await repo.json('check');
   expect(problems.map(({ severity }) => severity)).toEqual(['error', 'warning', 'info']);
