@@ -47,7 +47,7 @@ export function registerMcpServers({ context, repositories }: Sluice): vscode.Di
             // The editor tells servers apart by their labels.
             folders.length > 1 ? `Sluice (${folder})` : 'Sluice',
             process.execPath,
-            [context.asAbsolutePath('dist/sluice.js'), '-C', folder, 'mcp'],
+            [context.asAbsolutePath('dist/sluice.js'), '-C', folder, 'mcp', '--short'],
             { ELECTRON_RUN_AS_NODE: '1' },
             version,
           ),

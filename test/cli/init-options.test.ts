@@ -4,7 +4,8 @@ import { parse } from 'yaml';
 import { init } from '../../server/src/app/setup/init';
 import { version } from '../../server/src/generated/embedded';
 import { leak, newKey } from '../support/committing';
-import { TestFolder, repository } from '../support/repository';
+import { review } from '../support/findings';
+import { TestFolder, cli, repository } from '../support/repository';
 
 const signers = '.sluice/allowed_signers';
 const workflow = '.github/workflows/sluice.yml';
@@ -87,6 +88,17 @@ describe('the stop hook', () => {
     ]);
     expect(stdout).not.toMatch(/Zk3Lq9|false_positive/);
     expect(await stop(repo, true)).toEqual(silence);
+  });
+
+  test('lets an agent that Sluice started as the reviewer end with its report', async () => {
+    const agent = `const hook = require('node:child_process').execFileSync(process.execPath, [${JSON.stringify(cli)}, 'hook', 'stop'], { input: '{"stop_hook_active":false}' });
+console.log(hook.length > 0 ? 'I was told to go on working.' : ${JSON.stringify(JSON.stringify(review()))});`;
+    const repo = start({ 'agent.cjs': agent, '.sluice/config.json': { require_review: true } }).write({
+      'a.js': 'one();\n',
+    });
+    expect(JSON.parse((await stop(repo)).stdout).decision).toBe('block');
+    await repo.sluice('review', '--reviewer-command', 'node agent.cjs');
+    expect((await repo.json('gate')).decision).toBe('allowed');
   });
 
   test('lets go of an agent that changed nothing, or waits for a person', async () => {

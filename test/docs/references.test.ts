@@ -136,6 +136,7 @@ const variables = {
   SLUICE_TRACKER_PROJECT: "`owner/name`, or a Redmine project's identifier.",
   SLUICE_TRACKER_TOKEN: "The tracker's token.",
   SLUICE_SHIM: "Set by the editor's `sluice` command, so that a hook installed through it can find it again.",
+  SLUICE_REVIEWING: 'Set by Sluice for a reviewer command, so that the Stop hook lets that agent finish.',
   SLUICE_DEBUG: 'Prints the stack of a fault in Sluice.',
 };
 

@@ -5,19 +5,16 @@ import type { Workspace } from '../app/workspace/workspace';
 import { Refusal } from '../core/base/refusal';
 import type { Scope } from '../core/model/change';
 import type { JsonSchema } from '../core/model/syntax';
+import { listedSchema } from './listed-schema';
 
+/** The server's instructions describe these once for all tools. */
 export const scopeInput = {
-  scope: z
-    .enum(['working', 'staged'])
-    .optional()
-    .describe(
-      "Compare HEAD with the working tree or with the index. Leave out both scope and base for the repository's default, and give the same in every call.",
-    ),
-  base: z
-    .string()
-    .optional()
-    .describe('In place of scope: a branch, whose merge base is compared with the working tree.'),
+  scope: z.enum(['working', 'staged']).optional(),
+  base: z.string().optional(),
 };
+
+/** Without it, an answer is the command's whole JSON. */
+export const pageInput = { page: z.int().min(1).optional().describe('Give 1 for a short answer.') };
 
 interface ScopeInput {
   readonly scope?: 'working' | 'staged';
@@ -51,18 +48,15 @@ export async function pathInside(workspace: Workspace, given: string): Promise<s
   );
 }
 
-const editorKeywords = new Set(['$schema', 'enumDescriptions', 'patternErrorMessage', 'suggests']);
-
 /**
  * An argument that shows a contract's own schema to the agent. The use case validates it, since
- * its messages give the place and the fix.
+ * its messages give the place and the fix. Only the `described` keys keep their descriptions.
  */
-export function contract(schema: JsonSchema): z.ZodType<Record<string, unknown>> {
-  // Some model providers reject a keyword that they do not know.
-  const standard = JSON.stringify(schema, (key, value: unknown) =>
-    editorKeywords.has(key) ? undefined : value,
-  );
-  return z.looseObject({}).meta(JSON.parse(standard) as z.GlobalMeta);
+export function contract(
+  schema: JsonSchema,
+  described: readonly string[],
+): z.ZodType<Record<string, unknown>> {
+  return z.looseObject({}).meta({ ...listedSchema(schema, key => described.includes(key)) });
 }
 
 export function textOf(value: object): string {

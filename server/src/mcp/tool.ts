@@ -11,7 +11,7 @@ interface ToolDefinition<Input extends ZodObject, Given> {
   readonly input: Input;
   /** Whether it adds to the run's record, or adds a draft. No tool changes a file in the working tree. */
   readonly records: boolean;
-  /** Gives what the command of the same job prints as JSON. */
+  /** Unless a `page` is asked for, it gives what the command of the same job prints as JSON. */
   readonly call: (workspace: Workspace, given: Given, served: ServedParts) => Promise<object>;
 }
 

@@ -17,8 +17,9 @@ export function addMcp(program: Command, session: Session): void {
   program
     .command('mcp')
     .description('serve the tools of a coding agent over MCP, on standard input and output')
-    .action(async () => {
+    .option('--short', 'give short answers, a page at a time, without being asked')
+    .action(async (options: { readonly short?: boolean }) => {
       const [{ serve }, { tools }] = await Promise.all([import('../mcp/server'), import('./tools')]);
-      await serve(session.host, session.directory, tools);
+      await serve(session.host, session.directory, tools, options);
     });
 }

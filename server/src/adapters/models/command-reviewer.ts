@@ -3,6 +3,7 @@ import type { ProcessResult, Processes } from '../../app/ports/processes';
 import type { ModelReply, Reviewer, ReviewerFailure } from '../../app/ports/reviewer';
 import { limits } from '../../core/base/limits';
 import type { CommandSettings } from '../../core/review/reviewer-settings';
+import { reviewingVariable } from '../../core/setup/stop-hook';
 import { maskSecrets } from '../../core/secrets/mask';
 
 export interface CommandOptions {
@@ -24,7 +25,8 @@ export function commandReviewer(
     command: argv,
     maxInputTokens,
     async complete(input, signal) {
-      const result = await processes.run({ argv, cwd, input, signal, timeoutMs, maxOutputBytes });
+      const env = { [reviewingVariable]: '1' };
+      const result = await processes.run({ argv, cwd, env, input, signal, timeoutMs, maxOutputBytes });
       const reply = await completionOf(program, result);
       return reply.kind === 'failed' && 'stdout' in result ? { ...reply, partial: result.stdout } : reply;
     },

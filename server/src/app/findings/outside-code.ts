@@ -22,7 +22,7 @@ import {
 import { familyOf, moduleNameOf } from '../../core/code/imports';
 import { isTestPath } from '../../core/code/languages';
 import { type Definition, Link, type Reference, referencesOn } from '../../core/code/references';
-import type { SourceFile } from '../../core/code/source-file';
+import { type SourceFile, longestCodeLine } from '../../core/code/source-file';
 import {
   type TellingLines,
   fewestLinesOfUse,
@@ -73,7 +73,13 @@ async function editedFiles(target: ReviewTarget, shown: ShownLines): Promise<Edi
     // A file may be spread over several parts.
     const isShown = (line: number): boolean =>
       !numbers?.size || [line, line - 1].some(each => numbers.has(each));
-    return { old, now, lines: editOf(old, now).lines.filter(({ line }) => isShown(line)) };
+    return {
+      old,
+      now,
+      lines: editOf(old, now).lines.filter(
+        ({ line, code }) => isShown(line) && code.length < longestCodeLine,
+      ),
+    };
   });
 }
 

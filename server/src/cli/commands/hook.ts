@@ -37,7 +37,7 @@ export function addHook(program: Command, session: Session): void {
     .action(async () => {
       const { holdAgent } = await import('../../app/setup/agent-stop');
       const event = process.stdin.isTTY ? '' : await session.readInput('-', limits.criteriaFileBytes);
-      const reason = await holdAgent(event, () => session.exactWorkspace());
+      const reason = await holdAgent(event, await session.host.processes(), () => session.exactWorkspace());
       if (reason !== undefined) session.print(JSON.stringify({ decision: 'block', reason }));
     });
 }

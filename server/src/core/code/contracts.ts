@@ -3,7 +3,7 @@ import type { LineRange } from '../model/lookup';
 import { squeeze } from './code-lines';
 import { type Declaration, fullName } from './declarations';
 import type { ChangedLine } from './edit';
-import type { Definition } from './references';
+import { type Definition, isCompound } from './references';
 import type { SourceFile } from './source-file';
 
 /** A file's two sides and the changed lines to go by. A side that does not exist is absent. */
@@ -146,7 +146,7 @@ function altered(
   const [gone, come] = [textOf(removed), textOf(added)];
   const kept = new Set(wordsOf(file.slice('code', declaration.first, declaration.last)));
   const keys =
-    declaration.kind === 'value' ? [...`${gone}\n${come}`.matchAll(/(\w{3,})['"]?\s*(?::|=>)/g)] : [];
+    declaration.kind === 'value' ? [...`${gone}\n${come}`.matchAll(/\b(\w{3,60})['"]?\s*(?::|=>)/g)] : [];
   const hints = [...wordsOf(gone).filter(word => !kept.has(word)), ...keys.map(([, key = '']) => key)];
   return {
     change: kindOfChange(was, is, gone, come, added),
@@ -262,10 +262,12 @@ export function lostWords({ old, now, lines }: EditedFile): Map<string, number> 
   for (const { code, line, number } of lines.filter(({ action }) => action === 'removed')) {
     if (old.imports().holds(old.positions.spanOfLine(number).end - 1)) continue;
     const strings = [...code.matchAll(/(["'`])([\w/][\w./:\- ]{2,58}\w)\1|(?<![:\w]):(\w{4,})/g)];
-    const keys = [...code.matchAll(/\b([A-Za-z]+(?:_[A-Za-z\d]+|[A-Z][a-z\d]+)+)\s*(?::(?!:)|=(?!=))/g)];
+    const keys = [...code.matchAll(/\b(\w{4,60})\s*(?::(?!:)|=(?!=))/g)];
     for (const word of [
       ...strings.map(([, , text, symbol]) => text ?? symbol ?? ''),
-      ...keys.flatMap(({ 1: key = '', 0: text }) => (isCode && text.endsWith('=') ? [] : key)),
+      ...keys.flatMap(({ 1: key = '', 0: text }) =>
+        (isCode && text.endsWith('=')) || !isCompound(key) ? [] : key,
+      ),
     ])
       if (!now.code.includes(word)) lost.set(word, line);
     const thrown = /\b(?:throw|raise)\s+(?:new\s+)?[\w.\\:]*?(\w+(?:Error|Exception))\b|\b(Err[A-Z]\w+)/.exec(

@@ -53,11 +53,14 @@ function isUse(file: SourceFile, offset: number, declared: ReadonlySet<number>):
 const declaredIn = (file: SourceFile): Set<number> =>
   new Set(file.declarations().map(({ offset }) => offset));
 
-/** Where a file uses these names. Comments, strings, imports and declarations do not count. */
+const mostInOneFile = 100;
+
+/** The first places where a file uses these names. Comments, strings, imports and declarations do not count. */
 export function referencesIn(file: SourceFile, names: readonly string[]): Reference[] {
   const declared = declaredIn(file);
   return [...file.bare.matchAll(wordPattern(names))]
     .filter(({ index }) => isUse(file, index, declared))
+    .slice(0, mostInOneFile)
     .map(({ 0: name, index }) => referenceAt(file, name, index));
 }
 

@@ -8,12 +8,16 @@ import type { Version } from './edit';
 import { Imports } from './imports';
 import { languageOf } from './languages';
 
+/** Nobody wrote a longer line by hand, and patterns would be slow on it. */
+export const longestCodeLine = 2000;
+const minified = new RegExp(`^.{${longestCodeLine},}`, 'gm');
+
 /** One version of a file, read for the names that it declares and uses. Its three texts share their offsets. */
 export class SourceFile implements Version {
   readonly path: string;
   readonly text: string;
   readonly facts: Facts | undefined;
-  /** Without comments. */
+  /** Without comments or minified lines. */
   readonly code: string;
   /** Without comments or what strings say. */
   readonly bare: string;
@@ -26,7 +30,9 @@ export class SourceFile implements Version {
     this.path = path;
     this.text = text;
     this.facts = facts;
-    this.code = withoutComments(text, languageOf(path), facts);
+    this.code = withoutComments(text, languageOf(path), facts).replace(minified, ({ length }) =>
+      ' '.repeat(length),
+    );
     this.bare = withoutStrings(this.code, facts);
     this.positions = new Lines(text);
   }

@@ -9,6 +9,9 @@ export const stopHookSnippet = `${JSON.stringify(
   2,
 )}\n`;
 
+/** Set for a reviewer command. An agent that reviews must end with its report, so the hook lets it stop. */
+export const reviewingVariable = 'SLUICE_REVIEWING';
+
 const fixable: readonly ReasonCode[] = [
   'blocking_finding',
   'criteria_invalid',
