@@ -164,6 +164,32 @@ export const distantFaults = {
     edit: ['?: false', '?: null'],
     shows: ['$coupon === false'],
   },
+  'TypeScript: a name is imported from another module': {
+    files: {
+      'bill.ts': `import { roundCents } from './money';\n${filler('')}export const due = (net: number) => roundCents(net);\n`,
+      'money.ts': `export const roundCents = (value: number) => Math.round(value);\n`,
+      'legacy.ts': `export const roundCents = (value: number) => Math.floor(value);\n`,
+    },
+    edit: ['./money', './legacy'],
+    shows: ['Math.floor(value)'],
+    hides: ['Math.round'],
+  },
+  'Python: a new method overrides one that has rules': {
+    files: {
+      'csv_source.py': `from base import Source\n\nclass CsvSource(Source):\n    kind = "csv"\n`,
+      'base.py': `class Source:\n    def rows(self):\n        """Never None: callers loop over it."""\n        return []\n`,
+    },
+    edit: ['"csv"\n', '"csv"\n\n    def rows(self):\n        return self.cache or None\n'],
+    shows: ['Never None'],
+  },
+  'Go: a new line uses a constant of its package in the wrong unit': {
+    files: {
+      'poll/poll.go': `package poll\n\nfunc wait() {\n\ttime.Sleep(time.Second)\n}\n`,
+      'poll/limits.go': `package poll\n\n// In milliseconds.\nconst pollInterval = 500\n`,
+    },
+    edit: ['time.Second', 'pollInterval * time.Second'],
+    shows: ['// In milliseconds.'],
+  },
   'Ruby: a method is renamed': {
     files: {
       'app/models/invoice.rb': `class Invoice\n  def overdue?\n    due_on < Date.today\n  end\nend\n`,

@@ -1,5 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { symlinkSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { lookupsOf } from '../../../server/src/app/workspace/lookups';
 import { openTarget } from '../../../server/src/app/workspace/review-target';
@@ -99,6 +100,23 @@ describe('a look-up', () => {
     expect(found[0].lines[0]).toMatch(/^\[cut\] x+ needle$/);
     const lines = await pages({ kind: 'lines', path: 'long.js', line: 1, end_line: 9999 });
     expect(lines.flatMap(each => each.lines)).toHaveLength(3000);
+  });
+
+  test('in a partial clone fetches nothing, and says how many files it could not search', async () => {
+    const origin = repository({
+      ...shop,
+      'far/a.ts': 'priceOf(1);\n',
+      'far/b.ts': 'priceOf(2);\n',
+      'z.ts': 'priceOf(3);\n',
+    });
+    origin.git('config', 'uploadpack.allowFilter', 'true');
+    const clone = new TestFolder();
+    clone.git('clone', '--quiet', '--filter=blob:none', '--sparse', pathToFileURL(origin.root).href, '.');
+    const before = clone.git('count-objects', '-v');
+    expect(await shown(await open(clone), { kind: 'search', text: 'priceOf(' })).toBe(
+      'z.ts:1\n1 priceOf(3);\n\n6 files could not be searched.',
+    );
+    expect(clone.git('count-objects', '-v')).toBe(before);
   });
 
   test('says what is wrong with a request', async () => {

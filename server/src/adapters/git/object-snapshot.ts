@@ -155,16 +155,25 @@ const oneALine = (ids: readonly string[]): string => ids.map(id => `${id}\n`).jo
 
 /** A blob that git does not have has no size. */
 async function blobSizes(git: Git, ids: readonly string[]): Promise<Map<string, number | undefined>> {
-  const sizes = new Map<string, number | undefined>();
-  while (sizes.size < ids.length) {
-    const rest = ids.slice(sizes.size);
-    const answer = await git.line(['cat-file', '--batch-check'], { input: oneALine(rest), allow: [128] });
-    const rows = answer?.split('\n') ?? [];
-    // Some versions of git stop at an object that they may not fetch, so the one after the last row is missing.
-    for (const [index, id] of rest.slice(0, rows.length + 1).entries()) {
-      const [, type, size] = rows[index]?.split(' ') ?? [];
-      sizes.set(id, type === 'blob' ? Number(size) : undefined);
-    }
+  const check = async (some: readonly string[]): Promise<string[]> =>
+    (await git.line(['cat-file', '--batch-check'], { input: oneALine(some), allow: [128] }))?.split('\n') ??
+    [];
+  let rows = await check(ids);
+  if (rows.length < ids.length) {
+    // Some versions of git stop at an object that they may not fetch, and a sparse clone lacks thousands.
+    const listing = [
+      'rev-list',
+      '--objects',
+      '--no-object-names',
+      '--missing=allow-any',
+      '--ignore-missing',
+      '--stdin',
+    ];
+    const present = await git.line(listing, { input: oneALine(ids.slice(rows.length)), allow: [128] });
+    rows = [...rows, ...(await check(present?.split('\n') ?? []))];
   }
+  const sizes = new Map<string, number | undefined>(ids.map(id => [id, undefined]));
+  for (const [id = '', type, size] of rows.map(row => row.split(' ')))
+    if (type === 'blob') sizes.set(id, Number(size));
   return sizes;
 }

@@ -24,7 +24,7 @@ import { readProgress } from '../runs/progress';
 import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
 import { alreadyReviewed, earlierHistory } from './already-reviewed';
 import { locateFindings } from './locate-findings';
-import { outsideSearchOf } from './outside-code';
+import { outsideSearchOf } from './outside-code/outside-code';
 import { commitMessages, requirementOf } from './purpose';
 import { scanChange } from './secret-scan';
 

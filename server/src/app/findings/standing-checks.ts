@@ -6,7 +6,7 @@ import type { Passage } from '../../core/model/blocker-check';
 import type { Finding } from '../../core/model/finding';
 import type { ChangeSide } from '../../core/model/lookup';
 import type { History } from '../../core/runs/history';
-import { codeSearchOf } from '../workspace/lookups';
+import { codeSearchOf } from '../workspace/code-search';
 import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
 
 export const checksBlockers = ({ selection }: ReviewedChange): boolean =>

@@ -13,7 +13,9 @@ import {
   referencesIn,
 } from '../../core/code/references';
 import type { SourceFile } from '../../core/code/source-file';
-import { type CodeTree, sharedFolders } from './code-tree';
+import type { ChangeSide } from '../../core/model/lookup';
+import { CodeTree, sharedFolders } from './code-tree';
+import type { ReviewTarget } from './review-target';
 
 export interface Linked<T> {
   readonly found: T;
@@ -161,6 +163,15 @@ export class CodeSearch {
       .map(found => ({ found, link: Link.namesake }));
     return { references: onePerLine(references), unread: texts.size - files.length };
   }
+}
+
+const searches = new WeakMap<ReviewTarget, Record<ChangeSide, CodeSearch>>();
+
+export function codeSearchOf(target: ReviewTarget, side: ChangeSide): CodeSearch {
+  const open = (each: ChangeSide): CodeSearch => new CodeSearch(new CodeTree(target, each));
+  const both = searches.get(target) ?? { new: open('new'), old: open('old') };
+  searches.set(target, both);
+  return both[side];
 }
 
 function likeliest<T extends readonly [path: string, ...unknown[]]>(

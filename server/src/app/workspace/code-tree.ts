@@ -5,8 +5,8 @@ import { plainText } from '../../core/code/facts';
 import { languageOf } from '../../core/code/languages';
 import { SourceFile } from '../../core/code/source-file';
 import type { ChangeSide } from '../../core/model/lookup';
-import { maskFile } from '../../core/review/brief/listing';
-import { type Masker, maskerFor } from '../../core/secrets/mask';
+
+import { type Masker, maskFile, maskerFor } from '../../core/secrets/mask';
 import { exclusionsOf } from '../../core/selection/exclusions';
 import type { Parser } from '../ports/parser';
 import { type Snapshot, searchable } from '../ports/snapshot';
@@ -54,7 +54,7 @@ export class CodeTree {
     });
   }
 
-  /** The most files that a search has passed over for its limits. */
+  /** The most files that a search has missed: those past its limits, and source that is too large or not fetched. */
   get unsearched(): number {
     return this.#unsearched;
   }
@@ -95,7 +95,10 @@ export class CodeTree {
         texts.set(path, text);
         length += text.length;
       }
-    this.#unsearched = Math.max(this.#unsearched, paths.length - start);
+    const missed = paths.filter(
+      (path, index) => index >= start || (!texts.has(path) && languageOf(path).isProgram),
+    );
+    this.#unsearched = Math.max(this.#unsearched, missed.length);
     return texts;
   }
 
@@ -124,7 +127,8 @@ export class CodeTree {
 
   async whyUnread(path: string): Promise<string> {
     const { blobs, excluded } = await this.#listing();
-    if (blobs.has(path)) return `It is not text, or is over ${limits.lookupFileBytes / 1024 / 1024} MB.`;
+    if (blobs.has(path))
+      return `It is not text, is over ${limits.lookupFileBytes / 1024 / 1024} MB, or has not been fetched.`;
     const when = this.side === 'new' ? 'after' : 'before';
     return (
       excluded.get(path) ??

@@ -3,8 +3,8 @@ import { groupBy, lazy } from '../../core/base/collections';
 import { commonLines } from '../../core/base/common-lines';
 import { limits } from '../../core/base/limits';
 import { count } from '../../core/base/wording';
-import { type Declaration, fullName } from '../../core/code/declarations';
-import { cutLine, onOneLine, rangeOfDefinition, rangeOfReference } from '../../core/code/excerpts';
+import { fullName } from '../../core/code/declarations';
+import { onOneLine, rangeOfDefinition, rangeOfReference } from '../../core/code/excerpts';
 import { familyOf } from '../../core/code/imports';
 import { isTestPath } from '../../core/code/languages';
 import {
@@ -14,7 +14,7 @@ import {
   referencesIn,
   referencesOn,
 } from '../../core/code/references';
-import { SourceFile } from '../../core/code/source-file';
+import { SourceFile, numbersIn } from '../../core/code/source-file';
 import type {
   ChangeSide,
   Excerpt,
@@ -23,8 +23,9 @@ import type {
   LookupResult,
   Surroundings,
 } from '../../core/model/lookup';
-import { CodeSearch } from './code-search';
-import { CodeTree } from './code-tree';
+import { type CodeSearch, codeSearchOf } from './code-search';
+import type { CodeTree } from './code-tree';
+import { type Place, fitted, pageOfLines, pageOfPlaces } from './excerpt-pages';
 import type { ReviewTarget } from './review-target';
 
 /** Reads the code around a change for a reviewer. It runs nothing, and all that it gives is masked and bounded. */
@@ -35,23 +36,7 @@ export interface Lookups {
   around(path: string, line: number, endLine?: number, room?: number): Promise<Surroundings>;
 }
 
-interface Place extends LineRange {
-  readonly file: SourceFile;
-  readonly symbol?: Declaration | undefined;
-}
-
-const answerLength = 6000;
-const answerExcerpts = 10;
 const mostNames = 40;
-
-const searches = new WeakMap<ReviewTarget, Record<ChangeSide, CodeSearch>>();
-
-export function codeSearchOf(target: ReviewTarget, side: ChangeSide): CodeSearch {
-  const open = (each: ChangeSide): CodeSearch => new CodeSearch(new CodeTree(target, each));
-  const both = searches.get(target) ?? { new: open('new'), old: open('old') };
-  searches.set(target, both);
-  return both[side];
-}
 
 export function lookupsOf(target: ReviewTarget): Lookups {
   const oldPaths = lazy(() => new Map(target.change.files.map(({ path, old_path }) => [path, old_path])));
@@ -95,9 +80,7 @@ export function lookupsOf(target: ReviewTarget): Lookups {
           ? `Nothing was found.${kind === 'search' ? '' : ' Try "search".'}`
           : undefined,
         note,
-        unsearched > 0
-          ? `The ${count(unsearched, 'file')} farthest from the change were not searched.`
-          : undefined,
+        unsearched > 0 ? `${count(unsearched, 'file')} could not be searched.` : undefined,
       ];
       return { ...page, note: notes.filter(Boolean).join(' ') || undefined };
     },
@@ -179,12 +162,9 @@ function counterpart(old: SourceFile, { file, symbol }: Place, line: number): Pl
 /** The definitions of what a function uses, those on the flagged lines and nearest to them first. */
 async function namedBy(search: CodeSearch, place: Place, flagged: LineRange): Promise<Place[]> {
   const { file } = place;
-  const { first, last } = file.around(flagged.first, 100, 100, place);
+  const lines = numbersIn(file.around(flagged.first, 100, 100, place));
   const distance = ({ line }: Reference): number => Math.max(flagged.first - line, line - flagged.last, 0);
-  const used = referencesOn(
-    file,
-    Array.from({ length: last - first + 1 }, (_, index) => first + index),
-  )
+  const used = referencesOn(file, lines)
     .filter(({ isCall, name, receiver }) => isCall || /^[A-Z]/.test(name) || receiver !== undefined)
     .sort((left, right) => distance(left) - distance(right) || Number(right.isCall) - Number(left.isCall));
   const references = [...groupBy(used, ({ name }) => name).values()]
@@ -266,65 +246,4 @@ async function* matches(tree: CodeTree, text: string, within: string): AsyncGene
       yield { file, ...range };
     }
   }
-}
-
-const lengthOf = (lines: readonly string[]): number => lines.reduce((sum, { length }) => sum + length + 6, 0);
-
-/** As many of its lines as fit, and at least one. */
-async function excerptOf(tree: CodeTree, place: Place, room: number, focus = ''): Promise<Excerpt> {
-  const { file, first, last, symbol } = place;
-  const masked = await tree.masked(file);
-  const lines: string[] = [];
-  for (let [line, left] = [first, room]; line <= last; line++) {
-    const text = cutLine(masked[line - 1] ?? '', focus);
-    if ((left -= lengthOf([text])) < 0 && lines.length > 0) break;
-    lines.push(text);
-  }
-  // A test's name is any text, and may hold a secret.
-  const name =
-    symbol && masked[symbol.line - 1] === file.slice('text', symbol.line) ? fullName(symbol) : undefined;
-  return { path: file.path, side: tree.side, line: first, lines, symbol: name?.slice(0, 120) };
-}
-
-/** A function that is too long gives its signature, and what is around the line. */
-async function fitted(tree: CodeTree, place: Place, line: number, room: number): Promise<Excerpt[]> {
-  if (place.last < place.first) return [];
-  const whole = await excerptOf(tree, place, room);
-  const [end, first] = [place.first + whole.lines.length - 1, Math.max(line - 40, place.first)];
-  if (end >= Math.min(line + 20, place.last)) return [whole];
-  const head = { ...place, last: Math.min(place.symbol?.signatureEnd ?? 0, first - 1) };
-  const middle = await excerptOf(tree, { ...place, first }, room - 500);
-  const near =
-    first + middle.lines.length > line
-      ? middle
-      : await excerptOf(tree, { ...place, first: line }, room - 500);
-  return [...(head.last >= head.first ? [await excerptOf(tree, head, 500)] : []), near];
-}
-
-async function pageOfLines(tree: CodeTree, place: Place, offset: number): Promise<LookupResult> {
-  const first = place.first + offset;
-  if (first > place.last) return nothing('There is no more.');
-  const excerpt = await excerptOf(tree, { ...place, first }, answerLength);
-  const { length } = excerpt.lines;
-  return { excerpts: [excerpt], next_offset: first + length <= place.last ? offset + length : undefined };
-}
-
-async function pageOfPlaces(
-  tree: CodeTree,
-  places: Iterable<Place> | AsyncIterable<Place>,
-  offset: number,
-  focus: string,
-  room = answerLength,
-): Promise<LookupResult> {
-  const excerpts: Excerpt[] = [];
-  let [index, left] = [0, room];
-  for await (const place of places) {
-    if (index++ < offset) continue;
-    const excerpt = await excerptOf(tree, place, room / 2, focus);
-    left -= lengthOf([excerpt.path, ...excerpt.lines]);
-    if (excerpts.length === answerExcerpts || (left < 0 && excerpts.length > 0))
-      return { excerpts, next_offset: index - 1 };
-    excerpts.push(excerpt);
-  }
-  return { excerpts };
 }

@@ -1,10 +1,10 @@
 import { groupBy } from '../base/collections';
-import type { LineRange } from '../model/lookup';
+
 import { squeeze } from './code-lines';
 import { type Declaration, fullName } from './declarations';
 import type { ChangedLine } from './edit';
-import { type Definition, isCompound } from './references';
-import type { SourceFile } from './source-file';
+import { type Definition, headerOf } from './references';
+import { type SourceFile, numbersIn } from './source-file';
 
 /** A file's two sides and the changed lines to go by. A side that does not exist is absent. */
 export interface EditedFile {
@@ -24,6 +24,7 @@ export type ContractChange =
   | 'returns'
   | 'documented'
   | 'body'
+  | 'override'
   | 'variant'
   | 'member';
 
@@ -39,7 +40,6 @@ export interface ChangedContract {
 
 const wordsOf = (text: string): string[] => text.match(/[A-Za-z_]\w{2,}/g) ?? [];
 const textOf = (lines: readonly ChangedLine[]): string => lines.map(({ code }) => code).join('\n');
-const isWithin = ({ first, last }: LineRange, line: number): boolean => first <= line && line <= last;
 
 export const throwing = /\b(?:throw|raise|panic|reject|bail|Err|Errorf|errors\.New)\b/;
 const returning = /\b(?:return|yield|resolve)\b/;
@@ -81,7 +81,6 @@ function byDeclaration(
 }
 
 export function changedContracts({ old, now, lines }: EditedFile): ChangedContract[] {
-  if (!old) return [];
   const [removed, added] = [
     byDeclaration(
       old,
@@ -93,19 +92,23 @@ export function changedContracts({ old, now, lines }: EditedFile): ChangedContra
     ),
   ];
   const keyOf = (each: Declaration): string => `${each.kind === 'type'} ${fullName(each)}`;
-  const [before, after] = [groupBy(old.declarations(), keyOf), groupBy(now?.declarations() ?? [], keyOf)];
+  const [before, after] = [
+    groupBy(old?.declarations() ?? [], keyOf),
+    groupBy(now?.declarations() ?? [], keyOf),
+  ];
+  const known = new Set(old?.declarations().map(fullName));
   const contracts: ChangedContract[] = [];
   for (const [key, touched] of groupBy([...added.keys(), ...removed.keys()], keyOf)) {
     // Of overloads, the ones that the change touches are compared.
     const pick = (all: Declaration[] | undefined): Declaration | undefined =>
       all?.find(each => touched.includes(each)) ?? all?.at(-1);
     const [was, is] = [pick(before.get(key)), pick(after.get(key))];
-    if (was && (!is || !now)) {
+    if (old && was && !is) {
       const subject = { file: old, declaration: was };
       contracts.push({ change: 'removed', subject, usedAs: [subject], hints: [] });
     } else if (is && now && !was) {
-      contracts.push(...newMember({ file: now, declaration: is }, old));
-    } else if (is && now && was) {
+      contracts.push(...newMember({ file: now, declaration: is }, known));
+    } else if (old && was && now && is) {
       const [from, to] = [
         { file: old, declaration: was },
         { file: now, declaration: is },
@@ -174,7 +177,7 @@ function kindOfChange(
   // In Rust and Ruby the last expression is the result.
   const hasTail = /\.(?:rs|rb)$/.test(file.path) || declaration.last - declaration.signatureEnd < 2;
   const isResult = ({ code, number }: ChangedLine): boolean =>
-    returning.test(file.slice('bare', statementAt(file, number).first, number)) ||
+    returning.test(file.slice('bare', file.statementAt(number).first, number)) ||
     (hasTail && number >= declaration.last - 2 && !code.trimEnd().endsWith(';'));
   const results = textOf(added.filter(isResult));
   const oldResults = gone
@@ -198,31 +201,32 @@ function commentOf({ file, declaration: { first, signatureEnd, last } }: Definit
   );
 }
 
-/** Code that goes through an enum's members, or builds a type, knows nothing of a new one. */
-function newMember(subject: Definition, old: SourceFile): ChangedContract[] {
+const hasParent =
+  /\b(?:class\s+\w+\s*(?:\((?!ABC|Protocol)\w|:\s*\w|<\s)|implements\s|class\s.*\sextends\s|impl\b.*\sfor\s)/;
+
+/** Code that goes through an enum's members, or builds a type, knows nothing of a new one. A parent may have rules for it. */
+function newMember(subject: Definition, known: ReadonlySet<string>): ChangedContract[] {
   const { file, declaration } = subject;
   const { owner, kind, line, name } = declaration;
-  const known = new Set(old.declarations().map(fullName));
-  const type = file.declarations().find(each => each.kind === 'type' && each.name === owner);
+  const type = file.holders(line).findLast(each => each.kind === 'type' && each.name === owner);
   const isCapitalised = (word: string): boolean => /^[A-Z]/.test(word);
-  const header = type ? file.slice('bare', type.first, type.signatureEnd) : '';
+  const header = headerOf(subject);
+  if (kind === 'function' && hasParent.test(header))
+    return [{ change: 'override', subject, usedAs: [], hints: [] }];
   // Constants that stand together and begin alike serve as an enum. The longest shared beginning names it.
-  const neighbours = file
-    .declarations()
-    .filter(each => known.has(fullName(each)) && Math.abs(each.line - line) <= 12);
+  const { first, last } = type ? file.around(line, 60, 60, type) : file.around(line, 12, 12);
+  const neighbours = [...new Set(numbersIn({ first, last }).flatMap(each => file.holders(each)))].filter(
+    each => known.has(fullName(each)),
+  );
   const prefix = [...name.matchAll(/(?<=_)[A-Za-z]|(?<=[a-z])[A-Z]/g)]
     .map(({ index }) => name.slice(0, index))
     .findLast(start => neighbours.filter(each => each.name.startsWith(start)).length > 1);
   const isSibling = (each: Declaration): boolean =>
     /enum/i.test(header) ||
-    (owner === undefined &&
-      prefix !== undefined &&
-      each.name.startsWith(prefix) &&
-      neighbours.includes(each)) ||
+    (owner === undefined && prefix !== undefined && each.name.startsWith(prefix)) ||
     (owner !== undefined && /^[A-Z\d_]+$/.test(name + each.name));
-  const siblings = file
-    .declarations()
-    .filter(each => each.kind === 'value' && each.owner === owner && known.has(fullName(each)))
+  const siblings = neighbours
+    .filter(each => each.kind === 'value' && each.owner === owner)
     .filter(each => kind === 'value' && isCapitalised(each.name) === isCapitalised(name) && isSibling(each))
     .sort((left, right) => Math.abs(left.line - line) - Math.abs(right.line - line));
   const isAbstract = /\b(?:interface|trait|abstract|ABC|Protocol)\b/.test(header);
@@ -232,55 +236,4 @@ function newMember(subject: Definition, old: SourceFile): ChangedContract[] {
   return usedAs.length > 0
     ? [{ change: siblings.length > 0 ? 'variant' : 'member', subject, usedAs, hints }]
     : [];
-}
-
-/** The lines of the statement that a line is in, as far as brackets and operators tell. */
-export function statementAt(file: SourceFile, line: number, most = 6): LineRange {
-  const depthOf = (number: number): number => {
-    const text = file.slice('bare', number);
-    const opened = text.match(/[([]|(?<=(?:return|[=(,:])\s*)\{(?=\s*$)/g)?.length ?? 0;
-    return opened - (text.match(/[)\]]/g)?.length ?? 0);
-  };
-  const goesOn = (number: number): boolean =>
-    /(?:[(,[=+&|.\\?]|(?:return|[=(,])\s*\{)\s*$/.test(file.slice('bare', number)) ||
-    /^\s*(?:\??\.|->|[?:]\s|&&|\|\|)/.test(file.slice('bare', number + 1));
-  let [first, last] = [line, line];
-  while (line - first < most && first > 1 && goesOn(first - 1)) first--;
-  for (let depth = depthOf(line); last - line < most && last < file.lineCount && (depth > 0 || goesOn(last));)
-    depth += depthOf(++last);
-  return { first, last };
-}
-
-/**
- * Strings, keys and error types that the change takes out of a file, each with the line where it was. Other code
- * may still spell them, and no compiler would say so.
- */
-export function lostWords({ old, now, lines }: EditedFile): Map<string, number> {
-  const lost = new Map<string, number>();
-  if (!old || !now) return lost;
-  const isCode = old.facts !== undefined;
-  for (const { code, line, number } of lines.filter(({ action }) => action === 'removed')) {
-    if (old.imports().holds(old.positions.spanOfLine(number).end - 1)) continue;
-    const strings = [...code.matchAll(/(["'`])([\w/][\w./:\- ]{2,58}\w)\1|(?<![:\w]):(\w{4,})/g)];
-    const keys = [...code.matchAll(/\b(\w{4,60})\s*(?::(?!:)|=(?!=))/g)];
-    for (const word of [
-      ...strings.map(([, , text, symbol]) => text ?? symbol ?? ''),
-      ...keys.flatMap(({ 1: key = '', 0: text }) =>
-        (isCode && text.endsWith('=')) || !isCompound(key) ? [] : key,
-      ),
-    ])
-      if (!now.code.includes(word)) lost.set(word, line);
-    const thrown = /\b(?:throw|raise)\s+(?:new\s+)?[\w.\\:]*?(\w+(?:Error|Exception))\b|\b(Err[A-Z]\w+)/.exec(
-      code,
-    );
-    const [type, holder] = [thrown?.[1] ?? thrown?.[2], now.enclosing(line)];
-    if (
-      type &&
-      holder &&
-      isWithin(holder, line) &&
-      !now.slice('code', holder.first, holder.last).includes(type)
-    )
-      lost.set(type, line);
-  }
-  return lost;
 }

@@ -1,3 +1,4 @@
+import { remember } from '../base/collections';
 import { indentOf } from '../base/lines';
 import { literally } from '../base/wording';
 import type { CodeSymbol } from '../model/facts';
@@ -30,18 +31,26 @@ const topLevelValue =
 const attribute = /^[ \t]+(?:(?:self|this)\.|@)(\w+)[ \t]*(?::[^=\n]{1,200})?=(?!=)/dgm;
 const byKeyword = /\b(?:(?:fun|func|function|fn|def|sub)|(class|struct|enum|interface|trait))[ \t]+(\w+)/dg;
 
+/** The declarations that hold each line. A generated file has thousands of both. */
+export function byLine(declarations: readonly Declaration[]): Map<number, Declaration[]> {
+  const holders = new Map<number, Declaration[]>();
+  for (const each of declarations)
+    for (let line = each.first; line <= each.last; line++) remember(holders, line, () => []).push(each);
+  return holders;
+}
+
 export function declarationsOf(file: SourceFile): Declaration[] {
   const parsed = file.facts ? file.facts.symbols.map(symbol => ofSymbol(file, symbol)) : byKeywords(file);
   if (!languageOf(file.path).isProgram) return parsed;
   const found = new Map<string, Declaration>();
-  const known = new Set(parsed.map(fullName));
+  const [known, parsedAt] = [new Set(parsed.map(fullName)), byLine(parsed)];
   const taken = new Set(parsed.map(({ line }) => line));
   for (const pattern of [topLevelValue, attribute]) {
     for (const match of file.bare.matchAll(pattern)) {
       const group = match[1] === undefined ? 2 : 1;
       const offset = match.indices?.[group]?.[0] ?? 0;
       const line = file.lineAt(offset);
-      const holders = parsed.filter(({ first, last }) => first <= line && line <= last);
+      const holders = parsedAt.get(line) ?? [];
       const owner = holders.findLast(({ kind }) => kind === 'type')?.name;
       const isInPlace = pattern === attribute ? owner !== undefined : holders.length === 0;
       if (!isInPlace || taken.has(line) || /\brequire\s*\(/.test(file.slice('bare', line))) continue;

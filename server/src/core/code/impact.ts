@@ -1,9 +1,11 @@
 import { squeeze } from './code-lines';
-import { type ChangedContract, type ContractChange, type EditedFile, statementAt } from './contracts';
+import { type ChangedContract, type ContractChange, type EditedFile } from './contracts';
 import { wordPattern } from './declarations';
+import { familyOf } from './imports';
 import { isTestPath } from './languages';
-import { type Definition, Link, type Reference, referencesOn } from './references';
-import { assignedIn, numbersIn } from './telling-lines';
+import { type Definition, Link, type Reference, isCompound, referencesIn, referencesOn } from './references';
+import { numbersIn } from './source-file';
+import { assignedIn } from './telling-lines';
 
 // A weight, from 0 to about 10, says how likely it is that some code shows a fault which the diff does not.
 
@@ -19,10 +21,16 @@ export const contractChanges: Readonly<
   returns: { weight: 8, says: 'changes what it returns' },
   documented: { weight: 8, says: 'changes what it promises' },
   variant: { weight: 7, says: 'is a new member' },
+  override: { weight: 6, says: 'is new' },
   body: { weight: 5, says: 'has changed' },
   optional: { weight: 3, says: 'has a new optional parameter' },
   member: { weight: 3, says: 'has changed' },
 };
+
+export const heaviestFirst = (
+  left: { readonly weight: number },
+  right: { readonly weight: number },
+): number => right.weight - left.weight;
 
 export const linkWeights: Readonly<Record<Link, number>> = {
   [Link.none]: 0,
@@ -39,7 +47,7 @@ const readiness: Partial<Record<ContractChange, RegExp>> = {
 const dispatching = /\b(?:switch|case|match|when)\b|=>|^\s*\S+\s*:\s/;
 
 function suspicionOf({ file, line }: Reference, { change, hints, subject }: ChangedContract): number {
-  const statement = statementAt(file, line, 3);
+  const statement = file.statementAt(line, 3);
   const holder = file.enclosing(line);
   const { first, last } = file.around(line, 3, 20, holder);
   const isHinted = hints.length > 0 && wordPattern(hints).test(file.slice('code', first, last));
@@ -64,9 +72,9 @@ export function weighUses<T extends { readonly found: Reference; readonly link: 
   contract: ChangedContract,
   isInDiff: (reference: Reference) => boolean,
 ): (T & { readonly weight: number })[] {
-  const shapes = new Map<string, number>();
-  const heaviestFirst = (left: { weight: number }, right: { weight: number }): number =>
-    right.weight - left.weight;
+  const counts = new Map<unknown, number>();
+  const countOf = (key: unknown): number => counts.set(key, (counts.get(key) ?? -1) + 1).get(key) ?? 0;
+
   return uses
     .map(use => {
       const place = (isTestPath(use.found.file.path) ? 0.3 : 1) * (isInDiff(use.found) ? 0.4 : 1);
@@ -76,9 +84,8 @@ export function weighUses<T extends { readonly found: Reference; readonly link: 
     .map(use => {
       const { file, line } = use.found;
       const shape = squeeze(file.slice('bare', line, line + 1).replace(/[A-Za-z_$][\w$.]*/g, 'x'));
-      const alike = shapes.get(shape) ?? 0;
-      shapes.set(shape, alike + 1);
-      return { ...use, weight: use.weight * Math.max(0.8 ** alike, 0.5) };
+      const [alike, beside] = [countOf(shape), countOf(file)];
+      return { ...use, weight: use.weight * Math.max(0.8 ** alike, 0.5) * Math.max(0.95 ** beside, 0.7) };
     })
     .sort(heaviestFirst)
     .map((use, rank) => ({ ...use, weight: use.weight * Math.max(0.9 ** rank, 0.5) }));
@@ -104,7 +111,26 @@ export function weightOfName({ isCall, name, receiver, file }: Reference): numbe
   if (receiver !== undefined) return file.path.endsWith('.rb') ? 1 : 0.6;
   if (/^[A-Z]/.test(name)) return 0.4;
   // Ruby calls without brackets.
-  return isImported || file.path.endsWith('.rb') ? 0.6 : 0;
+  if (isImported || file.path.endsWith('.rb')) return 0.6;
+  // Any other is most likely a local variable.
+  const mayBeShared =
+    isCompound(name) && !['javascript', 'python', 'php'].includes(familyOf(file.path) ?? '');
+  return mayBeShared || file.topLevelNames().has(name) ? 0.55 : 0;
+}
+
+/** The first use of each name that now comes from another module. */
+function reimported({ old, now, lines }: EditedFile): Reference[] {
+  if (!old || !now) return [];
+  const names = lines
+    .filter(
+      ({ action, number }) =>
+        action === 'added' && now.imports().holds(now.positions.spanOfLine(number).end - 1),
+    )
+    .flatMap(({ code }) => code.match(/[\w$]+/g) ?? []);
+  return [...new Set(names)].slice(0, 100).flatMap(name => {
+    const [was, is] = [old, now].map(file => file.imports().sourcesOf(name).join());
+    return was && is && was !== is ? referencesIn(now, [name]).slice(0, 1) : [];
+  });
 }
 
 /** The names whose definitions bear on a file's changed lines, the heaviest use of each. */
@@ -130,7 +156,7 @@ export function usedNames({ old, now, lines }: EditedFile): UsedName[] {
     const made = assignedIn(code);
     for (const each of numbersIn(now.around(line, 4, 20, holder)))
       note(each, made.length > 0 && each > line && wordPattern(made).test(now.slice('bare', each)) ? 5 : 2.5);
-    for (const each of numbersIn({ first: statementAt(now, line, 12).first, last: line - 1 }))
+    for (const each of numbersIn({ first: now.statementAt(line, 12).first, last: line - 1 }))
       if (/\([^()]*$/.test(now.slice('bare', each))) note(each, 6);
   }
 
@@ -138,6 +164,7 @@ export function usedNames({ old, now, lines }: EditedFile): UsedName[] {
     receiver !== undefined &&
     /^\s*[-+*|]?=(?![=>])/.test(file.bare.slice(offset + name.length, offset + name.length + 5));
   const used = [
+    ...reimported({ old, now, lines }).map(reference => ({ reference, weight: 7.5, isAssigned: false })),
     ...fresh.map(reference => ({
       reference,
       weight: goneNames.has(reference.name) ? 6 : 7.5,

@@ -45,33 +45,32 @@ function referenceAt(file: SourceFile, name: string, offset: number): Reference 
   };
 }
 
-function isUse(file: SourceFile, offset: number, declared: ReadonlySet<number>): boolean {
+function isUse(file: SourceFile, offset: number): boolean {
   const isVariable = file.bare[offset - 1] === '$' && !file.bare.endsWith('::$', offset);
-  return !isVariable && !declared.has(offset) && !file.imports().holds(offset);
+  return (
+    !isVariable &&
+    !file.holders(file.lineAt(offset)).some(each => each.offset === offset) &&
+    !file.imports().holds(offset)
+  );
 }
-
-const declaredIn = (file: SourceFile): Set<number> =>
-  new Set(file.declarations().map(({ offset }) => offset));
 
 const mostInOneFile = 100;
 
 /** The first places where a file uses these names. Comments, strings, imports and declarations do not count. */
 export function referencesIn(file: SourceFile, names: readonly string[]): Reference[] {
-  const declared = declaredIn(file);
   return [...file.bare.matchAll(wordPattern(names))]
-    .filter(({ index }) => isUse(file, index, declared))
+    .filter(({ index }) => isUse(file, index))
     .slice(0, mostInOneFile)
     .map(({ 0: name, index }) => referenceAt(file, name, index));
 }
 
 /** Every name that these lines use. */
 export function referencesOn(file: SourceFile, lines: Iterable<number>): Reference[] {
-  const declared = declaredIn(file);
   const word = file.path.endsWith('.rb') ? /(?<!\w)[A-Za-z_]\w*[?!]?/g : /(?<!\w)[\p{L}_][\p{L}\d_]*/gu;
   return [...lines].flatMap(line => {
     const { start, end } = file.positions.spanOfLine(line);
     return [...file.bare.slice(start, end).matchAll(word)]
-      .filter(({ index }) => isUse(file, start + index, declared))
+      .filter(({ index }) => isUse(file, start + index))
       .map(({ 0: name, index }) => referenceAt(file, name, start + index));
   });
 }
@@ -220,4 +219,21 @@ function isInstanceOf({ bare }: SourceFile, receiver: string, owner: string): bo
   const typeFirst = `${type}(?:<[^\\n]{0,80}>)?[ \\t*&?]+${variable}`;
   const nameFirst = `${variable}[ \\t?!:=*&]+(?:new |mut |\\w+\\.|\\w+<)*(?:New)?${type.slice(2)}`;
   return new RegExp(`${typeFirst}|${nameFirst}`).test(bare);
+}
+
+/** What is written before the body of the type that holds a member. */
+export function headerOf({ file, declaration: { owner = '', line } }: Definition): string {
+  const type = file.holders(line).findLast(each => each.kind === 'type' && each.name === owner);
+  if (type) return file.slice('bare', type.first, type.signatureEnd);
+  const block = file.path.endsWith('.rs')
+    ? file.bare.lastIndexOf('\nimpl', file.positions.spanOfLine(line).start)
+    : -1;
+  return block < 0 ? '' : file.slice('bare', file.lineAt(block + 1));
+}
+
+/** Whether one member's type names the other's as its parent. */
+export function inherits(child: Definition, { declaration: { owner } }: Definition): boolean {
+  return (
+    owner !== undefined && owner !== child.declaration.owner && wordPattern([owner]).test(headerOf(child))
+  );
 }

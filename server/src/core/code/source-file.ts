@@ -3,10 +3,13 @@ import { Lines } from '../base/lines';
 import type { Facts } from '../model/facts';
 import type { LineRange } from '../model/lookup';
 import { withoutComments, withoutStrings } from './code-lines';
-import { type Declaration, declarationsOf } from './declarations';
+import { type Declaration, byLine, declarationsOf } from './declarations';
 import type { Version } from './edit';
 import { Imports } from './imports';
 import { languageOf } from './languages';
+
+export const numbersIn = ({ first, last }: LineRange): number[] =>
+  Array.from({ length: Math.max(last - first + 1, 0) }, (_, index) => first + index);
 
 /** Nobody wrote a longer line by hand, and patterns would be slow on it. */
 export const longestCodeLine = 2000;
@@ -24,7 +27,11 @@ export class SourceFile implements Version {
   readonly positions: Lines;
   /** In order, each before those that it holds. */
   readonly declarations = lazy(() => declarationsOf(this));
+  readonly topLevelNames = lazy(
+    () => new Set(this.declarations().flatMap(({ owner, name }) => (owner ? [] : name))),
+  );
   readonly imports = lazy(() => new Imports(this));
+  readonly #holders = lazy(() => byLine(this.declarations()));
 
   constructor({ path, text, facts }: Version) {
     this.path = path;
@@ -51,8 +58,8 @@ export class SourceFile implements Version {
   }
 
   /** Outermost first. */
-  holders(line: number): Declaration[] {
-    return this.declarations().filter(({ first, last }) => first <= line && line <= last);
+  holders(line: number): readonly Declaration[] {
+    return this.#holders().get(line) ?? [];
   }
 
   /** The innermost function, or else the innermost declaration. */
@@ -68,6 +75,26 @@ export class SourceFile implements Version {
       this.slice('text', above).trim() !== '' && /^\s*(?:$|@\w|#\[)/.test(this.slice('code', above));
     while (line - top < most && isAttached(top - 1)) top--;
     return top;
+  }
+
+  /** The lines of the statement that a line is in, as far as brackets and operators tell. */
+  statementAt(line: number, most = 6): LineRange {
+    const depthOf = (number: number): number => {
+      const text = this.slice('bare', number);
+      const opened = text.match(/[([]|(?<=(?:return|[=(,:])\s*)\{(?=\s*$)/g)?.length ?? 0;
+      return opened - (text.match(/[)\]]/g)?.length ?? 0);
+    };
+    const goesOn = (number: number): boolean =>
+      /(?:[(,[=+&|.\\?]|(?:return|[=(,])\s*\{)\s*$/.test(this.slice('bare', number)) ||
+      /^\s*(?:\??\.|->|[?:]\s|&&|\|\|)/.test(this.slice('bare', number + 1));
+    let [first, last] = [line, line];
+    while (line - first < most && first > 1 && goesOn(first - 1)) first--;
+    for (
+      let depth = depthOf(line);
+      last - line < most && last < this.lineCount && (depth > 0 || goesOn(last));
+    )
+      depth += depthOf(++last);
+    return { first, last };
   }
 
   around(line: number, above: number, below: number, within?: LineRange): LineRange {

@@ -1,17 +1,13 @@
-import type { LineRange } from '../model/lookup';
-import { statementAt, throwing } from './contracts';
+import { throwing } from './contracts';
 import { wordPattern } from './declarations';
 import type { Definition } from './references';
-import type { SourceFile } from './source-file';
+import { type SourceFile, numbersIn } from './source-file';
 
 /** Line numbers to show: the fewest that tell anything, and more for when there is room. */
 export interface TellingLines {
   readonly least: readonly number[];
   readonly more: readonly number[];
 }
-
-export const numbersIn = ({ first, last }: LineRange): number[] =>
-  Array.from({ length: Math.max(last - first + 1, 0) }, (_, index) => first + index);
 
 const notVariables = /^(?:const|let|var|val|mut|auto|final|if|for|foreach|while|int|await|new|self|this|_)$/;
 const variablesIn = (text: string): string[] =>
@@ -44,7 +40,7 @@ export function linesOfUse(file: SourceFile, line: number, hints: readonly strin
   const whole = isFunction ? numbersIn({ first: file.topOf(holder.first, 6), last: holder.last }) : [];
   if (isFunction && whole.length <= 7) return { least: whole, more: whole };
 
-  const statement = statementAt(file, line, 4);
+  const statement = file.statementAt(line, 4);
   const earlier = numbersIn({ first: bounds.first, last: statement.first - 1 }).reverse();
   const later = numbersIn({ first: statement.last + 1, last: bounds.last });
   const having = (lines: readonly number[], pattern: RegExp, most: number): number[] =>
@@ -88,7 +84,7 @@ export function linesOfUse(file: SourceFile, line: number, hints: readonly strin
 
 /** For one user among many: the statement, and the first line that takes up its result. */
 export function fewestLinesOfUse(file: SourceFile, line: number, hints: readonly string[]): TellingLines {
-  const statement = statementAt(file, line, 3);
+  const statement = file.statementAt(line, 3);
   const { least } = linesOfUse(file, line, hints);
   const words = [...assignedIn(file.slice('bare', statement.first, statement.last)), ...hints];
   const uses = least.filter(

@@ -80,3 +80,13 @@ export async function maskerFor(
   );
   return maskerOf(values.flat());
 }
+
+/** Some values are secrets only because of the file that holds them, such as `.env`. */
+export async function maskFile(path: string, content: string): Promise<string> {
+  const text = await maskSecrets(content);
+  const edits = (await scanSecrets(path, text)).map(({ span }) => ({
+    span,
+    text: text.slice(span.start, span.end).replace(/[^\n]+/g, mask),
+  }));
+  return applyEdits(text, edits);
+}

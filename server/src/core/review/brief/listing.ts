@@ -1,7 +1,5 @@
-import { applyEdits } from '../../base/span';
 import { hunkHeader } from '../../formats/diff/unified-diff';
-import { maskSecrets } from '../../secrets/mask';
-import { scanSecrets } from '../../secrets/scan';
+import { maskFile } from '../../secrets/mask';
 
 /** A line of a hunk. Its numbers are those of the next line on a side that it is absent from. */
 export interface ListedLine {
@@ -53,16 +51,6 @@ export async function listDiff(
     } else header += `${text}\n`;
   }
   return { header, hunks };
-}
-
-/** Some values are secrets only because of the file that holds them, such as `.env`. */
-export async function maskFile(path: string, diff: string): Promise<string> {
-  const text = await maskSecrets(diff);
-  const edits = (await scanSecrets(path, text)).map(({ span }) => ({
-    span,
-    text: text.slice(span.start, span.end).replace(/[^\n]+/g, '[REDACTED]'),
-  }));
-  return applyEdits(text, edits);
 }
 
 export const firedBy = (lines: readonly ListedLine[]): string =>

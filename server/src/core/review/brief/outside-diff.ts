@@ -8,9 +8,9 @@ import { weightOf } from './size';
 /** The lines of the new side that a part's diff shows, by path. */
 export type ShownLines = ReadonlyMap<string, ReadonlySet<number>>;
 
-/** Code outside the diff that bears on it. */
-export interface Bearing extends TellingLines {
-  /** How it bears, as a heading. */
+/** Code outside the diff that may show a fault in it. */
+export interface Lead extends TellingLines {
+  /** How it relates to the change, as a heading. */
   readonly heading: string;
   readonly path: string;
   /** The line that it is about. */
@@ -22,7 +22,7 @@ export interface Bearing extends TellingLines {
 }
 
 export interface OutsideCode {
-  readonly bearings: readonly Bearing[];
+  readonly leads: readonly Lead[];
   /** What was not looked at, as sentences. */
   readonly gaps: readonly string[];
 }
@@ -56,45 +56,45 @@ export async function outsideSection(
       ),
     ]),
   );
-  const { bearings, gaps } = await search(shown, budget);
-  const steps = bearings
-    .flatMap(bearing => [
-      { bearing, lines: bearing.least, weight: bearing.weight, isFirst: true },
-      { bearing, lines: bearing.more, weight: bearing.weight * moreLinesWeight, isFirst: false },
+  const { leads, gaps } = await search(shown, budget);
+  const steps = leads
+    .flatMap(lead => [
+      { lead, lines: lead.least, weight: lead.weight, isFirst: true },
+      { lead, lines: lead.more, weight: lead.weight * moreLinesWeight, isFirst: false },
     ])
     .sort((left, right) => right.weight - left.weight);
 
-  const chosen = new Map<Bearing, Map<number, string>>();
+  const chosen = new Map<Lead, Map<number, string>>();
   const printed = new Map<string, Set<number>>();
-  const left = new Set<Bearing>();
+  const left = new Set<Lead>();
   let [used, misses] = [0, 0];
-  for (const { bearing, lines, weight, isFirst } of steps) {
-    const { path, line } = bearing;
+  for (const { lead, lines, weight, isFirst } of steps) {
+    const { path, line } = lead;
     const seen = remember(printed, path, () => new Set(shown.get(path)));
-    if (lines.every(each => seen.has(each)) || (!isFirst && left.has(bearing))) continue;
+    if (lines.every(each => seen.has(each)) || (!isFirst && left.has(lead))) continue;
     const isWorthIt = weight >= leastWeight[used < leastBudget ? 'small' : 'large'];
     // Each try masks a file, so they stop when the room is as good as gone.
-    const masked = isWorthIt && misses < 20 ? await bearing.masked() : undefined;
-    const own = new Map(chosen.get(bearing));
+    const masked = isWorthIt && misses < 20 ? await lead.masked() : undefined;
+    const own = new Map(chosen.get(lead));
     for (const each of lines.filter(each => each === line || !seen.has(each))) {
       const text = guard(cutLine(masked?.[each - 1] ?? ''));
       if (text.trim() !== '') own.set(each, text);
     }
-    const size = masked ? weightOf(render(new Map(chosen).set(bearing, own))) : Infinity;
+    const size = masked ? weightOf(render(new Map(chosen).set(lead, own))) : Infinity;
     if (size > budget - roomForGaps) {
       misses += Number(isWorthIt);
-      if (isFirst) left.add(bearing);
+      if (isFirst) left.add(lead);
       continue;
     }
     used = size;
-    chosen.set(bearing, own);
+    chosen.set(lead, own);
     for (const each of lines) seen.add(each);
   }
   const notes = fittingNotes([...gaps, ...leftOut([...left])], budget - used);
   return [render(chosen), notes].map(guard).filter(Boolean).join('\n\n');
 }
 
-function render(chosen: ReadonlyMap<Bearing, ReadonlyMap<number, string>>): string {
+function render(chosen: ReadonlyMap<Lead, ReadonlyMap<number, string>>): string {
   return [...groupBy(chosen, ([{ heading }]) => heading)]
     .map(([heading, entries]) => {
       const files = [...groupBy(entries, ([{ path }]) => path)].flatMap(([path, same]) => [
@@ -108,9 +108,9 @@ function render(chosen: ReadonlyMap<Bearing, ReadonlyMap<number, string>>): stri
     .join('\n\n');
 }
 
-function leftOut(bearings: readonly Bearing[]): string[] {
-  if (bearings.length === 0) return [];
-  const places = [...new Set(bearings.map(({ path, line }) => `${onOneLine(path)}:${line}`))];
+function leftOut(leads: readonly Lead[]): string[] {
+  if (leads.length === 0) return [];
+  const places = [...new Set(leads.map(({ path, line }) => `${onOneLine(path)}:${line}`))];
   const named = places
     .slice(0, 4)
     .filter((_, index) => weightOf(places.slice(0, index + 1).join(', ')) <= 130);

@@ -8,7 +8,7 @@ import { judgmentsPath } from '../../../core/formats/kit/judgments';
 import { PathIndex } from '../../../core/globs/path-index';
 import type { FileDiff } from '../../../core/model/change';
 import type { Criteria, Source } from '../../../core/model/criteria';
-import { maskFile } from '../../../core/review/brief/listing';
+import { maskFile } from '../../../core/secrets/mask';
 import { sortOut } from '../../../core/review/brief/omissions';
 import type { Ruling } from '../core/write-logs';
 
