@@ -46,3 +46,9 @@ export function sideBySide(rounds, ours, baseline) {
     baseline: median(samples.map(([, value]) => value)),
   };
 }
+
+export const share = (part, whole) => `${part} of ${whole} (${Math.round((100 * part) / whole)}%)`;
+
+export function printTarget(figure, value, target, isMet) {
+  console.log(`| ${figure} | ${value} | ${target}, ${isMet ? 'met' : 'missed'} |`);
+}

@@ -1,8 +1,6 @@
 // Replays real pull requests with the built-in perspectives. SLUICE_CLONES is a folder of their repositories.
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { corpus } from './inputs.js';
-import { local, median } from './measure.js';
+import { usablePullRequests } from './clones.js';
+import { local, median, printTarget, share } from './measure.js';
 
 // P-01 is about security too, but it fires on every file, and counting it would leave nothing to miss.
 const perspectivesFor = {
@@ -10,15 +8,6 @@ const perspectivesFor = {
   Performance: ['P-08a', 'P-08b'],
 };
 const alarming = 'mu.Lock() eval(password) for x in fetch(process.env.URL) retry';
-
-function cloneOf(url) {
-  const clones = process.env.SLUICE_CLONES;
-  if (!clones) throw new Error('Set SLUICE_CLONES to a folder with a clone of each repository.');
-  const [owner, name] = new URL(url).pathname.slice(1).split('/');
-  return [`${owner}/${name}`, `${owner}+${name}`, name]
-    .map(folder => join(clones, folder))
-    .find(folder => existsSync(join(folder, '.git')));
-}
 
 /** The paths that fire each perspective that fires, by its id. */
 function firing({ ChangeIndex, PathIndex, assembleCriteria, selectRule }, edits) {
@@ -53,14 +42,10 @@ async function commentsAlone(inside, { repository, parser }, entries) {
   return firing(inside, await new inside.CodeReader({ repository, parser }).read([], undefined, unsaved));
 }
 
-async function replay(inside, { githubPrUrl: url, source_commit, target_commit, comments }) {
+async function replay(inside, { name, clone, base, head, comments }) {
   const host = inside.nodeHost(local('../../server/packs'), process.env);
-  const clone = cloneOf(url);
-  const repository = clone && (await host.openRepository(clone));
-  if (!repository || !(await repository.resolve(source_commit)) || !(await repository.resolve(target_commit)))
-    return undefined;
-  const scope = { kind: 'base', ref: source_commit };
-  const { change } = await inside.pinnedChange({ host, repository }, scope, target_commit);
+  const repository = await host.openRepository(clone);
+  const { change } = await inside.pinnedChange({ host, repository }, { kind: 'base', ref: base }, head);
   const ports = { repository, parser: host.parser(repository) };
   const fired = firing(inside, await new inside.CodeReader(ports).read(change.entries));
   const raised = comments
@@ -72,7 +57,7 @@ async function replay(inside, { githubPrUrl: url, source_commit, target_commit, 
     }));
   const special = found => [...found].filter(([, { isQuiet }]) => !isQuiet).map(([id]) => id);
   return {
-    name: new URL(url).pathname.slice(1).replace('/pull/', '#'),
+    name,
     files: change.files.length,
     ids: [...fired.keys()],
     special: special(fired),
@@ -82,17 +67,14 @@ async function replay(inside, { githubPrUrl: url, source_commit, target_commit, 
 }
 
 export async function pullRequests(inside) {
-  const listed = JSON.parse(readFileSync(corpus('aacr-bench', 'pull-requests.json'), 'utf8'));
+  const usable = usablePullRequests();
   const results = [];
   console.log('| Pull request | Files | Fire | Besides the constant ones |\n| --- | --- | --- | --- |');
-  for (const pullRequest of listed) {
+  for (const pullRequest of usable) {
     const result = await replay(inside, pullRequest);
-    if (!result) continue;
     results.push(result);
     console.log(`| ${result.name} | ${result.files} | ${result.ids.length} | ${result.special.join(' ')} |`);
   }
-  if (results.length === 0)
-    throw new Error('No clone in SLUICE_CLONES has the commits of a listed pull request.');
 
   const sets = results.map(({ ids }) => ids.join());
   const unique = sets.filter(set => sets.indexOf(set) === sets.lastIndexOf(set)).length;
@@ -102,21 +84,22 @@ export async function pullRequests(inside) {
   const raised = results.flatMap(({ name, raised }) => raised.map(comment => ({ name, ...comment })));
   const met = raised.filter(({ isMet }) => isMet).length;
   const noisy = results.filter(({ byComments }) => byComments.length > 0);
-  const share = (part, whole) => `${part} of ${whole} (${Math.round((100 * part) / whole)}%)`;
-  const row = (figure, value, target, isMet) =>
-    console.log(`| ${figure} | ${value} | ${target}, ${isMet ? 'met' : 'missed'} |`);
 
-  console.log(`\nThe clones have the commits of ${results.length} of ${listed.length} pull requests.\n`);
-  console.log('| Figure | Measured | Target |\n| --- | --- | --- |');
-  row('Perspectives that the median one fires', middle, 'at most 8', middle <= 8);
-  row('With a set that no other has', share(unique, sets.length), '75%', unique >= 0.75 * sets.length);
-  row(
+  console.log('\n| Figure | Measured | Target |\n| --- | --- | --- |');
+  printTarget('Perspectives that the median one fires', middle, 'at most 8', middle <= 8);
+  printTarget(
+    'With a set that no other has',
+    share(unique, sets.length),
+    '75%',
+    unique >= 0.75 * sets.length,
+  );
+  printTarget(
     'Security and performance comments whose file fires that kind',
     share(met, raised.length),
     '80%',
     met >= 0.8 * raised.length,
   );
-  row(
+  printTarget(
     'That fire more than the constant ones when only comments change',
     noisy.length,
     '0',

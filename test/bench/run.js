@@ -8,6 +8,7 @@ import { check, preview } from './commands.js';
 import { local } from './measure.js';
 import { pullRequests } from './pull-requests.js';
 import { agreement, related } from './related-tests.js';
+import { reviewQuality } from './review/run.js';
 import { scaling } from './scaling.js';
 import { selection } from './selection.js';
 import { keystrokes, memory } from './servers.js';
@@ -15,7 +16,7 @@ import { keystrokes, memory } from './servers.js';
 const groups = { check, selection, preview, related, keystrokes, memory, scaling };
 const named = process.argv.slice(2);
 // These need clones and time nothing, so they run only when they are named.
-const replays = ['pull-requests', 'agreement'];
+const replays = ['pull-requests', 'agreement', 'review'];
 const chosen = named.length > 0 ? named.filter(name => !replays.includes(name)) : Object.keys(groups);
 if (chosen.some(name => !(name in groups)))
   throw new Error(`The groups are ${[...Object.keys(groups), ...replays].join(', ')}.`);
@@ -38,6 +39,7 @@ try {
 
   if (named.includes('pull-requests')) await pullRequests(inside);
   if (named.includes('agreement')) agreement();
+  if (named.includes('review')) reviewQuality(scratch);
   if (chosen.length > 0) {
     console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}\n`);
     console.log('| Work | Sluice | Baseline | Ratio | Target |\n| --- | --- | --- | --- | --- |');

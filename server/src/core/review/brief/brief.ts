@@ -69,7 +69,8 @@ export interface BriefPart {
   readonly digest: Digest;
   readonly files: readonly string[];
   readonly ruleKeys: readonly string[];
-  readonly size: { readonly characters: number; readonly tokens: number };
+  /** `team_rules` is how many of the characters are the repository's own rules. */
+  readonly size: { readonly characters: number; readonly tokens: number; readonly team_rules: number };
 }
 
 export interface Brief {
@@ -177,7 +178,11 @@ export async function buildBrief(input: BriefInput): Promise<Brief> {
         digest: digestOf(prompt),
         files: [...load.files.keys()].map(({ file }) => file.path),
         ruleKeys: carried.map(({ key }) => key),
-        size: { characters: prompt.length, tokens: estimateTokens(prompt) },
+        size: {
+          characters: prompt.length,
+          tokens: estimateTokens(prompt),
+          team_rules: rulesText(carried.filter(({ isBuiltin }) => !isBuiltin)).length,
+        },
       });
     }
     return { parts, excluded, unreadable: unshown, alreadyReviewed, savedTokens };

@@ -12,6 +12,7 @@ export interface FiredRule {
   readonly id: string;
   /** With the line ends that part it from the one before. */
   readonly text: string;
+  readonly isBuiltin: boolean;
   /** It fires on any change, so its text is in every brief. */
   readonly isConstant: boolean;
   /** Whether the files that fire it say so. */
@@ -39,6 +40,7 @@ export async function firedRules(
         key: rule.key,
         id: await clean(rule.id),
         text: `${isShort ? '\n' : '\n\n'}${await clean(ruleSection(rule))}`,
+        isBuiltin: rule.file.startsWith('builtin:'),
         isConstant: !isShort && firesOnAll(rule),
         isNamed: !firesOnAll(rule) && !(isShort && rule.isQuiet),
         lines: new Map(matches.map(({ path, cause }) => [path, isShort ? cause?.line : undefined])),
