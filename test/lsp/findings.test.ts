@@ -116,3 +116,14 @@ test('a huge report is cut, and keeps its blocker', async () => {
   await eventually(() => shown()?.omitted).toBe(100);
   expect(shown().findings[0]).toMatchObject({ blocking: true, line: 2100 });
 });
+
+test('the prompt for a fix follows unsaved edits, and needs no trust', async () => {
+  const { server, root, file, importReport } = await session({ options: { trusted: false } });
+  await importReport(sarifLog([sarifResult(onBad)]));
+  await server.open(file, `// Above.\n${text}`);
+  const prompt = await server.request('sluice/fixPrompt', { root });
+  expect(prompt).toContain(`Place: a.ts:2\nMessage: Wrong.\nFlagged code:\n| ${text.split('\n')[0]}\n`);
+  await expect(server.request('sluice/fixPrompt', { root, id: 'gone' })).rejects.toMatchObject({
+    data: { code: 'no_finding' },
+  });
+});

@@ -13,7 +13,9 @@ import { withoutIcons } from '../views/finding-wording';
 
 const { t } = vscode.l10n;
 
-type CreateArgument = Partial<Pick<CreateParams, 'root' | 'answers'>>;
+const ruleAction = vscode.CodeActionKind.Empty.append('sluice');
+
+type CreateArgument = Partial<Pick<CreateParams, 'root' | 'answers' | 'from'>>;
 
 export function registerAuthoringCommands(sluice: Sluice): vscode.Disposable {
   return vscode.Disposable.from(
@@ -21,8 +23,36 @@ export function registerAuthoringCommands(sluice: Sluice): vscode.Disposable {
     command('sluice.newPerspective', (given?: CreateArgument) =>
       create(sluice, 'perspective', t('New Perspective'), given),
     ),
+    command('sluice.newRuleForCode', () => newRuleForCode(sluice)),
+    vscode.languages.registerCodeActionsProvider(
+      { scheme: 'file' },
+      {
+        provideCodeActions({ uri }, selection, { triggerKind }) {
+          // Offered unasked, it would put a light bulb beside every selection.
+          const isAsked = triggerKind === vscode.CodeActionTriggerKind.Invoke;
+          if (!isAsked || selection.isEmpty || !sluice.repositories.holding(uri)) return [];
+          const title = t('New Rule for This Code…');
+          return [{ title, kind: ruleAction, command: { title, command: 'sluice.newRuleForCode' } }];
+        },
+      },
+      { providedCodeActionKinds: [ruleAction] },
+    ),
     command(showFiringFilesCommand, (params: FiringFilesParams) => showFiringFiles(sluice, params)),
   );
+}
+
+async function newRuleForCode(sluice: Sluice): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  const root = sluice.repositories.holding(editor?.document.uri)?.root;
+  if (!editor || root === undefined) throw new Error(t('Select code in a file of the repository first.'));
+  // A range of the editor's own is sent as a list.
+  const plain = ({ line, character }: vscode.Position): { line: number; character: number } => ({
+    line,
+    character,
+  });
+  const range = { start: plain(editor.selection.start), end: plain(editor.selection.end) };
+  const from = { uri: editor.document.uri.toString(), range };
+  await create(sluice, 'perspective', t('New Rule for This Code'), { root, from });
 }
 
 /** Puts the server's questions to the user until it has made the thing. */
@@ -35,7 +65,7 @@ async function create(
   const { root } = await repositories.choose(given);
   let answers: Answers = given?.answers ?? {};
   for (;;) {
-    const step = await server.request(createRequest, { root, what, answers });
+    const step = await server.request(createRequest, { root, what, answers, from: given?.from });
     if (step.kind === 'created') {
       const { start, end } = step.location.range;
       const selection = new vscode.Range(start.line, start.character, end.line, end.character);
@@ -59,8 +89,10 @@ export async function ask(
 ): Promise<string | undefined> {
   const { prompt, choices, example, complaint } = question;
   const options = { title, ignoreFocusOut: true };
-  if (choices)
-    return (await vscode.window.showQuickPick(choices, { ...options, placeHolder: prompt }))?.value;
+  if (choices) {
+    const items = choices.map(choice => ({ ...choice, label: withoutIcons(choice.label) }));
+    return (await vscode.window.showQuickPick(items, { ...options, placeHolder: prompt }))?.value;
+  }
   return vscode.window.showInputBox({
     ...options,
     prompt: unlinked(complaint ?? prompt),

@@ -10,6 +10,7 @@ import { type Sluice, command, tell, unlinked } from '../sluice';
 import type { FindingThreads } from '../views/finding-threads';
 import { headlineOf, triageLabel, withoutIcons } from '../views/finding-wording';
 import type { Row } from '../views/rows';
+import { fixWithAgent, registerFixActions } from './fix-with-agent';
 import { recordPrecedent } from './precedent';
 import { askForReason } from './reason';
 
@@ -31,7 +32,7 @@ export function registerFindingCommands(
   findings: FindingList,
   threads: FindingThreads,
 ): vscode.Disposable {
-  const { server } = sluice;
+  const { server, repositories } = sluice;
 
   async function choose(
     given: FindingArgument,
@@ -77,6 +78,20 @@ export function registerFindingCommands(
       if (uri) await vscode.window.showTextDocument(uri);
       await server.request(applySuggestionRequest, { root, id });
     }),
+    command('sluice.fixWithAgent', async (given: FindingArgument) => {
+      const { root, id } = await choose(given, ({ dismissed }) => !dismissed);
+      await fixWithAgent(sluice, { root, id });
+    }),
+    command('sluice.fixBlockers', async () => {
+      const blocked = new Set(findings.all.flatMap(({ root, blocking }) => (blocking ? root : [])));
+      const { active } = repositories;
+      const [first] = blocked;
+      const { root } = await repositories.choose(
+        active && blocked.has(active.root) ? active : { root: first },
+      );
+      await fixWithAgent(sluice, { root });
+    }),
+    registerFixActions(findings),
     command('sluice.recordPrecedent', async (given: FindingArgument) =>
       recordPrecedent(sluice, await choose(given, () => true)),
     ),

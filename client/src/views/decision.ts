@@ -17,6 +17,7 @@ type Situation =
   | 'unsaved'
   | 'finding'
   | 'edited'
+  | 'editedElsewhere'
   | 'failed'
   | 'rejected'
   | 'invalid'
@@ -27,12 +28,14 @@ type Situation =
   | 'unreviewed'
   | 'allowed';
 
-function situationOfGate({ decision, reasons, approvals, reviewed }: GateReport): Situation {
+function situationOfGate(gate: GateReport): Situation {
+  const { decision, reasons, approvals, reviewed } = gate;
   const has = (...codes: Reason['code'][]): boolean => reasons.some(({ code }) => codes.includes(code));
   switch (decision) {
     case 'blocked':
       if (has('rejected')) return 'rejected';
       if (has('criteria_invalid')) return 'invalid';
+      if (gate.carried_blockers > 0 && !reviewed) return 'editedElsewhere';
       return has('blocking_finding') ? 'finding' : 'failed';
     case 'unchecked':
       return reasons.every(reason => reason.decision !== 'unchecked' || awaitsReview(reason))
@@ -115,6 +118,7 @@ export function registerDecisionView(
         return vscode.window.showWarningMessage(t('This change cannot merge yet.'), { modal: true, detail });
       }
       case 'edited':
+      case 'editedElsewhere':
       case 'unrun':
       case 'unreviewed':
         return executeCommand('sluice.reviewChanges', { root });

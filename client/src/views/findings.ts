@@ -44,6 +44,7 @@ export function registerFindingsView({ repositories }: Sluice, findings: Finding
     const tooltip = t('Findings: {0} open, {1} blocking', open.length, blocking);
     view.tree.badge = { value: open.length, tooltip };
     view.tree.description = blocking > 0 ? t('{0} blocking', blocking) : undefined;
+    void vscode.commands.executeCommand('setContext', 'sluice.hasBlockers', blocking > 0);
     view.refresh();
   };
   return vscode.Disposable.from(view, findings.onDidChange(update));

@@ -1,6 +1,7 @@
-import { type CancellationToken, LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
+import type { CancellationToken } from 'vscode-languageserver/node';
 import type { Workspace } from '../app/workspace/workspace';
 import { Refusal } from '../core/base/refusal';
+import { abortSignalOf } from './failures';
 import type { Context } from './feature';
 import { recording } from './features/runs-recording';
 import type { Scope } from './messages/review';
@@ -26,20 +27,15 @@ export async function executing<T>(
       'Nothing runs in a workspace that is not trusted. Trust it first.',
     );
 
-  const controller = new AbortController();
-  const cancel = (): void =>
-    controller.abort(new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.'));
-  if (token.isCancellationRequested) cancel();
-  const listener = token.onCancellationRequested(cancel);
+  const signal = abortSignalOf(token);
   // Processes are ended and worktrees removed as Node exits, which a signal's default effect would skip.
   const exit = (): never => process.exit(1);
   for (const name of endingSignals) process.once(name, exit);
   try {
     return await recording(context, root, async (workspace, project) =>
-      work({ workspace, scope: await project.scope(), signal: controller.signal }),
+      work({ workspace, scope: await project.scope(), signal }),
     );
   } finally {
-    listener.dispose();
     for (const name of endingSignals) process.off(name, exit);
   }
 }

@@ -1,4 +1,4 @@
-import { LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
+import { type CancellationToken, LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
 import { Refusal } from '../core/base/refusal';
 import type { Failure, Outcome } from './messages/review';
 
@@ -14,6 +14,16 @@ export async function outcomeOf<T>(work: () => Promise<T>): Promise<Outcome<T>> 
   } catch (error) {
     return { kind: 'unchecked', ...failureOf(error) };
   }
+}
+
+/** Aborts with the error that the client expects of a request that it cancelled. */
+export function abortSignalOf(token: CancellationToken): AbortSignal {
+  const controller = new AbortController();
+  const cancel = (): void =>
+    controller.abort(new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.'));
+  if (token.isCancellationRequested) cancel();
+  token.onCancellationRequested(cancel);
+  return controller.signal;
 }
 
 /** Wraps a request handler, so that a refusal reaches the client as its own message and code. */

@@ -11,6 +11,15 @@ export function rangeOfRegion({ line, column, end_line, end_column }: Region): R
   };
 }
 
+export function regionOfRange({ start, end }: Range): Region {
+  return {
+    line: start.line + 1,
+    column: start.character + 1,
+    end_line: end.line + 1,
+    end_column: end.character + 1,
+  };
+}
+
 export function rangeOf(lines: Lines, span: Span): Range {
   return rangeOfRegion(lines.regionOf(span));
 }

@@ -31,7 +31,7 @@ export async function backtest(workspace: ReadonlyWorkspace, count: number): Pro
 }
 
 /** Starting git twice for each small commit would take longer than reading it. */
-async function withBlobsOf(
+export async function withBlobsOf(
   commits: readonly PastCommit[],
   repository: CodePorts['repository'],
 ): Promise<CodePorts['repository']> {

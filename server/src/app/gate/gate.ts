@@ -26,6 +26,8 @@ export interface GateReport {
   readonly test_advice: TestAdvice;
   /** Whether reviewers have seen every file that they can be shown, at these bytes. */
   readonly reviewed: boolean;
+  /** How many of the findings that block were made on earlier bytes. */
+  readonly carried_blockers: number;
   /** Null when no report on these bytes has measured it. */
   readonly line_coverage: LineCoverage | null;
   readonly risk_level: RiskLevel | null;
@@ -69,6 +71,7 @@ async function orUnchecked(decide: () => Promise<GateReport>): Promise<GateRepor
         unproven_scope: [],
         test_advice: noAdvice,
         reviewed: false,
+        carried_blockers: 0,
         line_coverage: null,
         approvals: [],
         signing_required: false,
@@ -109,6 +112,7 @@ export function reportGate({
     unproven_scope: unproven,
     test_advice: advice,
     reviewed: progress.reviews.isComplete,
+    carried_blockers: verdict.findings.filter(({ blocking, carried }) => blocking && carried).length,
     line_coverage: lineCoverage ?? null,
     risk_level: facts.risk.level,
     change_digest: target.start.change_digest,

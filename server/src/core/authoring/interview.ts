@@ -7,6 +7,7 @@ import { treeProblems } from '../formats/tree-checks';
 import { splitGlobList } from '../globs/glob-lint';
 import { PathIndex } from '../globs/path-index';
 import type { Criteria, CriteriaFile, FileKind, Source } from '../model/criteria';
+import type { SuggestedTrigger } from './suggest-triggers';
 
 export type Answers = Readonly<Record<string, string | undefined>>;
 
@@ -29,8 +30,19 @@ interface Draft {
   readonly selection: Span;
 }
 
+/** Code in the editor that a rule starts from. */
+export interface SelectedCode {
+  readonly path: string;
+  readonly triggers: readonly SuggestedTrigger[];
+}
+
 /** Gives the next question or, once every answer is sound, the result. */
-export type Interview = (answers: Answers, criteria: Criteria, tree: PathIndex) => Question | Draft;
+export type Interview = (
+  answers: Answers,
+  criteria: Criteria,
+  tree: PathIndex,
+  from?: SelectedCode,
+) => Question | Draft;
 
 export const globsQuestion: Question = {
   key: 'globs',

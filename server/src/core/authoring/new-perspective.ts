@@ -1,18 +1,22 @@
 import { Refusal } from '../base/refusal';
 import { type TextEdit, applyEdits, lineEndOf } from '../base/span';
+import { count } from '../base/wording';
 import { addPropertyAfter, appendItem } from '../documents/json-edits';
 import { contentSpan, itemsOf, propertyOf, stringsOf } from '../documents/tree';
+import type { PathIndex } from '../globs/path-index';
 import type { CriteriaFile } from '../model/criteria';
 import { nextFreeId, visibleMentions } from './ids';
 import {
   type Interview,
   type Question,
+  type SelectedCode,
   globsOf,
   globsQuestion,
   mistakeIn,
   readDraft,
   requireDiscovered,
 } from './interview';
+import { escapeName } from './path-completion';
 
 const newPack = {
   path: '.sluice/perspectives.json',
@@ -32,7 +36,7 @@ const nameQuestion: Question = {
   example: 'Money handling',
 };
 
-export const newPerspective: Interview = (answers, criteria, tree) => {
+export const newPerspective: Interview = (answers, criteria, tree, from) => {
   const packs = criteria.files.filter(({ kind }) => kind === 'perspective_pack');
   const original = packs.length > 1 ? packs.find(({ path }) => path === answers.pack) : packs[0];
   if (!original && packs.length > 1) {
@@ -46,10 +50,11 @@ export const newPerspective: Interview = (answers, criteria, tree) => {
     );
   if (!original) requireDiscovered(newPack.path, criteria, tree);
 
+  if (from && answers.trigger === undefined) return triggerQuestion(from);
   const name = answers.name?.trim();
   if (!name) return nameQuestion;
   const globs = globsOf(answers.globs);
-  if (globs.length === 0) return globsQuestion;
+  if (globs.length === 0) return from ? pathsQuestion(from, tree) : globsQuestion;
 
   const pack = original ?? readDraft('perspective_pack', newPack);
   const id = nextFreeId('perspective-id', visibleMentions('perspective-id', { file: pack, criteria }));
@@ -58,6 +63,7 @@ export const newPerspective: Interview = (answers, criteria, tree) => {
     `"name": ${JSON.stringify(name)}`,
     '"llm_focus": ["What should a reviewer ask of this change?"]',
     `"trigger_paths": [${globs.map(glob => JSON.stringify(glob)).join(', ')}]`,
+    ...(answers.trigger ? [`"trigger_lines": [${JSON.stringify(answers.trigger)}]`] : []),
   ];
   const text = applyEdits(pack.text, [insertion(pack, fields)]);
   const file = readDraft('perspective_pack', { path: pack.path, text });
@@ -70,6 +76,39 @@ export const newPerspective: Interview = (answers, criteria, tree) => {
     ? { file, original, selection: contentSpan(text, focus) }
     : { ...globsQuestion, complaint };
 };
+
+function triggerQuestion({ triggers }: SelectedCode): Question {
+  return {
+    key: 'trigger',
+    prompt: 'What must a changed line have, to fire it?',
+    choices: [
+      ...triggers.map(({ code, pattern }) => ({
+        value: pattern,
+        label: code.replace(/\($/, '(…)'),
+        detail: pattern,
+      })),
+      { value: '', label: 'Anything', detail: 'Any change to the files fires it.' },
+    ],
+  };
+}
+
+/** The file, the folders above it, and every file of its type. */
+function pathsQuestion({ path }: SelectedCode, tree: PathIndex): Question {
+  // No escape keeps these from splitting a list, starting a brace or negating the glob.
+  const names = path.split('/').map(name => escapeName(name).replace(/[{},\\]|^[! ]| $/g, '?'));
+  const folders = names.slice(0, -1).map((_, above) => `${names.slice(0, -1 - above).join('/')}/**`);
+  const ending = /[^/](\.\w+)$/.exec(path)?.[1];
+  const globs = [names.join('/'), ...folders, ...(ending === undefined ? [] : [`**/*${ending}`])];
+  return {
+    key: 'globs',
+    prompt: 'Which files fire it?',
+    choices: globs.map(pattern => ({
+      value: pattern,
+      label: pattern,
+      detail: count([...tree.matching({ pattern })].length, 'file'),
+    })),
+  };
+}
 
 /** Adds an entry in the pack's own indentation. */
 function insertion({ text, syntax, path }: CriteriaFile, fields: readonly string[]): TextEdit {

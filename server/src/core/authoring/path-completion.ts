@@ -27,9 +27,13 @@ export function segmentsAfter(folder: string, tree: PathIndex): Segment[] {
     if (depth === undefined) continue;
     add('wildcard', '**');
     const [name = '', child] = path.split('/').slice(depth);
-    const escaped = name.replace(/[[*?]|(?<=[@+!])\(|^#/g, '[$&]');
+    const escaped = escapeName(name);
     if (child === undefined) add('file', escaped);
     else add('folder', `${escaped}/`);
   }
   return [...segments.values()];
+}
+
+export function escapeName(name: string): string {
+  return name.replace(/[[*?]|(?<=[@+!])\(|^#/g, '[$&]');
 }

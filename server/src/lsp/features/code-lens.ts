@@ -3,9 +3,12 @@ import { lensesOf } from '../../core/authoring/lenses';
 import { type FiringFilesParams, firingFilesRequest, showFiringFilesCommand } from '../messages/authoring';
 import type { AuthoringFeature } from '../open-criteria';
 import { rangeOf } from '../positions';
+import { backtestLenses, resolveBacktestLenses } from './backtest-lens';
 
 /** "Fires on 3 changed files", above each rule. */
-export const codeLens: AuthoringFeature = ({ connection, client, options, logError }, open) => {
+export const codeLens: AuthoringFeature = (context, open) => {
+  const { connection, client, options, logError } = context;
+  resolveBacktestLenses(context, open);
   if (client.workspace?.codeLens?.refreshSupport)
     open.onDidChange(() => void connection.sendRequest(CodeLensRefreshRequest.type).catch(logError));
 
@@ -14,13 +17,14 @@ export const codeLens: AuthoringFeature = ({ connection, client, options, logErr
     const change = edited?.change;
     if (!edited || !change) return null;
     const changed = change.kind === 'ready' ? change.value.paths : change.message;
-    return lensesOf(edited.file, edited.criteria, changed).map(({ span, title, matches }) => {
+    const lenses = lensesOf(edited.file, edited.criteria, changed).map(({ span, title, matches }) => {
       const range = rangeOf(edited.lines, span);
       const params: FiringFilesParams = { uri, position: range.start };
       const click = options.views &&
         matches.length > 0 && { command: showFiringFilesCommand, arguments: [params] };
       return { range, command: { title, command: '', ...click } };
     });
+    return options.views ? [...lenses, ...backtestLenses(edited, uri)] : lenses;
   });
 
   connection.onRequest(firingFilesRequest, async ({ uri, position }) => {
@@ -39,5 +43,5 @@ export const codeLens: AuthoringFeature = ({ connection, client, options, logErr
       uri: change.value.gone.has(path) ? null : project.uriOf(path),
     }));
   });
-  return { codeLensProvider: {} };
+  return { codeLensProvider: { resolveProvider: true } };
 };

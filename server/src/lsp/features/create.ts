@@ -1,10 +1,13 @@
+import type { Location } from 'vscode-languageserver/node';
 import { diagnose } from '../../app/criteria/diagnose';
+import type { SelectedCode } from '../../core/authoring/interview';
 import { Lines } from '../../core/base/lines';
 import { Refusal } from '../../core/base/refusal';
 import { applyEdits } from '../../core/base/span';
 import type { Feature } from '../feature';
 import { type CreateStep, createRequest } from '../messages/authoring';
-import { rangeOf } from '../positions';
+import type { Project } from '../project';
+import { rangeOf, regionOfRange } from '../positions';
 import { workspaceEdit } from '../workspace-edits';
 
 const interviews = {
@@ -15,13 +18,30 @@ const interviews = {
 /** "New Skill" and "New Perspective". */
 export const create: Feature = context => {
   const { answer, connection, projects, refresher } = context;
-  answer(createRequest, async ({ root, what, answers }): Promise<CreateStep> => {
+
+  async function codeAt({ uri, range }: Location, project: Project): Promise<SelectedCode> {
+    const file = await projects.locate(uri);
+    if (file?.project !== project)
+      throw new Refusal(
+        'not_in_repository',
+        `This file is not in ${project.name}. Select code in one that is.`,
+      );
+    const { selectedCode } = await import('../../app/criteria/selected-code');
+    return selectedCode(project.workspace, file.path, regionOfRange(range));
+  }
+
+  answer(createRequest, async ({ root, what, answers, from }): Promise<CreateStep> => {
     const interview = await interviews[what]();
     const project = await projects.at(root);
     const { minimalEdits } = await import('../../core/authoring/minimal-edits');
     const { workspace } = project;
     const criteria = await workspace.criteria();
-    const step = interview(answers, criteria, await workspace.source.tree());
+    const step = interview(
+      answers,
+      criteria,
+      await workspace.source.tree(),
+      from && (await codeAt(from, project)),
+    );
     if ('prompt' in step) return { kind: 'question', question: step };
 
     const { file, original, selection } = step;

@@ -8,6 +8,7 @@ import {
   type FindingsState,
   type ShownFindings,
   didChangeFindings,
+  fixPromptRequest,
   importReportRequest,
   triageRequest,
 } from '../messages/findings';
@@ -49,6 +50,11 @@ export function serveFindings(context: Context): Refresh {
       return null;
     }),
   );
+  answer(fixPromptRequest, async ({ root, id }) => {
+    const [project] = await Promise.all([context.projects.at(root), context.takeInEdits()]);
+    const { promptToFix } = await import('../../app/findings/fix-findings');
+    return promptToFix(project.workspace, await project.scope(), id);
+  });
 
   return async (project, signal) => {
     const owner = `findings ${project.root}`;

@@ -29,6 +29,8 @@ export interface CreateParams extends RepositoryParams {
   readonly what: 'skill' | 'perspective';
   /** Every answer so far. */
   readonly answers: Answers;
+  /** The code that a perspective is for. Its paths and line trigger are then chosen from lists. */
+  readonly from?: Location | undefined;
 }
 
 export type CreateStep =

@@ -34,5 +34,13 @@ export const triageRequest = request<
   null
 >('sluice/triage');
 
+export interface FixPromptParams extends RepositoryParams {
+  /** Without one, the prompt is for every blocker. */
+  readonly id?: string;
+}
+
+/** A prompt that asks a coding agent for the fix. */
+export const fixPromptRequest = request<FixPromptParams, string>('sluice/fixPrompt');
+
 /** The server answers by sending the client a `workspace/applyEdit` for the document's present version. */
 export const applySuggestionRequest = request<FindingParams, null>('sluice/applySuggestion');
