@@ -34,7 +34,7 @@ test('counts what the whole backtest counts', async () => {
   for (const rule of rules) fired.push((await backtestRule(workspace, rule, signal)).fired);
   expect(fired).toEqual([2, 0, 2, 4]);
   const whole = (await backtest(workspace, 100)).rules;
-  expect(rules.map(({ id }) => whole.find(rule => rule.id === id).commits)).toEqual(fired);
+  expect(rules.map(({ id }) => whole.find(rule => rule.id === id).commit_count)).toEqual(fired);
 });
 
 test('stops before a commit that is too much to read, and when it is cancelled', async () => {
@@ -46,4 +46,14 @@ test('stops before a commit that is too much to read, and when it is cancelled',
     'Stop.',
   );
   expect(await backtestRule(workspace, rules[0], signal)).toEqual({ fired: 1, commits: 1 });
+});
+
+test('tells its progress, and a count that is cancelled midway is not taken for the whole', async () => {
+  const repo = repository({ 'src/a.txt': 'charge\n' });
+  repo.commit({ 'src/a.txt': 'charge twice\n' });
+  const { workspace, rules } = await withRules(repo, { trigger_lines: ['charge'] });
+  const stop = new AbortController();
+  const cancelled = backtestRule(workspace, rules[0], stop.signal, soFar => stop.abort(soFar));
+  await expect(cancelled).rejects.toEqual({ fired: 1, commits: 1 });
+  expect(await backtestRule(workspace, rules[0], signal)).toEqual({ fired: 2, commits: 2 });
 });

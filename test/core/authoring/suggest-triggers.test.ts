@@ -25,6 +25,8 @@ test.each([
   ['a.js', 'save(order.‸refunded‸Cents);', String.raw`\brefundedCents\b`],
   ['a.js', '‸$http(url); // chargeCardNow()‸', String.raw`\$http\(`],
   ['a.js', 'need("‸orders_write‸");', String.raw`\borders_write\b`],
+  ['a.js', '‸set("X-Frame-Options", frameOption);‸', String.raw`\bX-Frame-Options\b`],
+  ['a.js', 'say("Try ‸again‸.");', String.raw`\bagain\b`],
   ['a.js', '‸返金する(注文);‸', String.raw`返金する\(`],
   ['a.py', 'import subprocess\n‸subprocess.run(cmd, shell=True)‸', String.raw`\bsubprocess\.run\(`],
   ['a.py', '‸@csrf_exempt\ndef pay(request):‸\n  pass', String.raw`@csrf_exempt\b`],

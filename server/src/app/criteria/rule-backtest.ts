@@ -1,6 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
-import { PathIndex } from '../../core/globs/path-index';
+import pLimit from 'p-limit';
+import { lazy } from '../../core/base/collections';
 import type { Edits } from '../../core/code/edits';
+import { PathIndex } from '../../core/globs/path-index';
 import { type PastCommit, defaultCommitCount } from '../../core/insight/history';
 import type { ChangeEntry } from '../../core/model/change';
 import type { PathSet } from '../../core/model/rule';
@@ -26,6 +28,7 @@ export async function backtestRule(
   workspace: ReadonlyWorkspace,
   rule: PathSet,
   signal: AbortSignal,
+  onProgress?: (soFar: RuleBacktest) => void,
 ): Promise<RuleBacktest> {
   const { cache, repository, parser } = workspace;
   const { commit: head } = await workspace.view.base({ kind: 'working' });
@@ -41,36 +44,51 @@ export async function backtestRule(
   const known = results.get(key);
   if (known) return known;
 
-  const history = await cache.get('recent commits', head, () => repository.history(defaultCommitCount));
-  const replayed: (PastCommit & { readonly index: PathIndex })[] = [];
-  let files = 0;
-  for (const commit of history.commits) {
-    const index = new PathIndex(commit.paths, { folders: commit.folders });
-    const entries = entriesToRead(commit, index, rule);
-    if ((files += entries.length) > filesRead && replayed.length > 0) break;
-    replayed.push({ ...commit, index, entries });
-  }
-
-  const read = cache.get('lines of recent commits', reach, () => new Map<string, Edits>());
-  const unread = replayed.filter(({ id, entries }) => entries.length > 0 && !read.has(id));
-  if (unread.length > 0) {
-    const code = new CodeReader({ repository: await withBlobsOf(unread, repository), parser });
-    for (const { id, entries } of unread) {
-      signal.throwIfAborted();
-      read.set(id, await code.read([...entries]));
-    }
-  }
-  let fired = 0;
-  for (const { id, index } of replayed) {
-    const edits = read.get(id);
-    if ((edits ? new ChangeIndex(index, edits) : index).select(rule).length > 0) fired++;
-    // Lets other requests in, and the one that cancels this.
-    if (edits) await setImmediate();
+  // Rules take turns, since the lines of only one are kept.
+  const inTurn = cache.get('turns to backtest', undefined, () => pLimit(1));
+  return inTurn(async () => {
     signal.throwIfAborted();
+    const history = await cache.get('recent commits', head, () => repository.history(defaultCommitCount));
+    const commits = withinBudget(history.commits, rule);
+    const read = cache.get('lines of recent commits', reach, () => new Map<string, Edits>());
+    const unread = commits.filter(({ id, entries }) => entries.length > 0 && !read.has(id));
+    const code = lazy(
+      async () => new CodeReader({ repository: await withBlobsOf(unread, repository), parser }),
+    );
+
+    let result: RuleBacktest = { fired: 0, commits: 0 };
+    for (const { id, index, entries } of commits) {
+      let changed = index;
+      if (entries.length > 0) {
+        const edits = read.get(id) ?? (await (await code()).read(entries));
+        read.set(id, edits);
+        changed = new ChangeIndex(index, edits);
+        // Lets other requests in, and the one that cancels this.
+        await setImmediate();
+        signal.throwIfAborted();
+      }
+      result = { fired: result.fired + Number(changed.select(rule).length > 0), commits: result.commits + 1 };
+      onProgress?.(result);
+    }
+    results.set(key, result);
+    return result;
+  });
+}
+
+/** The latest commits, each with only the entries that the rule needs. */
+function withinBudget(
+  commits: readonly PastCommit[],
+  rule: PathSet,
+): (PastCommit & { readonly index: PathIndex })[] {
+  const kept = [];
+  let files = 0;
+  for (const commit of commits) {
+    const index = new PathIndex(commit.paths, { folders: commit.folders });
+    const entries = [...entriesToRead(commit, index, rule)];
+    if ((files += entries.length) > filesRead && kept.length > 0) break;
+    kept.push({ ...commit, index, entries });
   }
-  const result = { fired, commits: replayed.length };
-  results.set(key, result);
-  return result;
+  return kept;
 }
 
 function entriesToRead({ entries }: PastCommit, index: PathIndex, rule: PathSet): readonly ChangeEntry[] {

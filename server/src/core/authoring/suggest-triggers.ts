@@ -27,9 +27,9 @@ const keywords =
   true True try type typeof undefined use using var void when while with yield`);
 /** Calls that any code makes, and that say something only with their receiver. */
 const commonCalls =
-  wordsOf(`add append call close delete error errorf every filter find foreach format get has
+  wordsOf(`add append call close create decode delete encode error errorf every filter find foreach format get has
   includes info isarray isinstance isinteger join keys len length load log make map new now ok open parse print push
-  put read reduce remove run send set slice some split sprintf str string tostring trim values write`);
+  put read reduce remove run send set slice some split sprintf str string tolowercase touppercase tostring trim values write`);
 
 const name = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
 const chains = new RegExp(
@@ -54,7 +54,11 @@ export function suggestTriggers(
         code.length <= longestName && overlaps(span, within) && !secrets.some(each => overlaps(span, each)),
     );
   const [code, bare] = [file.code.slice(start, end), file.bare.slice(start, end)];
-  const inCode = usable([...statementsIn(code, start), ...namesIn(bare, start, file, within)]);
+  const inCode = usable([
+    ...statementsIn(code, start),
+    ...keysIn(code, start),
+    ...namesIn(bare, start, file, within),
+  ]);
   // What a string says counts only when nothing else is selected.
   const found = inCode.length > 0 ? inCode : usable(namesIn(code, start, file, within));
   const ranked = found.sort((left, right) => right.weight - left.weight);
@@ -73,6 +77,18 @@ function statementsIn(text: string, offset: number): Candidate[] {
     span: { start: offset + index, end: offset + index + code.length },
     weight: 30,
   }));
+}
+
+/** A string that names something, such as a header, a permission or a route. */
+function keysIn(text: string, offset: number): Candidate[] {
+  return [...text.matchAll(/(?<=["'`])\/?[A-Za-z]+(?:[-_.:/][A-Za-z]+)+(?=["'`])/g)].map(
+    ({ 0: code, index }) => ({
+      code,
+      pattern: bounded(code, text, index),
+      span: { start: offset + index, end: offset + index + code.length },
+      weight: 9,
+    }),
+  );
 }
 
 function namesIn(text: string, offset: number, file: SourceFile, selection: Span): Candidate[] {

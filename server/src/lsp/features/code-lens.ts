@@ -8,9 +8,12 @@ import { backtestLenses, resolveBacktestLenses } from './backtest-lens';
 /** "Fires on 3 changed files", above each rule. */
 export const codeLens: AuthoringFeature = (context, open) => {
   const { connection, client, options, logError } = context;
-  resolveBacktestLenses(context, open);
-  if (client.workspace?.codeLens?.refreshSupport)
-    open.onDidChange(() => void connection.sendRequest(CodeLensRefreshRequest.type).catch(logError));
+  const refresh = (): void => {
+    if (client.workspace?.codeLens?.refreshSupport)
+      connection.sendRequest(CodeLensRefreshRequest.type).catch(logError);
+  };
+  open.onDidChange(refresh);
+  resolveBacktestLenses(context, open, refresh);
 
   connection.onCodeLens(async ({ textDocument: { uri } }) => {
     const edited = await open.withChange(uri);
