@@ -147,6 +147,18 @@ test('a report that names no part answers the brief that was fetched, and no lat
   expect((await call('gate_status')).decision).toBe('allowed');
 });
 
+test('after an edit, the brief and its report are about the edited files, unless all are asked for', async () => {
+  const repo = repository().write({ 'a.ts': 'one\n', 'b.ts': 'two\n' });
+  const { call } = await agentIn(repo);
+  const answer = async input => {
+    await call('brief', input);
+    return (await call('submit_findings', { report: review() })).imported.covered_files;
+  };
+  await answer({});
+  repo.write({ 'b.ts': 'three\n' });
+  expect([await answer({}), await answer({ full: true })]).toEqual([['b.ts'], ['a.ts', 'b.ts']]);
+});
+
 test('short answers have a bounded size, and their pages hold everything once', async () => {
   const names = Array.from(
     { length: 150 },

@@ -68,10 +68,11 @@ export const tools: Readonly<Record<string, Tool>> = {
       ...pageInput,
       part: z.int().min(1).optional(),
       max_tokens: z.int().min(1).optional().describe('The most that a part may hold.'),
+      full: z.boolean().optional().describe('Also files reviewed before.'),
     },
     async call(workspace, given, served) {
       const target = await targetOf(workspace, given);
-      const brief = await briefOf(target, given.max_tokens);
+      const brief = await briefOf(target, given.max_tokens, { full: given.full });
       const wanted = partOf(brief, given.part ?? 1);
       for (const id of served) if (!brief.parts.some(part => part.id === id)) served.delete(id);
       if (given.page) {

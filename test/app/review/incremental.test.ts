@@ -36,7 +36,7 @@ test('after a one-line edit to a 50-file change, the second review sends under 1
   expect([shown(first).length, shown(second), outcome(second)]).toEqual([50, ['src/file7.ts'], 'allowed']);
   expect(second.prompts.join('').length).toBeLessThan(first.prompts.join('').length / 10);
   expect(second.prompts[0]).toMatch(/<already_reviewed>\n- src\/\{file0\.ts, .*file9\.ts\}\n/);
-  expect(first.tokens.saved).toBe(0);
+  expect([first.tokens.saved, second.reviewed]).toEqual([0, true]);
   expect((second.tokens.sent + second.tokens.saved) / first.tokens.sent).toBeCloseTo(1, 1);
 });
 
