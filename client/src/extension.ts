@@ -6,6 +6,7 @@ import { registerCommandLine } from './commands/command-line';
 import { registerFindingNavigation } from './commands/finding-navigation';
 import { registerFindingCommands } from './commands/findings';
 import { registerInsightCommands } from './commands/insight';
+import { registerReadingCommands } from './commands/reading';
 import { registerReportCommand } from './commands/report';
 import { registerReviewCommands } from './commands/review-changes';
 import { registerScopeCommand } from './commands/scope';
@@ -18,14 +19,17 @@ import { PushedStates } from './pushed-states';
 import { RepositoryList } from './repository-list';
 import { Server } from './server';
 import { startWhenNeeded } from './start-when-needed';
+import { ViewedFiles } from './viewed-files';
 import { registerBuiltinPacks } from './views/builtin-packs';
 import { registerDecisionView } from './views/decision';
-import { registerDiffs } from './views/diffs';
+import { registerDiffMarks } from './views/diff-marks';
 import { FindingThreads } from './views/finding-threads';
 import { registerFindingsView } from './views/findings';
 import { registerReviewView } from './views/review';
+import { RunDiffs } from './views/run-diffs';
 import { registerRunsView } from './views/runs';
 import { registerStatusBar } from './views/status-bar';
+import { registerStoredTexts } from './views/stored-texts';
 import { registerTesting } from './views/testing';
 
 let server: Server | undefined;
@@ -37,22 +41,28 @@ export function activate(context: vscode.ExtensionContext): void {
   const related = new PushedStates(sluice, didChangeRelatedTests);
   const findings = new FindingList(sluice);
   const threads = new FindingThreads(sluice, findings);
+  const viewed = new ViewedFiles(context.workspaceState);
+  const diffs = new RunDiffs(sluice, viewed);
   context.subscriptions.push(
     sluice.repositories,
     runs,
     related,
     findings,
     threads,
+    viewed,
+    diffs,
     registerBuiltinPacks(sluice),
-    registerDecisionView(sluice, runs, findings),
-    registerReviewView(sluice, related, runs),
+    registerDecisionView(sluice, runs, findings, diffs),
+    registerReviewView(sluice, related, runs, viewed, diffs),
     registerFindingsView(sluice, findings),
     registerRunsView(sluice, runs),
-    registerDiffs(sluice),
+    registerStoredTexts(sluice),
+    registerDiffMarks(diffs, viewed),
     registerStatusBar(sluice, runs),
     registerFindingCommands(sluice, findings, threads),
     registerFindingNavigation(findings, threads),
-    registerApprovalCommands(sluice, runs),
+    registerReadingCommands(sluice, diffs, viewed),
+    registerApprovalCommands(sluice, runs, diffs, viewed),
     registerReviewCommands(sluice),
     registerTesting(sluice, runs, related),
     registerMcpServers(sluice),

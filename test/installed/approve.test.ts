@@ -34,4 +34,9 @@ test.skipIf(process.platform === 'win32')('approving in a terminal takes the end
   const { exitCode, screen } = await typing(repo, `${run_id.slice(-6)}\r`, ...args);
   expect(screen).toMatch(/Cliff[^]*src\/auth\.ts[^]*Not proved[^]*To approve[^]*git add \.sluice\/approvals/);
   expect([exitCode, await repo.outcome()]).toEqual([0, 'allowed']);
+
+  const { run_id: next } = await repo.write({ [cliffFile]: 'one\ntwo\n' }).gate();
+  const again = await typing(repo, `${next.slice(-6)}\r`, 'approve', next, '--reason', 'Read the edit.');
+  expect(again.screen).toMatch(/edited since[^]*\n one\r?\n\+two[^]*To approve/);
+  expect((await repo.gate()).approvals).toMatchObject([{ follows: run_id }]);
 });

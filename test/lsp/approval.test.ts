@@ -74,6 +74,25 @@ test('approves only the summary that was seen, with no unsaved edit to the chang
   await decision().toBe('needs_approval');
 });
 
+test("a file's row and the diff share a tick, and an edit is read against the approval", async () => {
+  const { repo, server, ask, state, decision } = await session();
+  const { run } = await ask('presentRun');
+  const { files } = await ask('readRun', { run });
+  expect(files).toMatchObject([{ ...state().files[0], before: 'before\n', after: 'after\n' }]);
+  const { summary, page } = await ask('approvalSummary', { run, viewed: [] });
+  expect(page.html).toContain('not ticked 1 Cliff file');
+  await ask('approve', { run, token: summary.token, reason: 'Read it.', viewed: [files[0].tick] });
+  await decision().toBe('allowed');
+  expect(state().gate.value.approvals).toMatchObject([{ unviewed: [] }]);
+
+  await server.changedOnDisk(repo.write({ [path]: 'later\n' }).path(path));
+  await eventually(() => state().gate.value.void_approval).toMatchObject({ run_id: run, causes: ['edit'] });
+  expect(state().files[0].tick).not.toBe(files[0].tick);
+  expect((await ask('readRun', await ask('presentRun'))).files).toMatchObject([
+    { before: 'after\n', after: 'later\n' },
+  ]);
+});
+
 test('an untrusted workspace can neither approve nor lift a rejection', async () => {
   const { ask } = await session({ options: { trusted: false } });
   const { run } = await ask('presentRun');

@@ -77,8 +77,8 @@ export class Project extends TestFolder {
   }
 
   /** Approves a run, by default the one that the gate names. `meanwhile` happens while the summary is open. */
-  async approve({ run, scope, key, meanwhile } = {}) {
-    const target = { run: run ?? (await this.gate(scope)).run_id, purpose: 'integrate' };
+  async approve({ run, scope, key, meanwhile, viewed } = {}) {
+    const target = { run: run ?? (await this.gate(scope)).run_id, purpose: 'integrate', viewed };
     const workspace = await this.exact();
     const { token } = await summariseApproval(workspace, target);
     await meanwhile?.();

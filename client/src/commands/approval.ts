@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import {
   type ApprovalParams,
+  type ApprovalSummary,
   type Confirmable,
   type Failure,
   type RunParams,
@@ -17,8 +18,10 @@ import {
 } from '../../../server/src/protocol';
 import type { PushedStates } from '../pushed-states';
 import { type Sluice, command, tell } from '../sluice';
+import type { ViewedFiles } from '../viewed-files';
 import { withoutIcons } from '../views/finding-wording';
 import { createPageView } from '../views/page';
+import type { RunDiffs } from '../views/run-diffs';
 import { runCaption, runLook } from '../views/run-wording';
 import { fileCount } from '../views/wording';
 import { askForReason } from './reason';
@@ -39,6 +42,8 @@ type RunArgument =
 export function registerApprovalCommands(
   { server, repositories }: Sluice,
   runs: PushedStates<RunsState>,
+  diffs: RunDiffs,
+  viewed: ViewedFiles,
 ): vscode.Disposable {
   const summaryView = createPageView('approval', [openDiffCommand]);
 
@@ -58,13 +63,11 @@ export function registerApprovalCommands(
       ...(mayStart && !hasRun
         ? [{ run: undefined, label: t('The present change'), description: t('starts its run') }]
         : []),
-      ...(listed?.kind === 'ready' ? listed.value.runs : [])
-        .filter(isOffered)
-        .map(run => ({
-          run: run.run_id,
-          label: run.run_id,
-          description: withoutIcons(`${runLook(run).label} · ${runCaption(run)}`),
-        })),
+      ...(listed?.kind === 'ready' ? listed.value.runs : []).filter(isOffered).map(run => ({
+        run: run.run_id,
+        label: run.run_id,
+        description: withoutIcons(`${runLook(run).label} · ${runCaption(run)}`),
+      })),
     ];
     if (items.length === 0)
       throw new Error(t('There is no run that this applies to. The Runs view shows the state of each.'));
@@ -74,16 +77,21 @@ export function registerApprovalCommands(
   }
 
   /** Gives true once it is approved, so that a review which waited for that can go on. */
-  async function approve(given: RunArgument): Promise<true> {
-    const purpose = typeof given === 'object' ? given.purpose : undefined;
+  async function approve(argument: RunArgument | vscode.Uri): Promise<true> {
+    // A title bar's button is given its editor's URI. It approves the run that is being read, and no later one.
+    const given = argument === undefined || argument instanceof vscode.Uri ? diffs.active : argument;
+    const purpose = typeof given === 'object' && 'purpose' in given ? given.purpose : undefined;
     const target = await choose(
       given,
       ({ state, stale, draft }) => !stale && !draft && isUnrejected(state),
       true,
     );
-    const { summary, page } = await server.request(approvalSummaryRequest, { ...target, purpose });
-    const { run_id: run, token, files, risk_level, dismissed, unproven_scope } = summary;
-    summaryView.show(page);
+    const params = { ...target, purpose };
+    const { summary, page } = await server.request(approvalSummaryRequest, { ...params, viewed: viewed.all });
+    const { run_id: run, token, follows } = summary;
+    const isBesideDiff = summary.purpose === 'integrate' && follows?.differing?.length !== 0;
+    if (isBesideDiff && !diffs.isOpened(target.root, run)) await diffs.open({ root: target.root, run });
+    summaryView.show(page, { beside: isBesideDiff || diffs.active !== undefined });
     const { prompt, question } = {
       integrate: { prompt: t('Why may this merge?'), question: t('Approve run {0}?', run) },
       plan: { prompt: t('Why may this plan go ahead?'), question: t('Approve the plan of run {0}?', run) },
@@ -92,15 +100,27 @@ export function registerApprovalCommands(
         question: t('Approve and send the payload of run {0}?', run),
       },
     }[summary.purpose];
-    const reason = await askForReason(page.title, prompt);
-    const detail = [
-      t('{0}, risk {1}.', fileCount(files.length), risk_level),
-      t('Dismissed blockers: {0}. Not proved: {1}.', dismissed.length, unproven_scope.length),
-      t('Reason: {0}', reason),
-    ];
-    await confirm(question, detail.join('\n'), t('Approve'));
-    const { file } = await server.request(approveRequest, { root: target.root, run, token, reason, purpose });
-    if (file !== null) tell(t('Approved and signed. Commit {0} with the change.', file));
+    // The box stays open while files are read and ticked, and the page keeps up with that.
+    let latest = Promise.resolve({ summary, ticks: viewed.all });
+    const ticking = viewed.onDidChange(() => {
+      const [earlier, ticks] = [latest, viewed.all];
+      latest = earlier
+        .then(async () => {
+          const fresh = await server.request(approvalSummaryRequest, { ...params, viewed: ticks });
+          summaryView.show(fresh.page, { beside: true });
+          return { summary: fresh.summary, ticks };
+        })
+        .catch(() => earlier);
+    });
+    try {
+      const reason = await askForReason(page.title, prompt);
+      const { summary: seen, ticks } = await latest;
+      await confirm(question, detailOf(seen, reason), t('Approve'));
+      const { file } = await server.request(approveRequest, { ...params, run, token, reason, viewed: ticks });
+      if (file !== null) tell(t('Approved and signed. Commit {0} with the change.', file));
+    } finally {
+      ticking.dispose();
+    }
     summaryView.dispose();
     return true;
   }
@@ -149,6 +169,17 @@ export function registerApprovalCommands(
 }
 
 const isUnrejected = (state: RunSummary['state']): boolean => state === 'open' || state === 'approved';
+
+function detailOf({ files, risk_level, dismissed, unviewed }: ApprovalSummary, reason: string): string {
+  return [
+    t('{0}, risk {1}.', fileCount(files.length), risk_level),
+    dismissed.length > 0 && t('Dismissed blockers: {0}', dismissed.length),
+    unviewed?.length && t('Cliff files not viewed: {0}', unviewed.length),
+    t('Reason: {0}', reason),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
 
 function tellOfRemoval({ removed_file }: { readonly removed_file: string | null }): void {
   if (removed_file !== null)

@@ -5,6 +5,7 @@ import type { PushedStates } from '../pushed-states';
 import { type Sluice, command } from '../sluice';
 import { awaitsReview } from './reason-rows';
 import { RowView } from './rows';
+import type { RunDiffs } from './run-diffs';
 import { gateLook } from './run-wording';
 
 const { t } = vscode.l10n;
@@ -24,11 +25,24 @@ type Situation =
   | 'unrun'
   | 'unchecked'
   | 'approval'
+  | 'reading'
+  | 'voidedByEdit'
+  | 'voidedByBase'
+  | 'rebased'
+  | 'voidedByRules'
   | 'approved'
   | 'unreviewed'
   | 'allowed';
 
-function situationOfGate(gate: GateReport): Situation {
+function situationOfApproval({ void_approval }: GateReport, isOpened: boolean): Situation {
+  const { causes = [], differing } = void_approval ?? {};
+  if (differing?.length === 0) return causes.includes('rules') ? 'voidedByRules' : 'rebased';
+  if (isOpened) return 'reading';
+  if (causes.includes('edit')) return 'voidedByEdit';
+  return causes.includes('base') ? 'voidedByBase' : 'approval';
+}
+
+function situationOfGate(gate: GateReport, isOpened: boolean): Situation {
   const { decision, reasons, approvals, reviewed } = gate;
   const has = (...codes: Reason['code'][]): boolean => reasons.some(({ code }) => codes.includes(code));
   switch (decision) {
@@ -42,21 +56,27 @@ function situationOfGate(gate: GateReport): Situation {
         ? 'unrun'
         : 'unchecked';
     case 'needs_approval':
-      return has('outdated_blocker') && !reviewed ? 'edited' : 'approval';
+      return has('outdated_blocker') && !reviewed && !isOpened
+        ? 'edited'
+        : situationOfApproval(gate, isOpened);
     case 'allowed':
       if (approvals.length > 0) return 'approved';
       return reviewed ? 'allowed' : 'unreviewed';
   }
 }
 
-function situationOf({ preview }: RepositoryState, gate: RunsState['gate'] | undefined): Situation {
+function situationOf(
+  { root, preview }: RepositoryState,
+  gate: RunsState['gate'] | undefined,
+  diffs: RunDiffs,
+): Situation {
   if (preview.kind === 'unchecked' || gate?.kind === 'unchecked') return 'unchecked';
   const { files } = preview.value.change;
   if (files.length === 0) return 'empty';
   if (!gate) return 'checking';
   // The gate judges saved files, so it has nothing to say of these.
   if (files.every(({ unsaved }) => unsaved)) return 'unsaved';
-  return situationOfGate(gate.value);
+  return situationOfGate(gate.value, diffs.openedRun(root, gate) !== undefined);
 }
 
 /** The sentences that say why there is no pass, each with its next step. */
@@ -75,6 +95,7 @@ export function registerDecisionView(
   { repositories }: Sluice,
   runs: PushedStates<RunsState>,
   findings: FindingList,
+  diffs: RunDiffs,
 ): vscode.Disposable {
   const view = new RowView('sluice.decision', () => []);
   let shown: Situation | undefined;
@@ -82,7 +103,7 @@ export function registerDecisionView(
   function update(): void {
     const { active, all } = repositories;
     const gate = active && runs.of(active.root)?.gate;
-    const situation = active && situationOf(active, gate);
+    const situation = active && situationOf(active, gate, diffs);
     const isJudged = gate?.kind === 'ready' && situation !== 'empty' && situation !== 'unsaved';
     view.tree.description = [all.length > 1 && active?.name, isJudged && gateLook(gate.value).label]
       .filter(Boolean)
@@ -95,7 +116,7 @@ export function registerDecisionView(
     const { root } = repository;
     const gate = runs.of(root)?.gate;
     const subject = (gate?.kind === 'ready' && gate.value.run_id) || undefined;
-    switch (situationOf(repository, gate)) {
+    switch (situationOf(repository, gate, diffs)) {
       case 'checking':
         return undefined;
       case 'empty':
@@ -123,6 +144,12 @@ export function registerDecisionView(
       case 'unreviewed':
         return executeCommand('sluice.reviewChanges', { root });
       case 'approval':
+      case 'voidedByEdit':
+      case 'voidedByBase':
+        return executeCommand('sluice.readChange', { root });
+      case 'reading':
+      case 'rebased':
+      case 'voidedByRules':
         return executeCommand('sluice.approve', { root, subject, isPresent: true });
       case 'approved':
       case 'allowed':
@@ -134,6 +161,7 @@ export function registerDecisionView(
     view,
     command('sluice.nextStep', takeNextStep),
     runs.onDidChange(update),
+    diffs.onDidOpen(update),
     vscode.window.onDidChangeActiveTextEditor(update),
   );
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { ChangeReport, CodeReport, RuleReport } from '../../../server/src/protocol';
 import { opening, uriOf } from '../locations';
-import { storedUri } from './diffs';
+import { storedUri } from './stored-texts';
 import { type Row, icon } from './rows';
 import { fileCount } from './wording';
 

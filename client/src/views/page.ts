@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import type { Page } from '../../../server/src/protocol';
 
 export interface PageView {
-  show(page: Page): void;
+  /** `beside` leaves the active editor in sight, and the focus where it is. */
+  show(page: Page, options?: { readonly beside: boolean }): void;
   dispose(): void;
 }
 
@@ -10,8 +11,10 @@ export interface PageView {
 export function createPageView(kind: string, commands: readonly string[] = []): PageView {
   let panel: vscode.WebviewPanel | undefined;
 
-  function open(title: string): vscode.WebviewPanel {
-    const opened = vscode.window.createWebviewPanel(`sluice.${kind}`, title, vscode.ViewColumn.Active, {
+  function open(title: string, beside: boolean): vscode.WebviewPanel {
+    const { Active, Beside } = vscode.ViewColumn;
+    const place = { viewColumn: beside ? Beside : Active, preserveFocus: beside };
+    const opened = vscode.window.createWebviewPanel(`sluice.${kind}`, title, place, {
       enableCommandUris: commands,
       enableFindWidget: true,
       localResourceRoots: [],
@@ -21,11 +24,11 @@ export function createPageView(kind: string, commands: readonly string[] = []): 
   }
 
   return {
-    show({ title, html }) {
-      panel ??= open(title);
+    show({ title, html }, { beside } = { beside: false }) {
+      panel ??= open(title, beside);
       panel.title = title;
       panel.webview.html = html;
-      panel.reveal();
+      panel.reveal(undefined, beside);
     },
     dispose: () => void panel?.dispose(),
   };

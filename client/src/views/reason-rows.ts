@@ -87,11 +87,11 @@ export function reasonRows(reasons: readonly Reason[]): Row[] {
 /** Who approved, and what still stands before a merge. The risk has a row of its own. */
 export function gateRows({ approvals, reasons }: GateReport): Row[] {
   return [
-    ...approvals.map(({ approver, reason, signed }) => ({
+    ...approvals.map(({ approver, reason, signed, unviewed }) => ({
       key: 'approval',
       label: signed ? t('Signed by {0}', approver) : t('Approved by {0}', approver),
       description: reason,
-      tooltip: reason,
+      tooltip: unviewed.length > 0 ? `${reason}\n${t('Not viewed: {0}', unviewed.join(', '))}` : reason,
       iconPath: icon('verified'),
     })),
     ...reasonRows(reasons.filter(({ code }) => code !== 'cliff')),

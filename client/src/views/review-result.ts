@@ -47,7 +47,8 @@ export function resultOf(root: string, report: ReviewReport, reviewer: ReviewerC
   ];
   const hasFailedCheck = report.verifications.some(({ result }) => result && result.status !== 'PASS');
   const actions = [
-    decision === 'needs_approval' && !stale && { ...approval, title: t('Approve…') },
+    decision === 'needs_approval' &&
+      !stale && { ...approval, command: 'sluice.readChange', title: t('Read and Approve…') },
     isUnreviewed &&
       (hasNoModel || modelStep.status === 'unchecked') && {
         title: t('Choose Reviewer…'),

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { GateReport, PreviewReport, RuleReport } from '../../../server/src/protocol';
 import { opening } from '../locations';
-import { fileRows } from './file-rows';
+import { type Viewing, fileRows } from './file-rows';
 import { firedRows, ruleRow } from './fired-rows';
 import { gateRows } from './reason-rows';
 import type { Related } from './related-rows';
@@ -19,6 +19,7 @@ export function previewRows(
   preview: PreviewReport,
   related: Related,
   gate: GateReport | undefined,
+  viewing: Viewing,
 ): Row[] {
   const { change, rules } = preview;
   // A team's own rules say more about a change than the built-in ones, so they come first.
@@ -41,7 +42,7 @@ export function previewRows(
   return [
     ...errorRows(root, preview),
     ...(gate ? gateRows(gate) : []),
-    ...fileRows(root, preview),
+    ...fileRows(root, preview, viewing),
     ...criteriaChangeRows(root, preview),
     ...hidden,
     ...group(

@@ -11,7 +11,7 @@ test('an approval follows its bytes through staging and a commit, and not throug
   repo.git('add', '--all');
   expect(await repo.outcome(scopes.staged)).toBe('allowed');
   repo.write({ [cliffFile]: 'one\n\n' });
-  expect(await repo.outcome()).toBe('needs_approval cliff');
+  expect(await repo.outcome()).toBe('needs_approval cliff void_approval');
   expect(await repo.json('run', 'show', run_id)).toMatchObject({ stale: true, decision: null });
   await expect(repo.approve({ run: run_id })).rejects.toMatchObject({ code: 'stale_run' });
   repo.commit({ [cliffFile]: 'one\n' });

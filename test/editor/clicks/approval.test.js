@@ -3,76 +3,171 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'mocha';
-import { cli } from '../project.js';
-import { nameReviewer } from './sample-review.js';
+import { cli, outputFolder } from '../project.js';
+import { dropReport, nameReviewer, sampleReview } from './sample-review.js';
 import { useWorkbench } from './support.js';
 
+const migration = 'db/migrations/002_add_refunds.sql';
+
 describe('approval', () => {
-  const window = useWorkbench({ prepare: nameReviewer });
   const sluice = (...args) =>
     JSON.parse(
       execFileSync(process.execPath, [cli, '-C', window.folder, ...args, '--format', 'json'], {
         stdio: 'pipe',
       }),
     );
-  const status = text => window.bench.page.locator('.statusbar').getByText(`rules · ${text}`);
-  const row = name => window.bench.page.getByRole('tree', { name: 'Runs' }).getByRole('treeitem', { name });
-  const runRow = runId => row(new RegExp(`${runId.slice(-6)}$`));
-  const dialog = () => window.bench.page.locator('.monaco-dialog-box');
-  const summary = () => window.bench.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
-  const press = (runId, button) => window.bench.pressOn(runRow(runId), button);
+  const window = useWorkbench({
+    settings: { 'comments.openView': 'never', 'javascript.validate.enable': false },
+    prepare(folder) {
+      nameReviewer(folder);
+      dropReport(folder, 'review.json', {
+        ...sampleReview,
+        findings: [{ ...sampleReview.findings[0], priority: 'P2' }],
+      });
+      sluice('verify');
+    },
+  });
+  const page = () => window.bench.page;
+  const status = text => page().locator('.statusbar').getByText(`rules · ${text}`);
+  const row = (view, name) => page().getByRole('tree', { name: view }).getByRole('treeitem', { name });
+  const decision = () => page().locator('.pane', { has: page().getByRole('heading', { name: 'Decision' }) });
+  const dialog = () => page().locator('.monaco-dialog-box');
+  const summary = () => page().frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+  const entry = name =>
+    page().locator('.multiDiffEntry:visible', { has: page().locator('.header', { hasText: name }) });
+  const hasCursor = name => entry(name).locator('.monaco-editor.focused').waitFor();
+  const tick = (path, checked) => page().getByRole('checkbox', { name: `Viewed: ${path}`, checked });
+  const photograph = name => window.bench.screenshot(join(outputFolder, `approval-${name}.png`));
+  const edit = line => appendFileSync(join(window.folder, 'src/money.js'), `${line}\n`);
+  let firstRun;
+
+  /** A decoration's words are in a style sheet, and not in the page's text. */
+  const isMarked = words =>
+    page().waitForFunction(
+      wanted =>
+        [...globalThis.document.querySelectorAll('.multiDiffEntry .view-line span')].some(span =>
+          globalThis.getComputedStyle(span, '::after').content.includes(wanted),
+        ),
+      words,
+    );
 
   async function giveReason(reason) {
-    await window.bench.page.getByPlaceholder('Reason').fill(reason);
-    await window.bench.page.getByPlaceholder('Reason').press('Enter');
+    await page().getByPlaceholder('Reason').fill(reason);
+    await page().getByPlaceholder('Reason').press('Enter');
   }
 
-  it('goes from the row of a run, through its summary and a diff, to the status bar', async () => {
-    const { page } = window.bench;
-    await status('Unchecked').click();
-    for (const view of ['Review', 'Findings'])
-      await page.locator('.pane-header').getByText(view, { exact: true }).click();
-    await window.bench.command('Sluice: Focus on Runs View');
-    const { run_id } = sluice('verify');
-    await status('Needs approval').waitFor();
-    await press(run_id, 'Approve Run…');
-    await summary().getByRole('link', { name: 'src/money.js' }).click();
-    await page.locator('.monaco-diff-editor .modified').getByText('canRefund').waitFor();
-    const added = page.locator('.monaco-diff-editor .modified .line-insert');
-    await added.nth(3).waitFor();
-    assert.equal(await added.count(), 4);
+  async function confirm() {
+    await dialog().getByRole('button', { name: 'Approve' }).press('Enter');
+  }
 
+  it('opens the diff from the one button, riskiest first and with a finding in its place', async () => {
+    await status('Needs approval').waitFor();
+    await window.bench.command('Sluice: Focus on Decision View');
+    await decision().getByRole('button', { name: 'Read and Approve…' }).press('Enter');
+    await hasCursor('002_add_refunds.sql');
+    await isMarked('P2: Earlier refunds');
+    await decision().getByRole('button', { name: 'Approve…', exact: true }).waitFor();
+    await photograph('diff');
+  });
+
+  it('ticks a file by keyboard and goes on to the next, and unticks it on its row', async () => {
+    await page().keyboard.press('Control+Enter');
+    await hasCursor('money.js');
+    await tick(migration, true).waitFor();
+    await page().keyboard.press('Control+Enter');
+    await row('Review', /2 of 5 viewed/).waitFor();
+    await photograph('ticked');
+    await tick(migration, true).press('Space');
+    await row('Review', /1 of 5 viewed/).waitFor();
+  });
+
+  it('approves beside the diff, and records the Cliff file that was not viewed', async () => {
+    await page()
+      .locator('.editor-actions')
+      .getByRole('button', { name: /^Approve Run/ })
+      .press('Enter');
+    await summary()
+      .getByText(/not ticked \d Cliff file/)
+      .waitFor();
+    await entry('money.js').getByText('canRefund').waitFor();
+    await photograph('page');
     await giveReason('The migration can be undone.');
-    await dialog().getByText(run_id).waitFor();
-    await dialog().getByRole('button', { name: 'Approve' }).click();
+    await dialog().getByText('Cliff files not viewed').waitFor();
+    await photograph('question');
+    await confirm();
     await status('Approved').waitFor();
-    assert.equal(sluice('gate').approvals[0].reason, 'The migration can be undone.');
-    await runRow(run_id).click();
-    await row(/approved \(integrate\)/).waitFor();
-    await runRow(run_id).click();
+    const [approval] = sluice('gate').approvals;
+    assert.deepEqual([approval.reason, approval.unviewed], ['The migration can be undone.', [migration]]);
+    firstRun = approval.run_id;
+  });
+
+  it('keeps its ticks through a restart, until the file is edited', async () => {
+    await window.bench.reload();
+    await tick('src/money.js', true).waitFor();
+    await photograph('reloaded');
+    edit('// Later.');
+    await tick('src/money.js', false).waitFor();
+  });
+
+  it('shows only what was edited since, and approves again by keyboard', async () => {
+    sluice('verify');
+    await decision().getByText('edited after it was approved').waitFor();
+    await photograph('voided');
+    await decision().getByRole('button', { name: 'Read What Changed' }).press('Enter');
+    await page()
+      .getByRole('tab', { name: `since approval ${firstRun.slice(-6)} (1 file` })
+      .waitFor();
+    await hasCursor('money.js');
+    await entry('money.js').locator('.line-insert').first().waitFor();
+    assert.equal(await entry('money.js').locator('.modified .line-insert').count(), 1);
+    await page().keyboard.press('Control+Shift+Enter');
+    await summary().getByRole('heading', { name: 'Since the last approval' }).waitFor();
+    await photograph('again');
+    await giveReason('Only a comment.');
+    await confirm();
+    await status('Approved').waitFor();
+    assert.equal(sluice('gate').approvals[0].follows, firstRun);
+  });
+
+  it("opens the whole change, one file of it, and an earlier run's own bytes", async () => {
+    const { bench } = window;
+    await bench.command('Sluice: Read the Whole Change');
+    await hasCursor('002_add_refunds.sql');
+    await row('Review', /^src\/money.js/).click();
+    await page()
+      .getByRole('tab', { name: /^money.js · Run/ })
+      .waitFor();
+    await page().locator('.monaco-diff-editor:visible').getByText('// Later.').waitFor();
+
+    await page().locator('.pane-header').getByText('Review', { exact: true }).click();
+    await bench.command('Sluice: Focus on Runs View');
+    await bench.pressOn(row('Runs', new RegExp(`${firstRun.slice(-6)}$`)), 'Read the Change');
+    await page()
+      .getByRole('tab', { name: `Run ${firstRun.slice(-6)}, whole change` })
+      .waitFor();
+    await entry('money.js').getByText('canRefund').waitFor();
+    assert.equal(await entry('money.js').getByText('// Later.').count(), 0);
   });
 
   it('rejects, and lifts the rejection after a question', async () => {
     const { run_id } = sluice('run', 'show');
-    await press(run_id, 'Reject Run…');
+    const press = button => window.bench.pressOn(row('Runs', new RegExp(`${run_id.slice(-6)}$`)), button);
+    await press('Reject Run…');
     await giveReason('Not this week.');
     await status('Blocked').waitFor();
-    await press(run_id, 'Revoke Approval or Rejection…');
+    await press('Revoke Approval or Rejection…');
     await giveReason('It is next week.');
     await dialog().getByRole('button', { name: 'Lift Rejection' }).click();
     await status('Needs approval').waitFor();
   });
 
   it('is cancelled by a change made while the dialog is open', async () => {
-    const { bench, folder } = window;
-    await bench.command('Sluice: Approve Run…');
-    await bench.pick(sluice('run', 'show').run_id);
-    await summary().getByRole('heading', { name: 'Not proved' }).waitFor();
+    await decision().getByRole('button', { name: 'Approve…', exact: true }).press('Enter');
     await giveReason('Fine.');
     await dialog().waitFor();
-    appendFileSync(join(folder, 'src/money.js'), '// Later.\n');
-    await dialog().getByRole('button', { name: 'Approve' }).click();
-    await bench.page.locator('.notifications-toasts').getByText('no longer the same').waitFor();
+    edit('// Later still.');
+    await confirm();
+    await page().locator('.notifications-toasts').getByText('no longer the same').waitFor();
     assert.equal(sluice('run', 'show').state, 'open');
   });
 });

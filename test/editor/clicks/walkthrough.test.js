@@ -64,10 +64,19 @@ describe('the walkthrough', () => {
       await giveReason('Behind a flag.');
       await bench.page.getByRole('treeitem', { name: new RegExp(`^${message}.*Waived`) }).waitFor();
     }
-    await press('approve', 'Approve Run…');
+    await press('approve', 'Read and Approve…');
+    await bench.page.locator('.multiDiffEntry').getByText('refunded_cents').first().waitFor();
+    await bench.page
+      .locator('.editor-actions')
+      .getByRole('button', { name: /^Approve Run/ })
+      .click();
     await giveReason('The migration can be undone.');
     await bench.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Approve' }).click();
     await status('Approved');
+    await bench.page
+      .getByRole('tab', { name: /^Walkthrough|^Welcome/ })
+      .first()
+      .click();
     await isDone('approve');
   });
 });

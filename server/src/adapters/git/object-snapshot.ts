@@ -44,17 +44,19 @@ export function treeOf(
 }
 
 export function commitSnapshot(git: Git, commit: string): Snapshot {
-  return objectSnapshot(git, async () => {
-    // Each row is "<mode> <type> <blob>\t<path>".
-    const rows = await git.fields(['ls-tree', '-r', '-z', '--full-tree', commit]);
-    const paths = rows.map(row => decodePath(row.slice(row.indexOf('\t') + 1)));
-    const entryAt = (index: number): TreeEntry => {
-      const [mode = '', , blob = ''] = (rows[index] ?? '').split(/[ \t]/, 3);
-      return { mode, blob };
-    };
-    const links = [...rows.keys()].filter(index => rows[index]?.startsWith(linkMode));
-    return treeOf(paths, entryAt, links);
-  });
+  return objectSnapshot(git, () => commitTree(git, commit));
+}
+
+export async function commitTree(git: Git, commit: string): Promise<Tree> {
+  // Each row is "<mode> <type> <blob>\t<path>".
+  const rows = await git.fields(['ls-tree', '-r', '-z', '--full-tree', commit]);
+  const paths = rows.map(row => decodePath(row.slice(row.indexOf('\t') + 1)));
+  const entryAt = (index: number): TreeEntry => {
+    const [mode = '', , blob = ''] = (rows[index] ?? '').split(/[ \t]/, 3);
+    return { mode, blob };
+  };
+  const links = [...rows.keys()].filter(index => rows[index]?.startsWith(linkMode));
+  return treeOf(paths, entryAt, links);
 }
 
 /** Files that are read from git's objects, not from disk. */
@@ -134,7 +136,7 @@ export async function readBlobs(
   const sizes = new Map<string, number>();
   for (const [id, size] of await blobSizes(git, [...new Set(ids)])) {
     const reason = `Git does not have its contents. In a partial clone, "git cat-file -t ${id}" fetches them.`;
-    if (size === undefined) contents.set(id, { kind: 'unreadable', reason });
+    if (size === undefined) contents.set(id, { kind: 'unreadable', reason, isMissing: true });
     else if (size > maxBytes) contents.set(id, tooLarge(maxBytes));
     else sizes.set(id, size);
   }

@@ -6,7 +6,7 @@ import { changeBetween, readAuthors, readMessages } from './commit-range';
 import { fileAt, fileOn, pastVersions } from './file-versions';
 import { Git, gitFailure, withoutRepositoryVariables } from './git';
 import { isCutShort, readHistory } from './history';
-import { commitSnapshot, readBlobs } from './object-snapshot';
+import { commitSnapshot, commitTree, readBlobs } from './object-snapshot';
 import { openView } from './view';
 
 export async function openRepository(
@@ -68,6 +68,11 @@ export async function openRepository(
     hooks: async () => (await import('./hooks')).openHooks(git, commonDirectory, env),
     commit: id => commitSnapshot(git, id),
     blobs: (ids, maxBytes) => readBlobs(git, ids, maxBytes),
+    mergeTexts: async (...texts) => (await import('./merge-texts')).mergeTexts(git, texts),
+    async versionsAt(commit, paths) {
+      const tree = await commitTree(git, commit);
+      return new Map(paths.map(path => [path, tree.get(path)]));
+    },
     async defaultBranch() {
       const remoteHead = await git.line(['symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD'], {
         allow: [1, 128],

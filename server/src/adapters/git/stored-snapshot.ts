@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync } from 'node:fs';
 import type { FileContent, Snapshot } from '../../app/ports/snapshot';
 import { lazy } from '../../core/base/collections';
+import { blobIdOf } from '../../core/base/digest';
 import type { ChangeEntry } from '../../core/model/change';
 import { isDeletion, linkMode } from '../../core/selection/change';
 import { onDisk } from '../disk/read-files';
@@ -79,7 +79,8 @@ async function readUnstaged(
   for (const entry of entries) {
     const bytes = bytesOf(onDisk(git.directory, entry.path), maxBytes);
     if (bytes === 'too-large') large.push(entry);
-    else if (bytes && hasId(bytes, entry.newBlob)) contents.set(entry.newBlob, decode(bytes));
+    else if (bytes && blobIdOf(bytes, entry.newBlob) === entry.newBlob)
+      contents.set(entry.newBlob, decode(bytes));
     else converted.push(entry);
   }
   if (large.length > 0) {
@@ -115,9 +116,4 @@ function bytesOf(file: string | Buffer, maxBytes: number): Buffer | 'too-large' 
   } catch {
     return undefined;
   }
-}
-
-function hasId(bytes: Buffer, id: string): boolean {
-  const hash = createHash(id.length === 40 ? 'sha1' : 'sha256');
-  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id;
 }

@@ -1,7 +1,10 @@
 import { digestOf } from '../../core/base/digest';
 import type { ApprovalSummary, Proposal } from '../../core/gate/approval-summary';
+import { inReadingOrder, levelsOf, tickOf } from '../../core/gate/reading';
 import type { Purpose } from '../../core/model/approval';
+import type { FilePair } from '../../core/model/run-diff';
 import { describeEvidence } from '../../core/review/evidence-boundary';
+import { pairsOf } from '../../core/runs/file-pairs';
 import type { StartedRun } from '../../core/runs/run';
 import type { Approval } from '../../generated/approval';
 import { requiredSigners } from '../runs/valid-approvals';
@@ -11,10 +14,13 @@ export function summaryOf(
   run: StartedRun,
   purpose: Purpose,
   proposal: Proposal | null,
-  { target, facts, verdict, unproven, progress, lineCoverage }: Assessment,
+  assessment: Assessment,
+  viewed: readonly string[] | undefined,
 ): ApprovalSummary {
+  const { target, facts, verdict, unproven, advice, progress, lineCoverage, earlier } = assessment;
   const { start } = target;
   const isIntegration = purpose === 'integrate';
+  const pairs = inReadingOrder(pairsOf(start) ?? [], target.selection.risk);
   const summary = {
     run_id: run.id,
     purpose,
@@ -23,17 +29,35 @@ export function summaryOf(
     change_digest: start.change_digest,
     config_identity: start.config_identity,
     risk_level: facts.risk.level,
-    files: target.change.files,
+    files: pairs.map(({ file }) => file),
+    follows: (isIntegration && earlier?.report) || null,
+    unviewed: isIntegration && viewed ? unviewedOf(pairs, assessment, new Set(viewed)) : null,
     reasons: isIntegration ? verdict.forPerson : [],
     findings: verdict.findings.filter(({ effect }) => effect !== 'dismissed' && effect !== 'elsewhere'),
     dismissed: isIntegration ? verdict.findings.filter(({ effect }) => effect === 'dismissed') : [],
     evidence: describeEvidence(progress, lineCoverage),
     dropped_tests: start.dropped_tests,
     unproven_scope: unproven,
+    test_advice: advice,
     proposal,
     signing_required: isIntegration && requiredSigners(target) !== undefined,
   };
-  return { ...summary, token: digestOf(JSON.stringify(boundBy(summary))) };
+  return { ...summary, token: digestOf(JSON.stringify([boundBy(summary), summary.follows?.run_id])) };
+}
+
+/** A file that is as it was approved needs no new tick, unless that approval lacked its tick too. */
+function unviewedOf(
+  pairs: readonly FilePair[],
+  { target, earlier }: Assessment,
+  viewed: ReadonlySet<string>,
+): string[] {
+  const levelOf = levelsOf(target.selection.risk);
+  const differing = earlier?.report.differing;
+  const unread = differing && new Set([...differing, ...(earlier.event.unviewed ?? [])]);
+  return pairs
+    .filter(pair => levelOf(pair.file) === 'Cliff' && !viewed.has(tickOf(pair)))
+    .map(({ file }) => file.path)
+    .filter(path => unread?.has(path) ?? true);
 }
 
 export function boundBy(

@@ -1,7 +1,9 @@
 import { Refusal } from '../../core/base/refusal';
 import { approvalPath } from '../../core/formats/approval/approval-file';
 import type { ApprovalSummary } from '../../core/gate/approval-summary';
+import { inReadingOrder } from '../../core/gate/reading';
 import type { Purpose } from '../../core/model/approval';
+import { pairsOf } from '../../core/runs/file-pairs';
 import { findRun, shortId } from '../../core/runs/history';
 import type { StartedRun } from '../../core/runs/run';
 import type { Approval } from '../../generated/approval';
@@ -9,17 +11,20 @@ import { takeInInbox } from '../findings/inbox';
 import { targetOfRun } from '../runs/freshness';
 import { refuseDamaged } from '../runs/ledger';
 import { actOf } from '../runs/person';
+import { keepTexts } from '../runs/run-texts';
 import { authorTest, hiddenAuthors, requiredSigners, unshallow } from '../runs/valid-approvals';
-import { type ReviewTarget, openTarget, requestFor } from '../workspace/review-target';
+import { openTarget, requestFor } from '../workspace/review-target';
 import type { Workspace } from '../workspace/workspace';
 import { boundBy, summaryOf } from './approval-summary';
-import { assess } from './assess';
+import { type Assessment, assess } from './assess';
 import { proposalFor } from './proposals';
 import { sign, signerFor } from './sign-approval';
 
 export interface ApprovalTarget {
   readonly run: string;
   readonly purpose: Purpose;
+  /** The ticks of the files that the person has viewed, from a front end that has ticks. */
+  readonly viewed?: readonly string[] | undefined;
 }
 
 export interface ApproveRequest extends ApprovalTarget {
@@ -48,7 +53,8 @@ export async function summariseApproval(
 
 export async function approve(earlier: Workspace, request: ApproveRequest): Promise<ApproveReport> {
   const workspace = earlier.reopen();
-  const { summary, target } = await prepare(workspace, request);
+  const { summary, assessment } = await prepare(workspace, request);
+  const { target } = assessment;
   if (summary.token !== request.token) {
     throw new Refusal(
       'changed_meanwhile',
@@ -76,19 +82,32 @@ export async function approve(earlier: Workspace, request: ApproveRequest): Prom
     time: workspace.host.now().toISOString(),
   };
   const file = signer ? approvalPath(summary.run_id) : null;
+  const unviewed = new Set(summary.unviewed);
   const envelope =
     signer &&
-    (await sign(workspace.host.signing, approval, signer, request.terminal, target.change.base.commit));
+    (await sign(workspace.host.signing, approval, signer, request.terminal, {
+      baseCommit: target.change.base.commit,
+      follows: assessment.earlier?.event.approval,
+      unviewed: target.start.files.filter(({ path }) => unviewed.has(path)),
+    }));
+  const texts =
+    request.purpose === 'integrate'
+      ? await keepTexts(workspace, inReadingOrder(pairsOf(target.start) ?? [], target.selection.risk))
+      : undefined;
   // The event comes first, so that there is never a file which a revocation would not know of.
-  await workspace.runs.append(summary.run_id, { type: 'approved', approval });
+  await workspace.runs.store.transaction(async transaction => {
+    const kept = texts === undefined ? undefined : await transaction.addArtifact(summary.run_id, texts);
+    const notes = { kept, follows: summary.follows?.run_id, unviewed: summary.unviewed ?? undefined };
+    await transaction.append(summary.run_id, [{ type: 'approved', approval, ...notes }]);
+  });
   if (file && envelope) await workspace.files.replace(file, envelope);
   return { run_id: summary.run_id, purpose: request.purpose, approver: approval.approver, file };
 }
 
 async function prepare(
   workspace: Workspace,
-  { run: name, purpose }: ApprovalTarget,
-): Promise<{ summary: ApprovalSummary; target: ReviewTarget }> {
+  { run: name, purpose, viewed }: ApprovalTarget,
+): Promise<{ summary: ApprovalSummary; assessment: Assessment }> {
   const found = findRun(await workspace.runs.all(), name);
   refuseDamaged(found);
   const run = found as StartedRun;
@@ -123,7 +142,7 @@ async function prepare(
     );
   }
   return {
-    summary: summaryOf(run, purpose, await proposalFor(purpose, run, assessment), assessment),
-    target: assessment.target,
+    summary: summaryOf(run, purpose, await proposalFor(purpose, run, assessment), assessment, viewed),
+    assessment,
   };
 }

@@ -14,7 +14,8 @@ import { scanChange } from '../findings/secret-scan';
 import { readHistory } from '../runs/ledger';
 import { lineCoverageOf } from '../runs/line-coverage';
 import { progressOf } from '../runs/progress';
-import { findApprovals } from '../runs/valid-approvals';
+import { doesNotCount, findApprovals } from '../runs/valid-approvals';
+import { type EarlierApproval, earlierApproval } from '../runs/void-approval';
 import { type ReviewTarget, commandLineOf } from '../workspace/review-target';
 import { brokenFiles, criteriaErrors } from './criteria-check';
 import { rewritesJudgments } from './rewritten-judgments';
@@ -28,6 +29,8 @@ export interface Assessment {
   readonly advice: TestAdvice;
   readonly lineCoverage: LineCoverage | undefined;
   readonly progress: Progress;
+  /** Absent while an approval holds. */
+  readonly earlier: EarlierApproval | undefined;
 }
 
 /** Gathers what is known of a change and puts it to the gate. It records nothing and runs no command. */
@@ -46,6 +49,7 @@ export async function assess(
     unreadInInbox(target),
   ]);
   const progress = await progressOf(target, history, approvals.valid);
+  const earlier = approvals.valid.length > 0 ? undefined : await earlierApproval(target, history);
   // A review of other bytes that counts for some of these files brings its caveats with it.
   const reports = [
     ...new Set([...history.matching.flatMap(run => run.all('report_recorded')), ...progress.reviews.reports]),
@@ -89,7 +93,12 @@ export async function assess(
     overclaims: boundary.overclaims,
     questions: progress.plan.openQuestions,
     approvals: approvals.valid,
-    voidApprovals: approvals.void,
+    voidApprovals: earlier
+      ? [
+          doesNotCount(earlier.report.run_id, earlier.report.why),
+          ...approvals.void.filter(message => !message.startsWith(doesNotCount(earlier.report.run_id))),
+        ]
+      : approvals.void,
   };
   const unproven = facts.isEmpty
     ? []
@@ -105,5 +114,5 @@ export async function assess(
         hidden: change.hidden,
         declared: [...scan.unproven, ...boundary.unproven, ...(progress.evals?.unproven ?? [])],
       });
-  return { target, history, facts, verdict: judge(facts), unproven, advice, lineCoverage, progress };
+  return { target, history, facts, verdict: judge(facts), unproven, advice, lineCoverage, progress, earlier };
 }

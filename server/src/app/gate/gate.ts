@@ -3,6 +3,7 @@ import type { RiskLevel } from '../../core/base/levels';
 import { Refusal } from '../../core/base/refusal';
 import { type Decision, type Reason, reasonOf } from '../../core/gate/reasons';
 import { noAdvice } from '../../core/gate/unproven';
+import type { VoidApproval } from '../../core/model/run-diff';
 import type { LineCoverage, TestAdvice } from '../../core/model/test-report';
 import { takeInInbox } from '../findings/inbox';
 import { scanChange } from '../findings/secret-scan';
@@ -38,7 +39,13 @@ export interface GateReport {
     readonly approver: string;
     readonly reason: string;
     readonly signed: boolean;
+    /** The run whose voided approval it was read against. */
+    readonly follows: string | null;
+    /** The Cliff files that were left unticked in the editor. */
+    readonly unviewed: readonly string[];
   }[];
+  /** The last approval of this work in this clone, when the change or its rules have moved on from it. */
+  readonly void_approval: VoidApproval | null;
   /** Whether the base has signers, so that an approval must be signed and can reach CI. */
   readonly signing_required: boolean;
 }
@@ -74,6 +81,7 @@ async function orUnchecked(decide: () => Promise<GateReport>): Promise<GateRepor
         carried_blockers: 0,
         line_coverage: null,
         approvals: [],
+        void_approval: null,
         signing_required: false,
       },
     };
@@ -104,6 +112,7 @@ export function reportGate({
   advice,
   lineCoverage,
   progress,
+  earlier,
 }: Assessment): GateReport {
   return {
     decision: verdict.decision,
@@ -117,12 +126,17 @@ export function reportGate({
     risk_level: facts.risk.level,
     change_digest: target.start.change_digest,
     criteria_digest: target.start.config_identity.criteria_digest,
-    approvals: facts.approvals.map(({ approval: { run_id, reason }, approver, signed }) => ({
-      run_id,
-      approver,
-      reason,
-      signed,
-    })),
+    approvals: facts.approvals.map(
+      ({ approval: { run_id, reason }, approver, signed, follows, unviewed }) => ({
+        run_id,
+        approver,
+        reason,
+        signed,
+        follows: follows ?? null,
+        unviewed: unviewed ?? [],
+      }),
+    ),
+    void_approval: earlier?.report ?? null,
     signing_required: requiredSigners(target) !== undefined,
   };
 }

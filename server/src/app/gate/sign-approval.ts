@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { Refusal } from '../../core/base/refusal';
-import { statementOf } from '../../core/formats/approval/approval-file';
+import { type Circumstances, statementOf } from '../../core/formats/approval/approval-file';
 import { formatEnvelope, messageToSign } from '../../core/formats/approval/envelope';
 import { parseSigners } from '../../core/formats/approval/signers';
 import type { Approval } from '../../generated/approval';
@@ -48,9 +48,9 @@ export async function sign(
   approval: Approval,
   { key, signers }: ListedSigner,
   terminal: boolean,
-  baseCommit: string | undefined,
+  circumstances: Circumstances,
 ): Promise<string> {
-  const statement = statementOf(approval, baseCommit);
+  const statement = statementOf(approval, circumstances);
   const signature = await signing.sign(messageToSign(statement), key, { terminal });
   const verification = await signing.verify(messageToSign(statement), signature, signers);
   if (verification.kind !== 'verified')

@@ -1,5 +1,6 @@
 import type { CommitHistory } from '../../core/insight/history';
 import type { Change, ChangeBase, Scope } from '../../core/model/change';
+import type { Version } from '../../core/model/run-diff';
 import type { ReflogEntry } from '../../core/runs/lineage';
 import type { Hooks } from './hooks';
 import type { FileContent, Snapshot } from './snapshot';
@@ -30,6 +31,10 @@ export interface Repository {
   commit(id: string): Snapshot;
   /** Contents by blob id, which spares listing a large tree. */
   blobs(ids: readonly string[], maxBytes: number): Promise<ReadonlyMap<string, FileContent>>;
+  /** What a commit holds at each of these paths. */
+  versionsAt(commit: string, paths: readonly string[]): Promise<ReadonlyMap<string, Version | undefined>>;
+  /** What `own` changed in `common`, done to `onto`. A conflict is left in the text, with git's markers. */
+  mergeTexts(own: string, common: string, onto: string): Promise<{ text: string; hasConflicts: boolean }>;
   /** The latest commits along first parents, newest first. A merge counts as all that it brought in. */
   history(count: number): Promise<CommitHistory>;
   /** A branch comes before a tag of the same name. */

@@ -11,6 +11,8 @@ export type FileContent =
   | {
       readonly kind: 'unreadable' | 'too-large';
       readonly reason: string;
+      /** Git does not have the blob. */
+      readonly isMissing?: true;
       /** What can be made out of text in another encoding. It is for searching, and must never be saved. */
       readonly legible?: () => string;
     };

@@ -1,15 +1,14 @@
 import { lazy } from '../../core/base/collections';
-import { listed } from '../../core/base/wording';
 import { approvalId, approvalPath } from '../../core/formats/approval/approval-file';
 import { type Signer, parseSigners } from '../../core/formats/approval/signers';
-import type { ValidApproval } from '../../core/model/approval';
+import type { ApprovalNotes, ValidApproval } from '../../core/model/approval';
 import type { RequiredCheck } from '../../core/model/required-check';
 import { type History, shortId } from '../../core/runs/history';
 import { whyOtherCriteria } from '../../core/runs/other-criteria';
 import type { Run } from '../../core/runs/run';
-import { touchedPaths } from '../../core/selection/change';
 import type { Approval } from '../../generated/approval';
 import { type ReviewTarget, type ReviewedChange, tipOf } from '../workspace/review-target';
+import { movedSince, whyOtherBytes } from './compare-runs';
 
 export interface FoundApprovals {
   readonly valid: readonly ValidApproval[];
@@ -18,6 +17,9 @@ export interface FoundApprovals {
   /** The approvals that could not be checked at all. */
   readonly unchecked: readonly RequiredCheck[];
 }
+
+export const doesNotCount = (runId: string, why = ''): string =>
+  `The approval of run ${shortId(runId)} does not count: ${why}`;
 
 export const unshallow = 'Run "git fetch --unshallow", or check out with "fetch-depth: 0".';
 export const hiddenAuthors = 'This clone is shallow, and hides who wrote some of the change.';
@@ -69,18 +71,22 @@ export async function findApprovals(
   const isAuthor = authorTest(target);
   const found = { valid: [] as ValidApproval[], void: [] as string[], unchecked: [] as RequiredCheck[] };
   const refuse = (approval: Approval, why: string): void =>
-    void found.void.push(`The approval of run ${shortId(approval.run_id)} does not count: ${why}`);
+    void found.void.push(doesNotCount(approval.run_id, why));
   const cannotCheck = (name: string, detail: string, nextStep: string): void =>
     void found.unchecked.push({ kind: 'signature', name, status: 'could_not_run', detail, nextStep });
 
-  async function weigh(approval: Approval, names: readonly string[], signed: boolean): Promise<void> {
+  async function weigh(
+    { approval, follows, unviewed }: ApprovalNotes & { readonly approval: Approval },
+    names: readonly string[],
+    signed: boolean,
+  ): Promise<void> {
     const isOtherCriteria =
       mergedAs === undefined && approval.criteria_digest !== start.config_identity.criteria_digest;
     const authored = mergedAs === undefined && (await isAuthor(names));
     const why =
       (approval.change_digest === start.change_digest
         ? undefined
-        : await whyOtherBytes(target, approval, history.all)) ??
+        : whyOtherBytes(await movedSince(target.workspace, baseOf(target, approval, history.all), start))) ??
       (isOtherCriteria
         ? whyOtherCriteria(start, history.all.find(run => run.id === approval.run_id)?.started)
         : undefined) ??
@@ -90,27 +96,29 @@ export async function findApprovals(
     if (why !== undefined) refuse(approval, why);
     else if (authored === 'unknown') cannotCheck(check, hiddenAuthors, unshallow);
     else if (signed && (await isBaseCutShort(target))) cannotCheck(check, hiddenMerges, unshallow);
-    else found.valid.push({ approval, approver: names[0] ?? approval.approver, signed });
+    else found.valid.push({ approval, approver: names[0] ?? approval.approver, signed, follows, unviewed });
   }
 
   const local = history.matching
-    .flatMap(run => run.unrevoked('approved').map(({ approval }) => approval))
-    .filter(isIntegration);
+    .flatMap(run => run.unrevoked('approved'))
+    .filter(({ approval }) => isIntegration(approval));
   if (signers === undefined) {
-    for (const approval of local) await weigh(approval, [approval.approver], false);
+    for (const event of local) await weigh(event, [event.approval.approver], false);
     return found;
   }
 
   const files = change.approvals.filter(({ approval }) => isIntegration(approval));
-  for (const { path, approval, message, signature } of files) {
+  for (const file of files) {
+    const { path, approval, message, signature } = file;
     const verification = await target.workspace.host.signing.verify(message, signature, signers);
     if (verification.kind === 'unchecked')
       cannotCheck('The check of a signature', verification.message, 'Install OpenSSH 8.2 or later.');
     else if (verification.kind === 'refused') refuse(approval, verification.message);
     else if (await isSpent(target, path)) refuse(approval, 'it has been in the base, and so is spent.');
-    else await weigh(approval, verification.principals, true);
+    else await weigh(file, verification.principals, true);
   }
-  for (const approval of local.filter(({ run_id }) => !files.some(file => file.approval.run_id === run_id))) {
+  for (const { approval } of local) {
+    if (files.some(file => file.approval.run_id === approval.run_id)) continue;
     const advice = `If you have the file, run: git add --force ${approvalPath(approval.run_id)}`;
     refuse(approval, `the base has signers, and this change holds no signed file for it. ${advice}`);
   }
@@ -119,29 +127,16 @@ export async function findApprovals(
 
 const isIntegration = ({ purpose }: Approval): boolean => purpose === 'integrate';
 
-/** A rebase or a merge from the base alters the digest of a change that nobody has edited. */
-async function whyOtherBytes(
-  { workspace, change, changed }: ReviewTarget,
+/** The commit that an approved change started from. */
+function baseOf(
+  { change }: ReviewTarget,
   { run_id }: Approval,
   runs: readonly Run[],
-): Promise<string> {
-  const then =
+): string | null | undefined {
+  return (
     change.approvals.find(({ approval }) => approval.run_id === run_id)?.baseCommit ??
-    runs.find(({ id }) => id === run_id)?.started?.base_commit;
-  const now = change.base.commit;
-  if (
-    !then ||
-    now === undefined ||
-    (then !== now && (await workspace.repository.resolve(then)) === undefined)
-  )
-    return 'either the base has changed its files since, or the change itself is different.';
-  const sinceThen = await workspace.cache.get(`base since ${then}`, now, async () =>
-    then === now ? [] : touchedPaths((await workspace.repository.changeBetween(then, now)).files),
+    runs.find(({ id }) => id === run_id)?.started?.base_commit
   );
-  const moved = sinceThen.filter(path => changed.has(path));
-  return moved.length > 0
-    ? `the base has changed ${listed(moved)} since.`
-    : 'the change has been edited since.';
 }
 
 async function isBaseCutShort({ workspace, change }: ReviewTarget): Promise<boolean> {

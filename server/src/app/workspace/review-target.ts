@@ -100,7 +100,7 @@ export async function targetOf(
     ? new ChangeIndex(paths, await workspace.code.read(change.entries, unstored))
     : paths;
   const selection = select(criteria, changed, (await judge.source.tree()).paths);
-  const blobs = new Map(change.entries.map(({ path, newBlob }) => [path, newBlob]));
+  const entries = new Map(change.entries.map(entry => [entry.path, entry]));
   const start: RunStarted = {
     type: 'run_started',
     branch: branch ?? null,
@@ -108,7 +108,16 @@ export async function targetOf(
     scope: change.scope,
     base_commit: change.base.commit ?? null,
     change_digest: change.digest,
-    files: change.files.map(file => ({ ...file, blob: blobs.get(file.path) ?? '' })),
+    files: change.files.map(file => {
+      const [old, now] = [entries.get(file.old_path ?? file.path), entries.get(file.path)];
+      return {
+        ...file,
+        blob: now?.newBlob ?? '',
+        mode: now?.newMode,
+        old_blob: old?.oldBlob,
+        old_mode: old?.oldMode,
+      };
+    }),
     config_identity: configIdentity(selection),
     risk_level: selection.risk.level,
     fired_rules: selection.rules.filter(({ fires }) => fires).map(({ rule }) => rule.id),

@@ -24,14 +24,17 @@ export function addApprove(program: Command, session: Session): void {
     .action(async (run: string, options: { reason: string; purpose: Purpose; key?: string }) => {
       const { approve, summariseApproval } = await import('../../app/gate/approve');
       const { actOf } = await import('../../app/runs/person');
-      const { approvalText } = await import('../text/gate');
+      const { approvalText } = await import('../text/approval');
+      const { diffRuns } = await import('../../app/gate/diff-runs');
       requireTerminal('approve');
       const workspace = await session.exactWorkspace();
       const { purpose, reason } = options;
       // A blank reason or a missing name is better heard of before the reading than after it.
       await actOf(workspace.repository, reason);
       const summary = await summariseApproval(workspace, { run, purpose });
-      session.tell(...approvalText(summary, styleFor(process.stderr)));
+      const from = summary.follows?.run_id;
+      const diff = from === undefined ? undefined : await diffRuns(workspace, { from, to: summary.run_id });
+      session.tell(approvalText(summary, diff, styleFor(process.stderr)).join('\n'));
       await confirmRun('approve', summary.run_id);
 
       const key = options.key === undefined ? undefined : session.resolveKey(options.key);

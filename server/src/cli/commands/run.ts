@@ -46,6 +46,19 @@ function addReading(run: Command, session: Session): void {
       if (report.state === 'damaged') session.exitCode = exitCodes.unchecked;
     });
 
+  run
+    .command('diff')
+    .description("show a run's change, or only what a later run changed in it")
+    .argument('<run>', 'an id or its last six characters')
+    .argument('[later]', "a later run; the base's own changes between the two are left out")
+    .addOption(formatOption())
+    .action(async (first: string, later: string | undefined) => {
+      const { diffRuns } = await import('../../app/gate/diff-runs');
+      const { runDiffText } = await import('../text/approval');
+      const names = later === undefined ? { to: first } : { from: first, to: later };
+      session.present(await diffRuns(await session.exactWorkspace(), names), runDiffText);
+    });
+
   withScope(run.command('list').description('list the runs, newest first'))
     .option('--limit <n>', 'how many to list', wholeNumber, 50)
     .addOption(formatOption())

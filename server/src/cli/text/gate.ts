@@ -1,13 +1,11 @@
 import type { GateReport } from '../../app/gate/gate';
 import { groupBy } from '../../core/base/collections';
-import { count, listed } from '../../core/base/wording';
+import { listed } from '../../core/base/wording';
 import { describeLineCoverage } from '../../core/evidence/line-coverage';
-import type { ApprovalSummary } from '../../core/gate/approval-summary';
 import { type Decision, type Reason, isStillToCome } from '../../core/gate/reasons';
-import { describeScope } from '../../core/selection/change';
-import { findingLines } from './findings';
-import { type Style, plain, riskColour } from './style';
-import { abridged, section, table } from './table';
+import { describeNotes } from '../../core/runs/timeline';
+import { type Style, plain } from './style';
+import { abridged, section } from './table';
 
 export function decisionLabel(decision: Decision, style: Style): string {
   const labels = {
@@ -59,10 +57,10 @@ export function gateText(report: GateReport, style: Style): string[] {
       : `  run ${run_id}, risk ${risk_level ?? 'unknown'}`;
   return [
     decisionLabel(decision, style) + about,
-    ...approvals.map(
-      ({ approver, reason, signed }) =>
-        `  ${signed ? 'Signed' : 'Approved'} by ${plain(approver)}: ${plain(reason)}`,
-    ),
+    ...approvals.flatMap(({ approver, reason, signed, follows, unviewed }) => [
+      `  ${signed ? 'Signed' : 'Approved'} by ${plain(approver)}: ${plain(reason)}`,
+      ...describeNotes({ follows: follows ?? undefined, unviewed }).map(note => `    ${plain(note)}`),
+    ]),
     ...reasonLines(reasons, style),
     ...(report.line_coverage ? describeLineCoverage(report.line_coverage) : []).map(line => `  ${line}`),
     ...unprovenSection(report, style),
@@ -82,51 +80,5 @@ export function hookText({ reasons }: GateReport, style: Style): string[] {
       5,
       'sluice gate',
     ),
-  ];
-}
-
-export function approvalText(summary: ApprovalSummary, style: Style): string[] {
-  const { risk_level, files, scope, base_commit, config_identity } = summary;
-  const diff =
-    `git diff ${scope.kind === 'staged' ? '--cached ' : ''}${base_commit?.slice(0, 12) ?? ''}`.trim();
-  return [
-    `${style.bold(`Approve run ${summary.run_id}`)} to ${summary.purpose === 'plan' ? 'carry out its plan' : summary.purpose}`,
-    ...table([
-      ['Risk', riskColour(style, risk_level)(risk_level)],
-      ['Change', `${summary.change_digest} (${plain(describeScope(scope))})`],
-      ['Criteria', config_identity.criteria_digest],
-      [
-        'Packs',
-        plain(
-          config_identity.knowledge_packs.map(({ pack_id, version }) => `${pack_id} ${version}`).join(', '),
-        ),
-      ],
-    ]),
-    ...section(
-      style.bold(summary.purpose === 'publish' ? 'What will be sent' : 'The plan'),
-      summary.proposal?.lines.map(line => `  ${plain(line)}`) ?? [],
-    ),
-    ...section(
-      `${style.bold(count(files.length, 'file'))} ${style.dim(`(read them with: ${diff}; untracked files are new)`)}`,
-      table(
-        files.map(({ status, path, old_path }) => [
-          status,
-          plain(old_path === undefined ? path : `${old_path} -> ${path}`),
-        ]),
-      ),
-    ),
-    ...bulleted(
-      'Why a person is needed',
-      summary.reasons.map(({ message }) => message),
-      style,
-    ),
-    ...section(style.bold('Dismissed blockers'), findingLines(summary.dismissed, style, true)),
-    ...section(
-      style.bold('Findings'),
-      abridged(findingLines(summary.findings, style), 60, 'sluice findings list'),
-    ),
-    ...bulleted('Evidence', summary.evidence.length > 0 ? summary.evidence : ['None.'], style),
-    ...bulleted('Not proved', summary.unproven_scope, style),
-    '',
   ];
 }

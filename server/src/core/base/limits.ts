@@ -24,6 +24,12 @@ export const limits = {
   /** Files in linked folders of rules, each counted once for every link that leads to it. */
   linkedFiles: 20_000,
   changedFiles: 200_000,
+  /** The characters of both sides of a run's files that one diff shows, and that an approval keeps. */
+  diffLength: 20_000_000,
+  /** In the editor's diff at one time. */
+  diffFiles: 300,
+  /** Files that are merged with a newer base, to leave its changes out of a diff. */
+  replayedFiles: 200,
   /** Past these three, lines are not read and paths decide alone. Sizes are in characters. */
   codeFileLength: 1_000_000,
   codeFiles: 1000,

@@ -4,6 +4,8 @@ import type { FindingReport } from '../findings/finding-report';
 import type { Purpose } from '../model/approval';
 import type { ChangedFile, Scope } from '../model/change';
 import type { ConfigIdentity } from '../model/event';
+import type { VoidApproval } from '../model/run-diff';
+import type { TestAdvice } from '../model/test-report';
 import type { Reason } from './reasons';
 
 /** All that a person sees before approving, and all that the approval binds. */
@@ -15,7 +17,11 @@ export interface ApprovalSummary {
   readonly change_digest: Digest;
   readonly config_identity: ConfigIdentity;
   readonly risk_level: RiskLevel;
+  /** In the order in which to read them. */
   readonly files: readonly ChangedFile[];
+  readonly follows: VoidApproval | null;
+  /** The Cliff files that are not ticked as viewed. Null where nothing can be ticked. */
+  readonly unviewed: readonly string[] | null;
   /** Why a person is needed. */
   readonly reasons: readonly Reason[];
   readonly findings: readonly FindingReport[];
@@ -24,6 +30,7 @@ export interface ApprovalSummary {
   readonly evidence: readonly string[];
   readonly dropped_tests: readonly string[];
   readonly unproven_scope: readonly string[];
+  readonly test_advice: TestAdvice;
   /** The plan or payload itself, for those two purposes. */
   readonly proposal: Proposal | null;
   readonly signing_required: boolean;

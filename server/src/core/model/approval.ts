@@ -2,8 +2,16 @@ import type { Approval } from '../../generated/approval';
 
 export type Purpose = Approval['purpose'];
 
+/** How an approval came about. It is kept beside the approval, whose own keys an earlier version checks strictly. */
+export interface ApprovalNotes {
+  /** The run whose approval was voided, and which this one was read against. */
+  readonly follows?: string | undefined;
+  /** The Cliff files that were not ticked as viewed. Absent where nothing can be ticked, as in a terminal. */
+  readonly unviewed?: readonly string[] | undefined;
+}
+
 /** A well-formed approval file. Until its signature is verified, it is only a claim. */
-export interface ApprovalFile {
+export interface ApprovalFile extends ApprovalNotes {
   readonly path: string;
   readonly approval: Approval;
   /** The commit that the approved change started from, where the file says. It explains, and binds nothing. */
@@ -12,7 +20,7 @@ export interface ApprovalFile {
   readonly signature: string;
 }
 
-export interface ValidApproval {
+export interface ValidApproval extends ApprovalNotes {
   readonly approval: Approval;
   readonly approver: string;
   readonly signed: boolean;

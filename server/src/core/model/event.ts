@@ -3,7 +3,7 @@ import type { Plan } from '../../generated/plan';
 import type { TestDesign } from '../../generated/test-design';
 import type { Digest } from '../base/digest';
 import type { RiskLevel, TriageState } from '../base/levels';
-import type { Receipt } from './approval';
+import type { ApprovalNotes, Receipt } from './approval';
 import type { BlockerCheck } from './blocker-check';
 import type { ChangedFile, Scope } from './change';
 import type { CaseResult } from './evidence';
@@ -16,6 +16,10 @@ import type { FileLineCoverage } from './test-report';
 interface RunFile extends ChangedFile {
   /** Git's id of the new contents. All zeros for a deletion. */
   readonly blob: string;
+  /** An older run lacks these three. The old side of a renamed file is at its old path. */
+  readonly mode?: string;
+  readonly old_blob?: string;
+  readonly old_mode?: string;
 }
 
 export interface RunStarted {
@@ -140,9 +144,11 @@ export interface Triaged extends Signed {
   readonly state: TriageState;
 }
 
-interface Approved {
+interface Approved extends ApprovalNotes {
   readonly type: 'approved';
   readonly approval: Approval;
+  /** Names the artifact that holds the approved texts. */
+  readonly kept?: Digest;
 }
 
 interface Rejected extends Signed {

@@ -1,56 +1,92 @@
 import { count } from '../base/wording';
 import { type FindingReport, describePlace, describeQuote } from '../findings/finding-report';
 import type { ApprovalSummary } from '../gate/approval-summary';
+import { inPlainWords } from '../gate/plain-words';
 import type { Purpose } from '../model/approval';
 import type { ChangedFile } from '../model/change';
+import type { VoidApproval } from '../model/run-diff';
 import { shortId } from '../runs/history';
 import { describeScope } from '../selection/change';
-import { type Html, type HtmlContent, foldedAfter, html } from './html';
+import { type Html, type HtmlContent, fold, foldedAfter, html } from './html';
 import { type Page, page } from './page';
 
 const itemsUnfolded = 25;
 const purposes: Readonly<Record<Purpose, { what: string; covered: string }>> = {
-  integrate: { what: 'run', covered: 'exactly these bytes under these rules' },
+  integrate: { what: 'run', covered: 'all of this change as it is now, and no later edit' },
   plan: { what: 'the plan of run', covered: 'this plan and its commands, and no merge' },
   publish: { what: 'the payload of run', covered: 'sending this text to this place, and no merge' },
 };
 
 /** `diffLink` is the front end's, since only it knows what a link can do. */
 export function approvalPage(summary: ApprovalSummary, diffLink: (file: ChangedFile) => string): Page {
-  const { files, dismissed, proposal } = summary;
-  const needs = [
-    ...summary.reasons.filter(({ code }) => code !== 'dismissed_blocker').map(({ message }) => message),
-    ...(dismissed.length > 0 ? ['What would block has been dismissed, as listed below.'] : []),
-  ];
+  const { files, dismissed, proposal, purpose, follows, test_advice } = summary;
+  const needs = summary.reasons
+    .filter(({ code }) => code !== 'dismissed_blocker')
+    .map(({ message }) => message);
+  const gaps = summary.unproven_scope.filter(sentence => !test_advice.unproven_scope.includes(sentence));
   const fileItem = (file: ChangedFile): Html =>
     html`<a href="${diffLink(file)}">${file.path}</a>
       <span class="quiet">${file.status}${file.old_path !== undefined && ` from ${file.old_path}`}</span>`;
-  const { purpose } = summary;
+  const byPath = new Map(files.map(file => [file.path, file]));
+  const pathItem = (path: string): HtmlContent => {
+    const file = byPath.get(path);
+    return file ? fileItem(file) : html`${path} <span class="quiet">no longer part of the change</span>`;
+  };
+  const unviewed = summary.unviewed ?? [];
   const { what, covered } = purposes[purpose];
   return page(`Approve ${what} ${shortId(summary.run_id)}`, [
     html`<p>
       <span class="tag">${summary.risk_level}</span> ${count(files.length, 'file')}
       (${describeScope(summary.scope)}). The approval covers ${covered}.
     </p>`,
-    purpose === 'integrate' && section('Why a person is needed', needs, 'The gate asks for no approval.'),
-    // A payload is sent as a whole, so none of it is folded away.
-    proposal !== null &&
-      (purpose === 'publish'
-        ? [html`<h2>What will be sent</h2>`, html`<pre>${proposal.lines.join('\n')}</pre>`]
-        : section('Proposal', proposal.lines, 'It is empty.')),
     // However many there are, the approval answers for each, so none is folded away.
     dismissed.length > 0 &&
       html`<div class="alert">
         <strong>You also approve the dismissal of ${count(dismissed.length, 'blocker')}</strong>
         ${list(dismissed.map(findingItem))}
       </div>`,
-    section('Files', files.map(fileItem), 'None.'),
-    section('Not proved', summary.unproven_scope, 'Nothing is listed.'),
-    section('Findings', summary.findings.map(findingItem), 'None.'),
-    section('Evidence', summary.evidence, 'None.'),
-    section('Dropped tests', summary.dropped_tests, 'None.'),
-    binding(summary),
+    unviewed.length > 0 &&
+      html`<div class="alert">
+        <strong>You have not ticked ${count(unviewed.length, 'Cliff file')} as viewed</strong>
+        <div>The approval will say so.</div>
+        ${foldedAfter(itemsUnfolded, unviewed.map(pathItem), list)}
+      </div>`,
+    follows !== null && since(follows, pathItem),
+    purpose === 'integrate' &&
+      summary.reasons.length === 0 &&
+      html`<p>This change can merge without an approval.</p>`,
+    section('Why a person is needed', needs.map(inPlainWords)),
+    // A payload is sent as a whole, so none of it is folded away.
+    proposal !== null &&
+      (purpose === 'publish'
+        ? [html`<h2>What will be sent</h2>`, html`<pre>${proposal.lines.join('\n')}</pre>`]
+        : section('Proposal', proposal.lines, Infinity)),
+    section('Findings that stay open', summary.findings.map(findingItem)),
+    section('Not proved', gaps.map(inPlainWords)),
+    section('What was checked', summary.evidence.map(inPlainWords)),
+    html`<p class="quiet">${whereKept(summary)}</p>`,
+    fold(`All files (${files.length})`, list(files.map(fileItem))),
+    test_advice.unproven_scope.length > 0 &&
+      fold('Kinds of test that are advised, and have no command', list(test_advice.unproven_scope)),
+    fold('Digests and pack versions', binding(summary)),
   ]);
+}
+
+function since(
+  { run_id, approver, why, differing }: VoidApproval,
+  pathItem: (path: string) => HtmlContent,
+): HtmlContent {
+  const outcome =
+    differing === null
+      ? 'The approved bytes were not kept, so read the whole change.'
+      : differing.length === 0
+        ? 'The change itself is as it was approved.'
+        : 'Only these files differ from what was approved:';
+  return [
+    html`<h2>Since the last approval</h2>`,
+    html`<p>${approver} approved run ${shortId(run_id)}, but ${why} ${outcome}</p>`,
+    foldedAfter(itemsUnfolded, differing?.map(pathItem) ?? [], list),
+  ];
 }
 
 const list = (items: readonly HtmlContent[]): Html =>
@@ -58,11 +94,9 @@ const list = (items: readonly HtmlContent[]): Html =>
     ${items.map(item => html`<li>${item}</li>`)}
   </ul>`;
 
-function section(title: string, items: readonly HtmlContent[], none: string): HtmlContent {
-  return [
-    html`<h2>${title} <small>${items.length > 0 ? items.length : none}</small></h2>`,
-    foldedAfter(itemsUnfolded, items, list),
-  ];
+/** With nothing to list there is no heading. */
+function section(title: string, items: readonly HtmlContent[], unfolded = itemsUnfolded): HtmlContent {
+  return items.length > 0 && [html`<h2>${title}</h2>`, foldedAfter(unfolded, items, list)];
 }
 
 function findingItem(finding: FindingReport): Html {
@@ -92,12 +126,11 @@ function binding(summary: ApprovalSummary): HtmlContent {
     Criteria: criteria_digest,
     Packs: knowledge_packs.map(({ pack_id, version }) => `${pack_id} ${version}`).join(', '),
   };
-  const kept = summary.signing_required
-    ? 'It is signed with your SSH key, in a file to commit with the change.'
-    : `It is recorded in this clone only${summary.purpose === 'integrate' ? ', since the base lists no signers' : ''}.`;
-  return [
-    html`<h2>What is bound</h2>`,
-    list(Object.entries(facts).map(([name, value]) => html`${name}: <code>${value}</code>`)),
-    html`<p class="quiet">${kept}</p>`,
-  ];
+  return list(Object.entries(facts).map(([name, value]) => html`${name}: <code>${value}</code>`));
+}
+
+function whereKept({ signing_required, purpose }: ApprovalSummary): string {
+  if (signing_required)
+    return 'The approval is signed with your SSH key, in a file to commit with the change.';
+  return `The approval is recorded in this clone only${purpose === 'integrate' ? ', since the base lists no signers' : ''}.`;
 }

@@ -1,6 +1,15 @@
-import { count } from '../base/wording';
+import { count, listed } from '../base/wording';
+import type { ApprovalNotes } from '../model/approval';
 import type { RunEvent } from '../model/event';
 import { describeScope } from '../selection/change';
+import { shortId } from './history';
+
+export function describeNotes({ follows, unviewed = [] }: ApprovalNotes): string[] {
+  return [
+    ...(follows === undefined ? [] : [`It follows the approval of run ${shortId(follows)}.`]),
+    ...(unviewed.length > 0 ? [`Not viewed: ${listed(unviewed)}.`] : []),
+  ];
+}
 
 /** One event as a sentence. */
 export function describeEvent(event: RunEvent): string {
@@ -16,7 +25,10 @@ export function describeEvent(event: RunEvent): string {
     case 'triaged':
       return `${event.by} marked ${event.fingerprint.slice('sha256:'.length).slice(0, 12)} ${event.state.replace('_', ' ')}: ${event.reason}`;
     case 'approved':
-      return `${event.approval.approver} approved (${event.approval.purpose}): ${event.approval.reason}`;
+      return [
+        `${event.approval.approver} approved (${event.approval.purpose}): ${event.approval.reason}`,
+        ...describeNotes(event).map(note => `(${note})`),
+      ].join(' ');
     case 'rejected':
       return `${event.by} rejected: ${event.reason}`;
     case 'revoked':

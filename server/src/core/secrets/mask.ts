@@ -52,8 +52,8 @@ function maskerOf(values: readonly string[]): Masker {
 }
 
 /** Masks each secret, and any repeat of it. Every line stays where it was, with its indent or diff sign. */
-export async function maskSecrets(text: string): Promise<string> {
-  const secrets = await scanSecrets('', text);
+export async function maskSecrets(text: string, path = ''): Promise<string> {
+  const secrets = await scanSecrets(path, text);
   const edits = secrets.map(({ span }) => ({
     span,
     text: text

@@ -32,18 +32,18 @@ export const approval: Feature = context => {
       return Promise.resolve();
     };
 
-  answer(approvalSummaryRequest, ({ root, run, purpose = 'integrate' }) =>
+  answer(approvalSummaryRequest, ({ root, run, purpose = 'integrate', viewed }) =>
     recording(context, root, async (workspace, project) => {
-      const summary = await approvable(context, project, workspace, { run, purpose });
+      const summary = await approvable(context, project, workspace, { run, purpose, viewed });
       const { approvalPage } = await import('../../core/pages/approval');
       return { summary, page: approvalPage(summary, file => diffLink(root, summary, file)) };
     }),
   );
-  answer(approveRequest, ({ root, run, token, reason, purpose = 'integrate' }) =>
+  answer(approveRequest, ({ root, run, token, reason, purpose = 'integrate', viewed }) =>
     recording(context, root, async (workspace, project) => {
       await approvable(context, project, workspace, { run, purpose });
       const { approve } = await import('../../app/gate/approve');
-      return approve(workspace, { run, purpose, token, reason, terminal: false });
+      return approve(workspace, { run, purpose, viewed, token, reason, terminal: false });
     }),
   );
   answer(rejectRequest, ({ root, run, reason }) =>
@@ -104,8 +104,8 @@ async function approvable(
 }
 
 function diffLink(root: string, summary: ApprovalSummary, file: ChangedFile): string {
-  const { base_commit, change_digest, scope } = summary;
-  const params: DiffParams = { root, file, base_commit, change_digest, staged: scope.kind === 'staged' };
+  const { run_id: run, base_commit, change_digest, scope } = summary;
+  const params: DiffParams = { root, run, file, base_commit, change_digest, staged: scope.kind === 'staged' };
   return commandLink(openDiffCommand, params);
 }
 

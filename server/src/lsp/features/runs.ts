@@ -3,7 +3,13 @@ import { Refusal } from '../../core/base/refusal';
 import { outcomeOf } from '../failures';
 import type { Context } from '../feature';
 import type { Scope } from '../messages/review';
-import { type RunsState, didChangeRuns, presentRunRequest, showRunRequest } from '../messages/runs';
+import {
+  type RunsState,
+  didChangeRuns,
+  presentRunRequest,
+  readRunRequest,
+  showRunRequest,
+} from '../messages/runs';
 import type { Project } from '../project';
 import type { Refresh } from '../refresher';
 import { recording } from './runs-recording';
@@ -19,6 +25,12 @@ export function serveRuns(context: Context): Refresh {
     const { chooseRun, showRun } = await import('../../app/gate/show-runs');
     const project = await projects.at(root);
     return showRun(project.workspace, await chooseRun(project.workspace, run), await project.scope());
+  });
+  answer(readRunRequest, async ({ root, ...request }) => {
+    const { readRun } = await import('../../app/gate/read-run');
+    const project = await projects.at(root);
+    const workspace = project.workspace.reopen({ runFilters: options.trusted === true });
+    return readRun(workspace, request, await project.scope());
   });
   answer(presentRunRequest, ({ root }) =>
     recording(context, root, async (workspace, project) => {
@@ -52,8 +64,13 @@ export function serveRuns(context: Context): Refresh {
 async function readState(workspace: Workspace, scope: Scope | undefined): Promise<Omit<RunsState, 'root'>> {
   const { gateStatus } = await import('../../app/gate/gate');
   const { listRuns } = await import('../../app/gate/show-runs');
+  const { viewableFiles } = await import('../../app/gate/read-run');
+  const gate = await outcomeOf(() => gateStatus(workspace, { scope, allowEmpty: true }));
+  const files = await outcomeOf(() => viewableFiles(workspace, scope));
   return {
-    gate: await outcomeOf(() => gateStatus(workspace, { scope, allowEmpty: true })),
+    gate,
+    // When the change cannot be read, the gate says why.
+    files: files.kind === 'ready' ? files.value : [],
     runs: await outcomeOf(async () => ({
       ...(await listRuns(workspace, { scope, limit: runsShown })),
       event_count: (await workspace.runs.all()).reduce((sum, { events }) => sum + events.length, 0),

@@ -1,9 +1,11 @@
 import { NotificationType } from 'vscode-languageserver-protocol';
 import type { ApproveReport } from '../../app/gate/approve';
 import type { GateReport } from '../../app/gate/gate';
+import type { ReadRequest } from '../../app/gate/read-run';
 import type { RunReport, RunSummary } from '../../app/gate/show-runs';
 import type { WithdrawReport } from '../../app/gate/withdraw';
 import type { ApprovalSummary } from '../../core/gate/approval-summary';
+import type { Reading, ViewableFile } from '../../core/gate/reading';
 import type { Purpose } from '../../core/model/approval';
 import type { ChangedFile } from '../../core/model/change';
 import type { Page } from '../../core/pages/page';
@@ -12,6 +14,8 @@ import { type Outcome, type RepositoryParams, request } from './review';
 export type { GateReport } from '../../app/gate/gate';
 export type { RunReport, RunSummary } from '../../app/gate/show-runs';
 export type { FileLineCoverage } from '../../core/model/test-report';
+export type { ApprovalSummary };
+export type { ReadFile, Reading, ViewableFile } from '../../core/gate/reading';
 export type { Decision, Reason } from '../../core/gate/reasons';
 
 interface ShownRuns {
@@ -26,6 +30,8 @@ export interface RunsState extends RepositoryParams {
   /** The decision on the saved files. */
   readonly gate: Outcome<GateReport>;
   readonly runs: Outcome<ShownRuns>;
+  /** The saved files of the change, in the order in which to read them. */
+  readonly files: readonly ViewableFile[];
 }
 
 /** Sent for one repository at a time, to a client that has views. */
@@ -41,9 +47,16 @@ export const showRunRequest = request<RunParams, RunReport>('sluice/showRun');
 /** Gives the run of the present change, and starts one if it has none. */
 export const presentRunRequest = request<RepositoryParams, RunParams>('sluice/presentRun');
 
+export type ReadParams = RepositoryParams & ReadRequest;
+
+/** Gives a run's own bytes. After a voided approval, it gives only what differs from that. */
+export const readRunRequest = request<ReadParams, Reading>('sluice/readRun');
+
 export interface ApprovalParams extends RunParams {
   /** The default is `integrate`. */
   readonly purpose?: Purpose;
+  /** The ticks of the files that were viewed. With them, the approval names the Cliff files that were not. */
+  readonly viewed?: readonly string[];
 }
 
 export const approvalSummaryRequest = request<
@@ -78,7 +91,7 @@ export const setRunAsideRequest = request<RunParams & Confirmable, { readonly ke
 /** The summary's links run this client command, with `DiffParams`. */
 export const openDiffCommand = 'sluice.openDiff';
 
-export interface DiffParams extends RepositoryParams {
+export interface DiffParams extends RunParams {
   readonly file: ChangedFile;
   readonly base_commit: string | null;
   readonly change_digest: string;

@@ -16,11 +16,31 @@ export function approvalId(approval: Approval): Digest {
   return digestOf(canonicalJson(approval));
 }
 
-export function statementOf(approval: Approval, baseCommit?: string): Statement {
-  const subject = { name: 'change', digest: { sha256: approval.change_digest.slice('sha256:'.length) } };
+/** What a signed approval says besides its predicate. */
+export interface Circumstances {
+  readonly baseCommit?: string | undefined;
+  readonly follows?: Approval | undefined;
+  readonly unviewed?: readonly { readonly path: string; readonly blob: string }[] | undefined;
+}
+
+// With more, the file could outgrow the size that is read.
+const unviewedListed = 1000;
+
+export function statementOf(
+  approval: Approval,
+  { baseCommit, follows, unviewed = [] }: Circumstances = {},
+): Statement {
+  const sha256 = (digest: string): { sha256: string } => ({ sha256: digest.slice('sha256:'.length) });
   // The predicate takes no new key, since a CI that runs an earlier version would refuse it.
-  const base = baseCommit === undefined ? [] : [{ name: 'base', digest: { gitCommit: baseCommit } }];
-  return { subjects: [subject, ...base], predicateType, predicate: { ...approval } };
+  const subjects = [
+    { name: 'change', digest: sha256(approval.change_digest) },
+    ...(baseCommit === undefined ? [] : [{ name: 'base', digest: { gitCommit: baseCommit } }]),
+    ...(follows ? [{ name: `follows/${follows.run_id}`, digest: sha256(approvalId(follows)) }] : []),
+    ...unviewed
+      .slice(0, unviewedListed)
+      .map(({ path, blob }) => ({ name: `unviewed/${path}`, digest: { gitBlob: blob } })),
+  ];
+  return { subjects, predicateType, predicate: { ...approval } };
 }
 
 export function readApprovalFile(path: string, text: string): ApprovalFile | undefined {
@@ -29,7 +49,10 @@ export function readApprovalFile(path: string, text: string): ApprovalFile | und
   const { statement, message, signature } = envelope;
   const approval = statement.predicate;
   const baseCommit = statement.subjects.find(({ name }) => name === 'base')?.digest.gitCommit;
+  const named = (prefix: string): string[] =>
+    statement.subjects.flatMap(({ name }) => (name?.startsWith(prefix) ? name.slice(prefix.length) : []));
+  const [[follows], unviewed] = [named('follows/'), named('unviewed/')];
   return validate(approval) && path === approvalPath(approval.run_id)
-    ? { path, approval, baseCommit, message, signature }
+    ? { path, approval, baseCommit, follows, unviewed, message, signature }
     : undefined;
 }
