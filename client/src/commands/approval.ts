@@ -89,9 +89,10 @@ export function registerApprovalCommands(
     const params = { ...target, purpose };
     const { summary, page } = await server.request(approvalSummaryRequest, { ...params, viewed: viewed.all });
     const { run_id: run, token, follows } = summary;
-    const isBesideDiff = summary.purpose === 'integrate' && follows?.differing?.length !== 0;
-    if (isBesideDiff && !diffs.isOpened(target.root, run)) await diffs.open({ root: target.root, run });
-    summaryView.show(page, { beside: isBesideDiff || diffs.active !== undefined });
+    summaryView.dispose();
+    const hasNewCode = summary.purpose === 'integrate' && follows?.differing?.length !== 0;
+    if (hasNewCode && !diffs.isOpened(target.root, run)) await diffs.open({ root: target.root, run });
+    summaryView.show(page, diffs.column);
     const { prompt, question } = {
       integrate: { prompt: t('Why may this merge?'), question: t('Approve run {0}?', run) },
       plan: { prompt: t('Why may this plan go ahead?'), question: t('Approve the plan of run {0}?', run) },
@@ -107,7 +108,7 @@ export function registerApprovalCommands(
       latest = earlier
         .then(async () => {
           const fresh = await server.request(approvalSummaryRequest, { ...params, viewed: ticks });
-          summaryView.show(fresh.page, { beside: true });
+          summaryView.show(fresh.page, diffs.column);
           return { summary: fresh.summary, ticks };
         })
         .catch(() => earlier);
@@ -161,6 +162,8 @@ export function registerApprovalCommands(
 
   return vscode.Disposable.from(
     summaryView,
+    // A page that was left open is about an earlier reading.
+    diffs.onDidOpen(() => summaryView.dispose()),
     command('sluice.approve', approve),
     command('sluice.reject', reject),
     command('sluice.revoke', revoke),

@@ -32,7 +32,6 @@ export function registerReadingCommands(
         return diffs.open({ root, run, whole });
       },
     );
-    await goToNextChange();
     void tellOfGaps(reading);
   }
 
@@ -56,7 +55,8 @@ export function registerReadingCommands(
     // Past its last change, the next one is in the next file.
     const { end } = editor.document.lineAt(editor.document.lineCount - 1).range;
     editor.selection = new vscode.Selection(end, end);
-    await goToNextChange();
+    // Older editors lack the command, and there the cursor stays.
+    await executeCommand('multiDiffEditor.goToNextChange').then(undefined, () => undefined);
   }
 
   return vscode.Disposable.from(
@@ -68,10 +68,6 @@ export function registerReadingCommands(
     ),
   );
 }
-
-/** It puts the cursor in a multi-file diff. Older editors lack the command, and there the cursor stays. */
-const goToNextChange = (): Thenable<unknown> =>
-  executeCommand('multiDiffEditor.goToNextChange').then(undefined, () => undefined);
 
 /** Says what the diff does not show. */
 async function tellOfGaps({ note, files, file_count }: Reading): Promise<void> {

@@ -1,66 +1,109 @@
 import * as vscode from 'vscode';
 import type { ReadFile } from '../../../server/src/protocol';
 import type { ViewedFiles } from '../viewed-files';
-import { explanationOf, headlineOf, tagsOf } from './finding-wording';
+import { effectLabel, explanationOf, tagsOf } from './finding-wording';
 import type { RunDiffs } from './run-diffs';
 
 const { t } = vscode.l10n;
-const marksInFile = 500;
+const { createTextEditorDecorationType } = vscode.window;
+// Each is a widget in the editor. The approval's page lists them all.
+const threadsInFile = 50;
 
 interface Mark {
-  readonly line: number;
-  readonly lastLine?: number;
-  /** It is written at the end of the line, so that colour is never the only cue. */
+  readonly first: number;
+  readonly last: number;
   readonly label: string;
-  readonly hover?: vscode.MarkdownString;
 }
 
-type Kind = 'finding' | 'note' | 'missed' | 'rule';
+interface Marker extends vscode.Disposable {
+  draw(editor: vscode.TextEditor, marks: readonly Mark[]): void;
+}
 
-const colours: Readonly<Record<Kind, string>> = {
-  finding: 'editorError.foreground',
-  note: 'editorWarning.foreground',
-  missed: 'editorWarning.foreground',
-  rule: 'editorInfo.foreground',
+const linesOf = (document: vscode.TextDocument, first: number, last = first): vscode.Range => {
+  const at = (line: number): vscode.Range => document.lineAt(Math.min(line, document.lineCount) - 1).range;
+  return at(first).union(at(last));
 };
 
-function marksOf({ findings, notes, missed, fired, first_changed_line }: ReadFile): Record<Kind, Mark[]> {
+/** A bar beside some lines, with words at the end of the first and in a hover, so that colour is not the only cue. */
+function createMarker(colour: string, borderStyle: string): Marker {
+  const color = new vscode.ThemeColor(colour);
+  const bar = createTextEditorDecorationType({
+    isWholeLine: true,
+    borderColor: color,
+    borderStyle,
+    borderWidth: '0 0 0 3px',
+  });
+  const words = createTextEditorDecorationType({
+    after: { color, margin: '0 0 0 2em', fontStyle: 'italic' },
+  });
   return {
-    finding: findings.map(finding => ({
-      line: finding.line ?? first_changed_line,
-      lastLine: finding.end_line ?? undefined,
-      label: `${[finding.priority, ...tagsOf(finding)].join(' · ')}: ${headlineOf(finding)}`,
-      hover: explanationOf(finding),
-    })),
-    note: notes.map(label => ({ line: first_changed_line, label })),
-    missed: missed.map(([line, lastLine]) => ({
-      line,
-      lastLine,
-      label:
-        line === lastLine
-          ? t('No test ran this line')
-          : t('No test ran these {0} lines', lastLine - line + 1),
-    })),
-    rule: fired.map(({ line, rule, reason }) => ({ line, label: `${rule}: ${reason}` })),
+    draw(editor, marks) {
+      const { document } = editor;
+      editor.setDecorations(
+        bar,
+        marks.map(({ first, last, label }) => ({
+          range: linesOf(document, first, last),
+          hoverMessage: new vscode.MarkdownString().appendText(label),
+        })),
+      );
+      editor.setDecorations(
+        words,
+        marks.map(({ first, label }) => ({
+          range: linesOf(document, first),
+          renderOptions: { after: { contentText: label } },
+        })),
+      );
+    },
+    dispose: (): void => void vscode.Disposable.from(bar, words).dispose(),
   };
+}
+
+function firedMarks({ fired }: ReadFile): Mark[] {
+  return fired.map(({ line, rule, reason }) => ({ first: line, last: line, label: `${rule}: ${reason}` }));
+}
+
+function missedMarks({ missed }: ReadFile): Mark[] {
+  return missed.map(([first, last]) => ({
+    first,
+    last,
+    label: first === last ? t('No test ran this line') : t('No test ran these {0} lines', last - first + 1),
+  }));
+}
+
+/** Findings and notes must be read, and the end of a line is often out of sight, so each is an open thread. */
+function createThreads(
+  controller: vscode.CommentController,
+  document: vscode.TextDocument,
+  { notes, findings, first_changed_line }: ReadFile,
+): vscode.CommentThread[] {
+  const said = [
+    ...notes.map(note => ({
+      line: first_changed_line,
+      label: t('About this file'),
+      name: 'Sluice',
+      body: note,
+    })),
+    ...findings.slice(0, threadsInFile).map(finding => ({
+      line: finding.end_line ?? first_changed_line,
+      label: [...tagsOf(finding), finding.priority, effectLabel(finding)].join(' · '),
+      name: finding.source,
+      body: explanationOf(finding),
+    })),
+  ];
+  return said.map(({ line, label, name, body }) => {
+    const comment = { author: { name }, body, mode: vscode.CommentMode.Preview };
+    const thread = controller.createCommentThread(document.uri, linesOf(document, line), [comment]);
+    const collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
+    return Object.assign(thread, { label, canReply: false, collapsibleState });
+  });
 }
 
 /** Marks findings, the lines that fired a rule and the lines that no test ran, and dims a file that was viewed. */
 export function registerDiffMarks(diffs: RunDiffs, viewed: ViewedFiles): vscode.Disposable {
-  const { createTextEditorDecorationType } = vscode.window;
-  const types = Object.entries(colours).map(([kind, id]) => {
-    const color = new vscode.ThemeColor(id);
-    return {
-      kind: kind as Kind,
-      bar: createTextEditorDecorationType({
-        isWholeLine: true,
-        borderColor: color,
-        borderStyle: 'solid',
-        borderWidth: '0 0 0 3px',
-      }),
-      words: createTextEditorDecorationType({ after: { color, margin: '0 0 0 2em', fontStyle: 'italic' } }),
-    };
-  });
+  const controller = vscode.comments.createCommentController('sluice.diff', 'Sluice');
+  const threads = new Map<string, vscode.Disposable>();
+  const fired = createMarker('editorInfo.foreground', 'solid');
+  const missed = createMarker('editorWarning.foreground', 'dotted');
   const dimmed = createTextEditorDecorationType({ opacity: '0.55' });
 
   function draw(): void {
@@ -68,36 +111,29 @@ export function registerDiffMarks(diffs: RunDiffs, viewed: ViewedFiles): vscode.
       const { document } = editor;
       const side = diffs.sideOf(document.uri);
       if (!side) continue;
-      const all = new vscode.Range(0, 0, document.lineCount, 0);
-      editor.setDecorations(dimmed, viewed.has(side.file.tick) ? [all] : []);
+      editor.setDecorations(
+        dimmed,
+        viewed.has(side.file.tick) ? [linesOf(document, 1, document.lineCount)] : [],
+      );
       if (!side.isMarked) continue;
-      const marks = marksOf(side.file);
-      const lineAt = (line: number): vscode.Range =>
-        document.lineAt(Math.min(line, document.lineCount) - 1).range;
-      for (const { kind, bar, words } of types) {
-        const own = marks[kind].slice(0, marksInFile);
-        editor.setDecorations(
-          bar,
-          own.map(({ line, lastLine = line, label, hover }) => ({
-            range: lineAt(line).union(lineAt(lastLine)),
-            hoverMessage: hover ?? new vscode.MarkdownString().appendText(label),
-          })),
-        );
-        editor.setDecorations(
-          words,
-          own.map(({ line, label }) => ({
-            range: lineAt(line),
-            renderOptions: { after: { contentText: label } },
-          })),
-        );
-      }
+      fired.draw(editor, firedMarks(side.file));
+      missed.draw(editor, missedMarks(side.file));
+      const key = document.uri.toString();
+      if (!threads.has(key))
+        threads.set(key, vscode.Disposable.from(...createThreads(controller, document, side.file)));
     }
   }
 
   return vscode.Disposable.from(
+    controller,
+    fired,
+    missed,
     dimmed,
-    ...types.flatMap(({ bar, words }) => [bar, words]),
     vscode.window.onDidChangeVisibleTextEditors(draw),
     viewed.onDidChange(draw),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => {
+      threads.get(uri.toString())?.dispose();
+      threads.delete(uri.toString());
+    }),
   );
 }

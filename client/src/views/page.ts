@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import type { Page } from '../../../server/src/protocol';
 
 export interface PageView {
-  /** `beside` leaves the active editor in sight, and the focus where it is. */
-  show(page: Page, options?: { readonly beside: boolean }): void;
+  /** Given the column of an editor, the page opens next to it and leaves the focus where it is. */
+  show(page: Page, beside?: vscode.ViewColumn): void;
   dispose(): void;
 }
 
@@ -11,9 +11,8 @@ export interface PageView {
 export function createPageView(kind: string, commands: readonly string[] = []): PageView {
   let panel: vscode.WebviewPanel | undefined;
 
-  function open(title: string, beside: boolean): vscode.WebviewPanel {
-    const { Active, Beside } = vscode.ViewColumn;
-    const place = { viewColumn: beside ? Beside : Active, preserveFocus: beside };
+  function open(title: string, beside: vscode.ViewColumn | undefined): vscode.WebviewPanel {
+    const place = beside ? { viewColumn: beside + 1, preserveFocus: true } : vscode.ViewColumn.Active;
     const opened = vscode.window.createWebviewPanel(`sluice.${kind}`, title, place, {
       enableCommandUris: commands,
       enableFindWidget: true,
@@ -24,11 +23,11 @@ export function createPageView(kind: string, commands: readonly string[] = []): 
   }
 
   return {
-    show({ title, html }, { beside } = { beside: false }) {
+    show({ title, html }, beside) {
       panel ??= open(title, beside);
       panel.title = title;
       panel.webview.html = html;
-      panel.reveal(undefined, beside);
+      panel.reveal(undefined, beside !== undefined);
     },
     dispose: () => void panel?.dispose(),
   };

@@ -16,6 +16,7 @@ const { t } = vscode.l10n;
 const { executeCommand } = vscode.commands;
 const { tabGroups } = vscode.window;
 const scheme = 'sluice-run';
+const titleKey = 'runDiff';
 
 interface OpenDiff {
   readonly id: string;
@@ -39,14 +40,19 @@ export class RunDiffs implements vscode.Disposable {
   readonly #onDidOpen = new vscode.EventEmitter<void>();
   readonly onDidOpen = this.#onDidOpen.event;
   readonly #server: Server;
+  readonly #memory: vscode.Memento;
   readonly #viewed: ViewedFiles;
   readonly #open = new Map<string, OpenDiff>();
   readonly #opened = new Set<string>();
   readonly #listeners: vscode.Disposable;
 
-  constructor({ server }: Sluice, viewed: ViewedFiles) {
+  constructor({ server, context }: Sluice, viewed: ViewedFiles) {
     this.#server = server;
     this.#viewed = viewed;
+    this.#memory = context.workspaceState;
+    // A diff that is restored before the extension has started says that no file has changed.
+    const title = this.#memory.get<string>(titleKey);
+    if (title !== undefined) void tabGroups.close(tabsOf({ id: randomUUID(), title }));
     const follow = (): void => {
       const diff = this.#activeDiff();
       void executeCommand('setContext', 'sluice.diff', diff && (diff.reading.since ? 'since' : 'whole'));
@@ -71,6 +77,11 @@ export class RunDiffs implements vscode.Disposable {
   get active(): { readonly root: string; readonly subject: string } | undefined {
     const diff = this.#activeDiff();
     return diff && { root: diff.root, subject: diff.reading.run_id };
+  }
+
+  /** The column that holds a diff, if one does. */
+  get column(): vscode.ViewColumn | undefined {
+    return [...this.#open.values()].flatMap(tabsOf)[0]?.group.viewColumn;
   }
 
   isOpened(root: string, run: string): boolean {
@@ -104,7 +115,10 @@ export class RunDiffs implements vscode.Disposable {
       const [before, after] = urisOf(diff, file, index);
       return [after, file.before === null ? undefined : before, file.after === null ? undefined : after];
     });
+    await this.#memory.update(titleKey, diff.title);
     await executeCommand('vscode.changes', diff.title, resources);
+    // It opens as a preview, which the next file to be opened would replace.
+    await executeCommand('workbench.action.keepEditor');
     this.#opened.add(`${root} ${reading.run_id}`);
     this.#onDidOpen.fire();
     return reading;
@@ -115,9 +129,8 @@ export class RunDiffs implements vscode.Disposable {
     const reading = await this.#server.request(readRunRequest, params);
     const [file] = reading.files;
     if (!file) return;
-    const [tab] = [...this.#open.values()].flatMap(tabsOf);
+    const viewColumn = this.column ?? vscode.ViewColumn.Beside;
     const diff = this.#add(params.root, reading, `${posix.basename(file.path)} · ${titleOf(reading)}`);
-    const viewColumn = tab?.group.viewColumn ?? vscode.ViewColumn.Beside;
     await executeCommand('vscode.diff', ...urisOf(diff, file, 0), diff.title, { viewColumn });
   }
 
@@ -151,11 +164,11 @@ function urisOf({ id }: OpenDiff, { path, old_path }: ReadFile, index: number): 
   return [uri(old_path ?? path, 'before'), uri(path, 'after')];
 }
 
-function shows({ input, label }: vscode.Tab, { id, title }: OpenDiff): boolean {
+function shows({ input, label }: vscode.Tab, { id, title }: Pick<OpenDiff, 'id' | 'title'>): boolean {
   if (input instanceof vscode.TabInputTextDiff) return input.modified.query.startsWith(id);
   if (input instanceof vscode.TabInputText) return input.uri.query.startsWith(id);
   return label.startsWith(title);
 }
 
-const tabsOf = (diff: OpenDiff): vscode.Tab[] =>
+const tabsOf = (diff: Pick<OpenDiff, 'id' | 'title'>): vscode.Tab[] =>
   tabGroups.all.flatMap(({ tabs }) => tabs).filter(tab => shows(tab, diff));

@@ -38,7 +38,7 @@ describe('reading a run', () => {
         name: 'No eval',
         trigger_paths: ['src/**'],
         trigger_lines: ['eval'],
-        review_focus: ['Why?'],
+        llm_focus: ['Why?'],
       },
     ];
     const repo = project({

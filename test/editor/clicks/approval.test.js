@@ -65,7 +65,8 @@ describe('approval', () => {
     await window.bench.command('Sluice: Focus on Decision View');
     await decision().getByRole('button', { name: 'Read and Approve…' }).press('Enter');
     await hasCursor('002_add_refunds.sql');
-    await isMarked('P2: Earlier refunds');
+    await entry('money.js').locator('.review-widget').getByText('Earlier refunds').waitFor();
+    await isMarked('`ALTER TABLE` added');
     await decision().getByRole('button', { name: 'Approve…', exact: true }).waitFor();
     await photograph('diff');
   });
@@ -104,7 +105,9 @@ describe('approval', () => {
   it('keeps its ticks through a restart, until the file is edited', async () => {
     await window.bench.reload();
     await tick('src/money.js', true).waitFor();
-    await photograph('reloaded');
+    await page()
+      .getByRole('tab', { name: /whole change/ })
+      .waitFor({ state: 'detached' });
     edit('// Later.');
     await tick('src/money.js', false).waitFor();
   });
