@@ -106,15 +106,16 @@ test('a dropped report appears, is refused with its cause, and refreshes when re
   await eventually(shown).toMatchObject({ findings: [{ message: 'Worse.' }] });
 });
 
-test('a huge report is cut, and keeps its blocker', async () => {
-  const lines = Array.from({ length: 2100 }, (_, index) => `line${index}();\n`);
+test('of a huge report only advice is cut, however many blockers it has', async () => {
+  const lines = Array.from({ length: 10_200 }, (_, index) => `line${index}();\n`);
   const { importReport, shown } = await session({ saved: lines.join('') });
-  const levelOf = index => (index === lines.length - 1 ? 'error' : 'warning');
+  const levelOf = index => (index < 5100 ? 'warning' : 'error');
   await importReport(
     sarifLog(lines.map((_, index) => sarifResult({ startLine: index + 1 }, { level: levelOf(index) }))),
   );
   await eventually(() => shown()?.omitted).toBe(100);
-  expect(shown().findings[0]).toMatchObject({ blocking: true, line: 2100 });
+  expect(shown().findings.findLastIndex(({ blocking }) => blocking)).toBe(5099);
+  expect(shown().findings[0]).toMatchObject({ blocking: true, line: 5101 });
 });
 
 test('the prompt for a fix follows unsaved edits, and needs no trust', async () => {

@@ -12,6 +12,7 @@ import type { ChangedFile } from '../../core/model/change';
 import type { Anchor } from '../../core/model/finding';
 import type { StartedRun } from '../../core/runs/run';
 import { searchable } from '../ports/snapshot';
+import { Cache } from '../workspace/cache';
 import { overlay } from '../workspace/criteria-source';
 import type { ReviewTarget } from '../workspace/review-target';
 
@@ -27,6 +28,7 @@ export class FindingLocator {
   readonly damaged = new Map<string, string>();
   readonly #target: ReviewTarget;
   readonly #version: TextVersion;
+  readonly #perFile: Cache;
   readonly #outlines: Map<string, Promise<string | undefined>>;
   readonly #placers = new Map<string, Placer>();
   /** A file that exists but is not text has null. */
@@ -36,6 +38,8 @@ export class FindingLocator {
   constructor(target: ReviewTarget, version: TextVersion, outlines: ReadonlyMap<string, string> = new Map()) {
     this.#target = target;
     this.#version = version;
+    // In the workspace's own cache, thousands of these would push out the change itself.
+    this.#perFile = target.cache.get(`files ${version}`, undefined, () => new Cache());
     this.#outlines = new Map([...outlines].map(([digest, outline]) => [digest, Promise.resolve(outline)]));
   }
 
@@ -149,7 +153,7 @@ export class FindingLocator {
     if (file === undefined || typeof text !== 'string') return undefined;
     const key = `${anchor.outline} ${file}`;
     const placed = remember(this.#placers, key, () =>
-      this.#target.cache.get(`placer ${this.#version} ${key}`, text, () => placerFor(outline, text)),
+      this.#perFile.get(`placer ${key}`, text, () => placerFor(outline, text)),
     ).place(anchor);
     return placed.kind === 'placed' ? { placement: 'placed', file, region: placed.region } : undefined;
   }
@@ -166,9 +170,7 @@ export class FindingLocator {
     const then = Outline.parse(outline);
     for (const path of others) {
       const text = this.#texts.get(path) ?? '';
-      const now = this.#target.cache.get(`outline ${this.#version} ${path}`, text, () =>
-        Outline.ofText(text),
-      );
+      const now = this.#perFile.get(`outline ${path}`, text, () => Outline.ofText(text));
       if (!holdsWithNeighbour(then, anchor, now)) continue;
       const earlier = await this.outlineAsReviewed(occurrence, path);
       if (earlier?.startsOf(blockOf(then, anchor)).length === 0) return path;

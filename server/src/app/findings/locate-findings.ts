@@ -111,14 +111,14 @@ export async function carriedDetails(
 ): Promise<Map<Occurrence, Details>> {
   const details = new Map<Occurrence, Details>();
   const paths = occurrences.flatMap(({ finding }) => finding.file ?? []);
-  await Promise.all([locator.read(paths), addedLines(target, new Set(paths))]);
+  const [, changed] = await Promise.all([locator.read(paths), addedLines(target, new Set(paths))]);
   for (const occurrence of occurrences) {
     const { run, finding } = occurrence;
     const { anchor } = finding;
     if (!anchor || !run) continue;
     const location = await locator.locate(occurrence);
     const { file = '', region } = location;
-    const added = (await addedLines(target, new Set([file]))).get(file);
+    const added = (file === finding.file ? changed : await addedLines(target, new Set([file]))).get(file);
     const isOnChangedLine = added && region && isChanged(added.hunks, region.line, region.end_line);
     const outline = isOnChangedLine ? undefined : await locator.outline(run, anchor.outline);
     const hasOtherBase =

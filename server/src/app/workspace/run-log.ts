@@ -2,12 +2,14 @@ import type { Digest } from '../../core/base/digest';
 import type { RunEvent } from '../../core/model/event';
 import { Run } from '../../core/runs/run';
 import type { RunReader, RunStore, StoredRun } from '../ports/run-store';
-import type { Cache } from './cache';
+import { Cache } from './cache';
 
 /** A clone's runs. Each is folded once, and again only when it changes. */
 export class RunLog {
   readonly store: RunStore<RunEvent>;
   readonly #cache: Cache;
+  // A report has one for each file, so they are kept apart from what they would push out.
+  readonly #artifacts = new Cache();
 
   constructor(store: RunStore<RunEvent>, cache: Cache) {
     this.store = store;
@@ -29,7 +31,7 @@ export class RunLog {
   }
 
   artifact(runId: string, digest: Digest): Promise<string> {
-    return this.#cache.get(`artifact ${digest}`, undefined, () => this.store.readArtifact(runId, digest));
+    return this.#artifacts.get(digest, undefined, () => this.store.readArtifact(runId, digest));
   }
 }
 

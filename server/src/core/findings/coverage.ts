@@ -31,7 +31,8 @@ export function coverageOf(
   return new Map(
     files.map(file => {
       const { path, old_path = path } = file;
-      const own = fired.filter(({ paths }) => touchedPaths([file]).some(name => paths.has(name)));
+      const names = touchedPaths([file]);
+      const own = fired.filter(({ paths }) => names.some(name => paths.has(name)));
       const covered = {
         path,
         old_blob: byPath.get(old_path)?.oldBlob ?? '',

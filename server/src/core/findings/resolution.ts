@@ -39,12 +39,20 @@ interface Comparison {
   readonly present: Code;
 }
 
+const indexes = new WeakMap<RunStarted, ReadonlyMap<string, RunStarted['files'][number]>>();
+
+/** A run's files by path. Each of thousands of findings asks for its own. */
+export function filesOf(started: RunStarted): ReadonlyMap<string, RunStarted['files'][number]> {
+  const index = indexes.get(started) ?? new Map(started.files.map(file => [file.path, file]));
+  indexes.set(started, index);
+  return index;
+}
+
 /** The files that a finding is about: its own, or else all that its source saw. */
 export function filesConcerned({ finding, run, report }: Occurrence): string[] {
-  const changed = run?.started.files.map(({ path }) => path) ?? [];
-  if (finding.file !== undefined && changed.includes(finding.file)) return [finding.file];
+  if (finding.file !== undefined && run && filesOf(run.started).has(finding.file)) return [finding.file];
   const seen = report?.may_have_seen ?? report?.covers?.map(({ path }) => path) ?? report?.files ?? [];
-  return seen.length > 0 ? [...new Set(seen)] : changed;
+  return seen.length > 0 ? [...new Set(seen)] : (run?.started.files.map(({ path }) => path) ?? []);
 }
 
 /** Whether a finding has ended, because its source has since looked at other bytes. */
@@ -52,10 +60,12 @@ export function resolutionTest(facts: CarryingFacts): (occurrence: Occurrence) =
   const { history, now } = facts;
   const codeOf = codeReader(history.related);
   const reviews = new Map<EventOf<'report_recorded'>, Map<string, Review[]>>();
+  const unchanged = new Map<StartedRun, boolean>();
   return occurrence => {
     const { finding, run, report } = occurrence;
-    if (!run || !report || isSameCode(codeOf(run.started), codeOf(now))) return false;
+    if (!run || !report) return false;
     const [flagged, present] = [codeOf(run.started), codeOf(now)];
+    if (remember(unchanged, run, () => isSameCode(flagged, present))) return false;
     const source = sourceKey(finding.source);
     const later = remember(
       remember(reviews, report, () => new Map<string, Review[]>()),

@@ -8,7 +8,7 @@ import { isDismissal, latestTriages } from './dismissals';
 import { type Effect, effectOf } from './effect';
 import { failedTestEnding } from './failed-tests';
 import type { Occurrence } from './occurrences';
-import { type CarryingFacts, filesConcerned, resolutionTest } from './resolution';
+import { type CarryingFacts, filesConcerned, filesOf, resolutionTest } from './resolution';
 
 const weights: readonly Effect['kind'][] = [
   'elsewhere',
@@ -90,9 +90,8 @@ function relevanceTest({ history, now, lineage }: CarryingFacts): (occurrence: O
     if (started.draft) return now.draft && isSameReview(started, now) ? 'unchanged' : 'none';
     if (started.change_digest === now.change_digest || isOnChangedLine) return 'unchanged';
 
-    const concerned = new Set(filesConcerned(occurrence));
-    const files = started.files
-      .filter(({ path }) => concerned.has(path))
+    const files = filesConcerned(occurrence)
+      .flatMap(path => filesOf(started).get(path) ?? [])
       .map(was => ({ ...was, movedTo: was.path === finding.file ? file : undefined }));
     if (files.length > 0 && files.every(({ path, movedTo = path, blob }) => blobs.get(movedTo) === blob))
       return 'unchanged';

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { FindingsReport } from '../../app/findings/list-findings';
 import { triageStates } from '../../core/base/levels';
 import { limits } from '../../core/base/limits';
@@ -5,6 +6,7 @@ import { Refusal } from '../../core/base/refusal';
 import { outcomeOf } from '../failures';
 import type { Context } from '../feature';
 import {
+  type FindingReport,
   type FindingsState,
   type ShownFindings,
   didChangeFindings,
@@ -21,7 +23,7 @@ import { serveSuggestions } from './findings-suggestions';
 import { recording } from './runs-recording';
 
 // The list is sent again whenever typing moves a finding.
-const findingsShown = 2000;
+const adviceShown = 5000;
 
 /** Findings where the code is now: as diagnostics for every client, and in full for one that has views. */
 export function serveFindings(context: Context): Refresh {
@@ -68,7 +70,7 @@ export function serveFindings(context: Context): Refresh {
       return withPrecedents(project, bounded(report));
     });
     signal.throwIfAborted();
-    const isNews = JSON.stringify(findings) !== JSON.stringify(latest.get(project));
+    const isNews = !isDeepStrictEqual(findings, latest.get(project));
     latest.set(project, findings);
     diagnostics.replace(
       owner,
@@ -83,11 +85,16 @@ export function serveFindings(context: Context): Refresh {
   };
 }
 
+/** Only advice is cut. What stands in the way of a merge is all there, and comes first. */
 function bounded(report: FindingsReport): ShownFindings {
-  const weight = ({ blocking, effect }: FindingsReport['findings'][number]): number =>
-    blocking ? 2 : Number(effect !== 'pre_existing');
-  const findings = report.findings
-    .toSorted((left, right) => weight(right) - weight(left))
-    .slice(0, findingsShown);
+  const having = (...effects: FindingReport['effect'][]): FindingReport[] =>
+    report.findings.filter(({ effect }) => effects.includes(effect));
+  const advice = [...having('advisory', 'elsewhere'), ...having('pre_existing')];
+  const optional = new Set(advice);
+  const findings = [
+    ...having('blocks'),
+    ...report.findings.filter(finding => !finding.blocking && !optional.has(finding)),
+    ...advice.slice(0, adviceShown),
+  ];
   return { ...report, findings, omitted: report.findings.length - findings.length };
 }

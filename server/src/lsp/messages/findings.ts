@@ -9,7 +9,7 @@ export type { TriageState } from '../../core/base/levels';
 export type { FindingReport } from '../../core/findings/finding-report';
 
 export interface ShownFindings extends FindingsReport {
-  /** How many findings of a huge list are left out. Those that block are the last to go. */
+  /** How many findings of a huge list are left out. None of them blocks or needs approval. */
   readonly omitted: number;
 }
 
