@@ -32,11 +32,17 @@ export class FindingList implements vscode.Disposable {
   constructor(sluice: Sluice) {
     this.#memory = sluice.context.workspaceState;
     this.states = new PushedStates(sluice, didChangeFindings);
+    let outcomes: (FindingsState['findings'] | undefined)[] = [];
     this.states.onDidChange(() => {
-      this.#all = sluice.repositories.all.flatMap(({ root }) => {
-        const outcome = this.states.of(root)?.findings;
-        return outcome?.kind === 'ready' ? outcome.value.findings.map(found => located(root, found)) : [];
-      });
+      const earlier = outcomes;
+      const roots = sluice.repositories.all.map(({ root }) => root);
+      outcomes = roots.map(root => this.states.of(root)?.findings);
+      // A new preview is news here too, and mostly brings the same thousands of findings.
+      if (outcomes.length !== earlier.length || outcomes.some((outcome, index) => outcome !== earlier[index]))
+        this.#all = roots.flatMap((root, index) => {
+          const outcome = outcomes[index];
+          return outcome?.kind === 'ready' ? outcome.value.findings.map(found => located(root, found)) : [];
+        });
       this.#onDidChange.fire();
     });
   }

@@ -4,7 +4,7 @@ import type { ShownFindings } from '../../../server/src/protocol';
 import type { Arrangement, ListedFinding } from '../finding-list';
 import { contextOf, effectLabel, explanationOf, headlineOf, tagsOf, triageLabel } from './finding-wording';
 import { sentenceRows, textRow } from './repository-rows';
-import { type Row, errorIcon, group, icon, warningIcon } from './rows';
+import { type Row, errorIcon, group, icon, paged, warningIcon } from './rows';
 
 const { t } = vscode.l10n;
 
@@ -53,18 +53,23 @@ export function findingRows(findings: readonly ListedFinding[], grouping: Arrang
       findings.filter(finding => finding.placement === placement),
       findingRow,
     );
+  const blockersIn = (members: readonly ListedFinding[]): number =>
+    members.filter(({ blocking }) => blocking).length;
+  const headings = [...groups]
+    .map(([name, members]) => ({ name, members, blockers: blockersIn(members) }))
+    .sort(
+      (left, right) =>
+        Math.sign(right.blockers) - Math.sign(left.blockers) || left.name.localeCompare(right.name),
+    );
   return [
-    ...[...groups]
-      .sort(([left], [right]) => left.localeCompare(right))
-      .flatMap(([name, members]) => {
-        const look =
-          grouping === 'file' ? { resourceUri: members[0]?.uri, iconPath: vscode.ThemeIcon.File } : {};
-        return group(
-          { key: `${grouping} ${name}`, label: name, isExpanded: members.length <= 50, ...look },
-          members,
-          findingRow,
-        );
-      }),
+    ...paged(headings, ({ name, members, blockers }) => ({
+      key: `${grouping} ${name}`,
+      label: name,
+      description: [members.length, blockers > 0 && t('{0} blocking', blockers)].filter(Boolean).join(' · '),
+      ...(grouping === 'file' && { resourceUri: members[0]?.uri, iconPath: vscode.ThemeIcon.File }),
+      isExpanded: members.length <= 50 && headings.length <= 50,
+      children: () => paged(members, findingRow),
+    })),
     ...adrift('outdated', t('Outdated'), 'history'),
     ...adrift('unplaced', t('Unplaced'), 'location'),
   ];
