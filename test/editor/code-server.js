@@ -32,6 +32,7 @@ function findCodeServer() {
 }
 
 // These start in every window, have nothing to do with Sluice, and take much of its start-up time.
+// Some also register code lenses, which turns every lens into inert text for a moment.
 const unneeded =
   /^(typescript-language-features|emmet|github$|npm$|debug-|merge-conflict|ms-vscode\.|terminal-suggest|grunt|gulp|jake)/;
 
@@ -129,5 +130,5 @@ export async function startCodeServer({ vsix, trusted = true } = {}) {
     return page;
   }
 
-  return { origin, newPage, close };
+  return { origin, userData, newPage, close };
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -50,6 +50,8 @@ const quietSettings = {
   'telemetry.telemetryLevel': 'off',
   'typescript.disableAutomaticTypeAcquisition': true,
   'window.dialogStyle': 'custom',
+  // A view or an editor that takes the focus late would close the palette.
+  'workbench.quickOpen.closeOnFocusLost': false,
   'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
@@ -58,8 +60,11 @@ const quietSettings = {
 };
 
 export function writeUserSettings(userData, settings = {}) {
-  // An earlier window's choice of reviewer is kept here.
-  rmSync(join(userData, 'Machine/settings.json'), { force: true });
-  mkdirSync(join(userData, 'User'), { recursive: true });
-  writeFileSync(join(userData, 'User/settings.json'), JSON.stringify({ ...quietSettings, ...settings }));
+  const own = Object.entries(settings).filter(([key]) => key.startsWith('sluice.'));
+  // Sluice's settings are the machine's, which a browser workbench keeps apart from the user's.
+  const files = { User: { ...quietSettings, ...settings }, Machine: Object.fromEntries(own) };
+  for (const [folder, values] of Object.entries(files)) {
+    mkdirSync(join(userData, folder), { recursive: true });
+    writeFileSync(join(userData, folder, 'settings.json'), JSON.stringify(values));
+  }
 }

@@ -1,17 +1,7 @@
 // Drives the real workbench as a person would, for click tests and screenshots.
 import { basename, resolve } from 'node:path';
-import { errors } from 'playwright-core';
 import { startCodeServer, startTimeout } from './code-server.js';
-
-/** Repeats a gesture that the workbench can miss, until it shows its effect within `timeout`. */
-export async function insist(gesture, attempts = 12) {
-  try {
-    await gesture({ timeout: 5000 });
-  } catch (error) {
-    if (attempts === 1 || !(error instanceof errors.TimeoutError)) throw error;
-    await insist(gesture, attempts - 1);
-  }
-}
+import { contributedCommands } from './contributed-commands.js';
 
 class Workbench {
   #origin;
@@ -59,37 +49,45 @@ class Workbench {
 
   /** Runs a command by its whole title in the palette, such as "View: Close All Editors". */
   async command(title) {
-    await this.#search(`>${title}`, title);
+    // An open palette never gains a command that is enabled later.
+    if (contributedCommands.some(each => `Sluice: ${each.title}` === title && each.needsRepository))
+      await this.page.locator('[id$="sluice.status"]').waitFor();
+    await this.#quickAccess(`>${title}`);
+    await this.pick(title);
+  }
+
+  /**
+   * Finds an element and clicks it in one step. A pointer takes several, and between them a list can give the
+   * element to another row, or a late arrival can move it.
+   */
+  async click(target, modifiers) {
+    await target.filter({ visible: true }).dispatchEvent('click', modifiers);
   }
 
   /** Chooses the row with exactly this label in the open quick pick. */
   async pick(label) {
-    await this.#row(label).click();
-    // Left where it is, the pointer would raise a hover over whatever the list was covering.
-    await this.page.mouse.move(0, 0);
+    const has = this.page.getByText(label, { exact: true });
+    await this.click(this.page.locator('.quick-input-list .label-name').filter({ has }).first());
   }
 
   /** Waits for the input box that asks `prompt`, and enters `text`. */
   async answer(prompt, text) {
     const box = this.page.locator('.quick-input-widget');
     await box.getByText(prompt).first().waitFor();
-    await box.locator('.quick-input-box input').fill(text);
-    await this.page.keyboard.press('Enter');
+    await this.#input.fill(text);
+    await this.#input.press('Enter');
   }
 
-  /** Presses a button that shows only under the pointer. Its row can move away as the tree is redrawn. */
+  /** Presses a button that shows only while its row is focused or under the pointer. */
   async pressOn(row, name) {
-    await row.waitFor();
-    await insist(async briefly => {
-      await row.hover(briefly);
-      await row.getByRole('button', { name, exact: true }).click(briefly);
-    });
+    await row.getByRole('button', { name, exact: true, includeHidden: true }).dispatchEvent('click');
   }
 
   /** Opens a file by its absolute path, or by its path in the open folder. */
   async openFile(path) {
     const file = resolve(this.folder ?? '', path);
-    await this.#search(file, basename(file));
+    await this.#quickAccess(file);
+    await this.pick(basename(file));
     await this.page.waitForFunction(
       ending =>
         decodeURIComponent(globalThis.document.activeElement.closest('[data-uri]')?.dataset.uri).endsWith(
@@ -103,7 +101,7 @@ class Workbench {
   async goTo(line, column = 1) {
     await this.#quickAccess(`:${line}:${column}`);
     await this.page.locator('.quick-input-list').getByText(`line ${line}`).waitFor();
-    await this.page.keyboard.press('Enter');
+    await this.#input.press('Enter');
     await this.page.locator('.statusbar').getByText(`Ln ${line}, Col ${column}`, { exact: true }).waitFor();
   }
 
@@ -126,28 +124,16 @@ class Workbench {
     );
   }
 
-  #row(label) {
-    const has = this.page.getByText(label, { exact: true });
-    return this.page.locator('.quick-input-list .label-name').filter({ has }).first();
-  }
-
-  /** An open list never gains a command that is enabled a moment later, so it is opened again. */
-  async #search(text, label) {
-    await insist(async briefly => {
-      await this.#quickAccess(text);
-      await this.#row(label)
-        .waitFor(briefly)
-        .catch(async error => {
-          await this.page.keyboard.press('Escape');
-          throw error;
-        });
-    });
-    await this.pick(label);
+  get #input() {
+    return this.page.locator('.quick-input-box input');
   }
 
   async #quickAccess(text) {
-    await this.page.keyboard.press('F1');
-    await this.page.locator('.quick-input-box input').fill(text);
+    // Sent to the workbench itself, since a webview that has the focus drops keys while it loads.
+    await this.page
+      .locator('.monaco-workbench')
+      .dispatchEvent('keydown', { key: 'F1', code: 'F1', keyCode: 112 });
+    await this.#input.fill(text);
   }
 }
 

@@ -23,10 +23,9 @@ describe('reviews, agents and the Testing view', () => {
 
   it('runs cases by click, and marks their results outdated on an edit', async () => {
     const { bench, folder } = window;
+    await page().locator('.activitybar .codicon-test-view-icon').waitFor();
     await bench.command('Testing: Focus on Test Explorer View');
-    await row(/^sample/)
-      .locator('.monaco-tl-twistie')
-      .click({ modifiers: ['Alt'] });
+    await bench.click(row(/^sample/).locator('.monaco-tl-twistie.collapsible'), { altKey: true });
     await runByClick(/^An order is totalled/);
     await row(/^An order is totalled.* \(Passed\)/).waitFor();
     await runByClick(/^A customer places/);
@@ -59,9 +58,9 @@ describe('reviews, agents and the Testing view', () => {
     await bench.pressOn(page().locator('.pane-header').filter({ has }), 'Review Changes');
     await bench.pick('A command…');
     await bench.answer('reads the brief', `node '${script}'`);
-    await toast('plan waits').getByRole('button', { name: 'Read the Plan…' }).click();
+    await bench.click(toast('plan waits').getByRole('button', { name: 'Read the Plan…' }));
     await bench.answer('Why may this plan', 'Yes, in part.');
-    await page().getByRole('dialog').getByRole('button', { name: 'Approve', exact: true }).click();
+    await bench.click(page().getByRole('dialog').getByRole('button', { name: 'Approve', exact: true }));
     await toast('Needs approval: 1 finding, 0 blocking. Checks passed: 3 of 3.').waitFor();
     await row(/Any signed-in customer/).waitFor();
   });

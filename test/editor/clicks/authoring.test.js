@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'mocha';
-import { insist } from '../workbench.js';
 import { useWorkbench } from './support.js';
 
 describe('authoring', () => {
@@ -13,28 +12,23 @@ describe('authoring', () => {
     const { bench } = window;
     const { page } = bench;
     await bench.openFile('.sluice/perspectives.json');
-    // Whenever another extension registers lenses, the editor shows ours as inert text for a moment.
-    await insist(async briefly => {
-      await lens('Fires on 1 changed file').and(page.locator('a')).click(briefly);
-      await page.locator('.quick-input-list').getByText('src/money.js').first().waitFor(briefly);
-    });
+    // VS Code's JSON support restarts completions and hovers as it registers its own. Its status item comes last.
+    await page.locator('[id="status.languageStatus"]').waitFor();
+    // A lens is inert text until it is a link, and acts when the button goes down.
+    await lens('Fires on 1 changed file').and(page.locator('a')).dispatchEvent('mousedown');
+    await page.locator('.quick-input-list').getByText('src/money.js').first().waitFor();
     await page.keyboard.press('Escape');
 
     await bench.goTo(15, 30);
-    await insist(async briefly => {
-      await page.keyboard.press('Escape');
-      await page.keyboard.press('Control+Space');
-      await page.locator('.suggest-widget').getByText('routes.js').waitFor(briefly);
-    });
+    await page.keyboard.press('Control+Space');
+    await page.locator('.suggest-widget').getByText('routes.js').waitFor();
     await page.keyboard.press('Escape');
     for (let left = 'money'.length; left > 0; left--) await page.keyboard.press('Delete');
     await page.keyboard.type('*');
     await lens('Fires on 2 changed files').waitFor();
 
-    await insist(async briefly => {
-      await bench.command('Show or Focus Hover');
-      await page.locator('.monaco-hover').getByText('2 changed').waitFor(briefly);
-    });
+    await bench.command('Show or Focus Hover');
+    await page.locator('.monaco-hover').getByText('2 changed').waitFor();
   });
 
   it('makes a skill from a few answers, and asks again after a bad one', async () => {
@@ -56,12 +50,11 @@ describe('authoring', () => {
     const { bench, folder } = window;
     const { page } = bench;
     await bench.openFile('.claude/skills/migration-safety/SKILL.md');
+    await lens('Fires on 1 changed file').and(page.locator('[data-uri*="migration-safety"] a')).waitFor();
     await bench.goTo(2, 9);
-    await insist(async briefly => {
-      await page.keyboard.press('F2');
-      await page.locator('.rename-box input').fill('safe-migrations', briefly);
-    });
-    await page.keyboard.press('Enter');
+    await page.keyboard.press('F2');
+    await page.locator('.rename-box input').fill('safe-migrations');
+    await page.locator('.rename-box input').press('Enter');
     await page.locator('.monaco-breadcrumbs').getByText('safe-migrations').first().waitFor();
     await page.locator('.view-lines').getByText('safe-migrations').waitFor();
     assert.ok(!existsSync(join(folder, '.claude/skills/migration-safety')));

@@ -51,7 +51,7 @@ describe("a reviewer's checked blockers", () => {
       const kind = !prompt.startsWith('# Sluice blocker check') ? 'review' : prompt.includes('/999/') ? 'refuted' : 'confirmed';
       console.log(JSON.stringify(${JSON.stringify(replies)}[kind]));`,
     );
-    await bench.page.locator('.statusbar').getByText('rules · Unchecked').click();
+    await bench.click(bench.page.locator('.statusbar').getByText('rules · Unchecked'));
     await bench.command('Sluice: Review Changes');
     await bench.pick('A command…');
     await bench.answer('reads the brief', `node '${script}'`);
@@ -59,7 +59,7 @@ describe("a reviewer's checked blockers", () => {
 
     const row = name => bench.page.getByRole('tree', { name: 'Findings' }).getByRole('treeitem', { name });
     const thread = bench.page.locator('.review-widget:visible');
-    await row(/does not exist.*Refuted/).click();
+    await bench.click(row(/does not exist.*Refuted/));
     await thread.getByText(markup).waitFor();
     await thread
       .locator('.comment-body')
@@ -68,7 +68,7 @@ describe("a reviewer's checked blockers", () => {
     assert.equal(await thread.locator('.comment-body').locator('a, b').count(), 0);
     await bench.screenshot(join(outputFolder, 'refuted-blocker.png'));
 
-    await row(/Any signed-in.*Confirmed/).click();
+    await bench.click(row(/Any signed-in.*Confirmed/));
     await thread.getByText('The route never passes the customer on.').waitFor();
     await bench.screenshot(join(outputFolder, 'confirmed-blocker.png'));
   });

@@ -18,12 +18,12 @@ describe('the decision', () => {
   const pane = () =>
     window.bench.page.locator('.pane', { has: window.bench.page.getByRole('heading', { name: 'Decision' }) });
   const says = sentence => pane().getByText(sentence).waitFor();
-  const press = name => pane().getByRole('button', { name, exact: true }).click();
+  const press = name => window.bench.click(pane().getByRole('button', { name, exact: true }));
   const row = name => window.bench.page.getByRole('tree', { name: 'Review' }).getByRole('treeitem', { name });
   const photograph = name => window.bench.screenshot(join(outputFolder, `decision-${name}.png`));
 
   it('says that checks have not run, and runs them', async () => {
-    await window.bench.page.locator('.statusbar').getByText('rules · Unchecked').click();
+    await window.bench.click(window.bench.page.locator('.statusbar').getByText('rules · Unchecked'));
     await says('Not ready to merge: the required checks have not run.');
     await row('Tests have not run').waitFor();
     await photograph('unrun');
@@ -39,7 +39,7 @@ describe('the decision', () => {
     await press('Go to the Finding');
     await bench.page.locator('.review-widget').getByText('Earlier refunds').waitFor();
     await photograph('blocked');
-    await bench.page.locator('.review-widget').getByRole('button', { name: 'Apply Suggestion' }).click();
+    await bench.click(bench.page.locator('.review-widget').getByRole('button', { name: 'Apply Suggestion' }));
     await bench.page.locator('.tab.dirty').waitFor();
     await bench.command('File: Save');
     await says('the required checks have not run');

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'mocha';
 import { outputFolder } from '../project.js';
-import { useWorkbench } from './support.js';
+import { until, useWorkbench } from './support.js';
 
 describe('a reviewer whose reply cannot be read', () => {
   const window = useWorkbench({
@@ -32,5 +32,15 @@ describe('a reviewer whose reply cannot be read', () => {
       .first()
       .waitFor();
     await bench.screenshot(join(outputFolder, 'failed-reviewer.png'));
+  });
+
+  it('is replaced by choosing another', async function () {
+    const settings = join(this.server.userData, 'Machine/settings.json');
+    await window.bench.command('Sluice: Choose Reviewer…');
+    await window.bench.pick('No model');
+    await until(
+      () => /"sluice\.reviewer\.kind":\s*"(\w+)"/.exec(readFileSync(settings, 'utf8'))?.[1],
+      'none',
+    );
   });
 });

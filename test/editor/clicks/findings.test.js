@@ -51,10 +51,12 @@ describe("linters' findings", () => {
       ['ruff.sarif', 'café.py', [';', 'os']],
       ['eslint.sarif', 'café.js', ['unusedName']],
     ]) {
+      // An import ends by focusing the Findings view, so its rows then show that the focus will stay put.
+      await bench.command('View: Show Explorer');
       await bench.command('Sluice: Import Report…');
       await bench.page.locator('.quick-input-list').getByText('package.json').waitFor();
       await bench.page.locator('.quick-input-box input').fill(join(linterReports(), report));
-      await bench.page.locator('.quick-input-list').getByText(report).click();
+      await bench.click(bench.page.locator('.quick-input-list').getByText(report));
       await row(bench, file).first().waitFor();
       await bench.openFile(`src dir/${file}`);
       await squiggled(bench, texts);
@@ -86,7 +88,7 @@ describe("linters' findings", () => {
     await bench.command('Sluice: Focus on Findings View');
     await bench.openFile('src dir/café.js');
     await check();
-    await row(bench, /unusedName.*Outdated/).click();
+    await bench.click(row(bench, /unusedName.*Outdated/));
     await bench.page.locator('.review-widget').getByText('Outdated · P1').waitFor();
     await bench.openFile('src dir/café.py');
     await squiggled(bench, [';', 'os']);
@@ -94,13 +96,16 @@ describe("linters' findings", () => {
 });
 
 describe("a reviewer's findings", () => {
-  const window = useWorkbench({ settings, prepare: nameReviewer });
+  const window = useWorkbench({
+    settings: { ...settings, 'comments.collapseOnResolve': false },
+    prepare: nameReviewer,
+  });
   const thread = () => window.bench.page.locator('.review-widget:visible');
   const markup = '[a](command:sluice.refresh) ![b](b.png) <b>c</b> $(zap) https://example.test';
 
   it('appear when dropped, and open one after another as plain text', async () => {
     const { bench, folder } = window;
-    await bench.page.locator('.statusbar').getByText('rules · Unchecked').click();
+    await bench.click(bench.page.locator('.statusbar').getByText('rules · Unchecked'));
     const [money, owner] = sampleReview.findings;
     dropReport(folder, 'review.json', { ...sampleReview, findings: [money, { ...owner, evidence: markup }] });
     await row(bench, 'Earlier refunds').waitFor();
@@ -112,25 +117,46 @@ describe("a reviewer's findings", () => {
     assert.equal(await thread().locator('.comment-body').locator('a, img, b, .codicon').count(), 0);
   });
 
+  it('are accepted, dismissed and reopened, each with a reason', async () => {
+    const { bench } = window;
+    for (const [button, state] of [
+      ['Accept Finding…', 'Accepted'],
+      ['Mark Finding as Fixed…', 'Fixed'],
+      ['Reopen Finding…', 'Reopened'],
+      ['Mark Finding as False Positive…', 'False positive'],
+      ['Reopen Finding…', 'Reopened'],
+    ]) {
+      await bench.click(thread().getByRole('button', { name: button }));
+      await bench.answer(`${state}: Any signed-in`, `After "${button}".`);
+      await thread().getByText(`${state}: After "${button}".`).waitFor();
+    }
+  });
+
+  it('are grouped by file', async () => {
+    const { bench } = window;
+    await bench.command('Sluice: Group Findings By…');
+    await bench.pick('File');
+    await row(bench, /^src\/money\.js, /).waitFor();
+  });
+
   it('are triaged from their thread, and can then be filtered out', async () => {
     const { bench } = window;
-    await thread().getByRole('button', { name: 'Waive Finding' }).click();
-    await bench.page.getByPlaceholder('Reason').fill('Behind a flag.');
-    await bench.page.keyboard.press('Enter');
-    await row(bench, /Any signed-in.*Waived/).click();
+    await bench.click(thread().getByRole('button', { name: 'Waive Finding…' }));
+    await bench.answer('A dismissed blocker', 'Behind a flag.');
+    await row(bench, /Any signed-in.*Waived/).waitFor();
     await thread().getByText('Behind a flag.').waitFor();
     await squiggled(bench, []);
 
     await bench.command('Sluice: Filter Findings…');
     await bench.pick('Dismissed');
-    await bench.page.getByRole('button', { name: 'OK', exact: true }).click();
+    await bench.click(bench.page.getByRole('button', { name: 'OK', exact: true }));
     await row(bench, '1 hidden by filters').waitFor();
   });
 
   it('apply their suggestion', async () => {
     const { bench, folder } = window;
-    await row(bench, 'Earlier refunds').click();
-    await thread().getByRole('button', { name: 'Apply Suggestion' }).click();
+    await bench.click(row(bench, 'Earlier refunds'));
+    await bench.click(thread().getByRole('button', { name: 'Apply Suggestion' }));
     await row(bench, /Earlier refunds.*Outdated/).waitFor();
     await bench.command('File: Save');
     await row(bench, 'Edited since this review').waitFor();

@@ -37,9 +37,10 @@ describe('a fired row', () => {
   }
 
   it('says why, and opens that line', async () => {
+    await window.bench.page.locator('.statusbar').getByText('· Unchecked').waitFor();
     await window.bench.command('Sluice: Focus on Review View');
     await row(/On any change: .*Correctness/).waitFor();
-    await row(/Concurrency: mu\.Lock\(\) removed.*worker\.go:6/).click();
+    await window.bench.click(row(/Concurrency: mu\.Lock\(\) removed.*worker\.go:6/));
     await expectCursor('worker.go', 'Ln 6,');
   });
 
@@ -51,7 +52,7 @@ describe('a fired row', () => {
     await bench.page.keyboard.type('\nos.Getenv(name)');
     await row(/Concurrency.*worker\.go:6/).waitFor();
     await bench.goTo(1);
-    await row(/Configuration: os\.Getenv added.*worker\.go:6/).click();
+    await bench.click(row(/Configuration: os\.Getenv added.*worker\.go:6/));
     await expectCursor('worker.go', /Ln 6,.*9 selected/);
     await bench.screenshot(join(outputFolder, 'fired-rows.png'));
     await bench.command('View: Revert and Close Editor');
@@ -59,15 +60,13 @@ describe('a fired row', () => {
   });
 
   it('opens a deleted file as it was', async () => {
-    await row(/Compatibility: export_all removed from the API.*legacy\.py:4/).click();
+    await window.bench.click(row(/Compatibility: export_all removed from the API.*legacy\.py:4/));
     await expectCursor('legacy.py', 'Ln 4,');
   });
 
   it('is beside the functions that changed, which open too', async () => {
-    await row(/^worker\.goCount/)
-      .locator('.monaco-tl-twistie')
-      .click();
-    await row(/^Count$/).click();
+    await window.bench.click(row(/^worker\.goCount/).locator('.monaco-tl-twistie'));
+    await window.bench.click(row(/^Count$/));
     await expectCursor('worker.go', 'Ln 6,');
   });
 
@@ -79,7 +78,7 @@ describe('a fired row', () => {
     await bench.command('Sluice: Choose Scope…');
     await bench.pick('Staged changes');
     await row(/Risk: .*1 file/).waitFor();
-    await row(/Concurrency.*worker\.go:6/).click();
+    await bench.click(row(/Concurrency.*worker\.go:6/));
     await expectCursor('worker.go', 'Ln 6,');
     await bench.page
       .locator('.monaco-editor[data-uri^="sluice-stored"]', { hasText: 'done[name]' })

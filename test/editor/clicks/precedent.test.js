@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { describe, it } from 'mocha';
 import { dropReport, nameReviewer, sampleReview } from './sample-review.js';
-import { useWorkbench } from './support.js';
+import { until, useWorkbench } from './support.js';
 
 describe('a precedent', () => {
   const window = useWorkbench({
@@ -18,12 +17,13 @@ describe('a precedent', () => {
   it('is recorded from a thread, previewed, and saved to all three files', async () => {
     const { bench, folder } = window;
     const { page } = bench;
-    await page.locator('.statusbar').getByText('rules · Blocked').click();
-    await page
-      .getByRole('tree', { name: 'Findings' })
-      .getByRole('treeitem', { name: 'Earlier refunds' })
-      .click();
-    await page.locator('.review-widget:visible').getByRole('button', { name: 'Record Precedent' }).click();
+    await bench.click(page.locator('.statusbar').getByText('rules · Blocked'));
+    await bench.click(
+      page.getByRole('tree', { name: 'Findings' }).getByRole('treeitem', { name: 'Earlier refunds' }),
+    );
+    await bench.click(
+      page.locator('.review-widget:visible').getByRole('button', { name: 'Record Precedent…' }),
+    );
     await bench.pick('Reject it');
     await bench.answer('Why?', 'It pays out twice.');
     await bench.answer('Give a prefix', 'PAY');
@@ -31,11 +31,14 @@ describe('a precedent', () => {
     await bench.answer('How does a reviewer tell', '');
 
     const preview = page.locator('.bulk-edit-panel');
-    for (const name of ['PAY-001.diff', 'active_rules.md', 'judgments.md'])
-      await preview.locator('.monaco-list-row[aria-level="1"]', { hasText: name }).locator('input').check();
+    for (const name of ['PAY-001.diff', 'active_rules.md', 'judgments.md']) {
+      const row = preview.locator('.monaco-list-row[aria-level="1"]', { hasText: name });
+      await bench.click(row.locator('input:not(:checked)'));
+      await row.locator('input:checked').waitFor();
+    }
     const read = path => (existsSync(join(folder, path)) ? readFileSync(join(folder, path), 'utf8') : '');
     assert.doesNotMatch(read('logs/judgments.md'), /PAY-001/);
-    await preview.getByRole('button', { name: 'Apply' }).click();
+    await bench.click(preview.getByRole('button', { name: 'Apply' }));
 
     const saved = {
       'logs/judgments.md': 'It pays out twice.',
@@ -43,7 +46,6 @@ describe('a precedent', () => {
       'evals/cases/fail/PAY-001.diff': '+++ b/src/',
     };
     const unsaved = () => Object.keys(saved).filter(path => !read(path).includes(saved[path]));
-    for (let tries = 0; tries < 300 && unsaved().length > 0; tries++) await setTimeout(200);
-    assert.deepEqual(unsaved(), []);
+    await until(unsaved, []);
   });
 });

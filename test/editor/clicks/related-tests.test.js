@@ -47,15 +47,13 @@ describe('related tests', () => {
   it('sit under their pattern, which runs only them', async () => {
     const { bench } = window;
     await bench.command('Sluice: Focus on Review View');
-    await row(/^Risk:/).click();
+    await bench.page.locator('.statusbar').getByText('· Unchecked').waitFor();
+    await bench.click(row(/^Risk:/));
     await row(/cart\.test\.cjs→ cart\.cjs → price\.cjs/).waitFor();
     await row(/^No test reaches1/).waitFor();
-    await row(/^Unit tests/).hover();
     await bench.screenshot(join(outputFolder, 'related-tests.png'));
-    await row(/^Unit tests/).hover();
-    await row(/^Unit tests/)
-      .getByRole('button', { name: 'Run Related Tests' })
-      .click();
+    await bench.page.locator('.activitybar .codicon-test-view-icon').waitFor();
+    await bench.pressOn(row(/^Unit tests/), 'Run Related Tests');
     await bench.command('Testing: Focus on Test Explorer View');
     await bench.page.locator('.part.sidebar').getByText('1/1').waitFor();
   });

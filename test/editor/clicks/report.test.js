@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, it } from 'mocha';
 import { cli } from '../project.js';
+import { nameReviewer } from './sample-review.js';
 import { useWorkbench } from './support.js';
 
 const message = '<script>alert(1)</script> 返金額が合計を超えます。';
@@ -16,6 +19,7 @@ const review = {
 describe('the report', () => {
   const window = useWorkbench({
     prepare(cwd) {
+      nameReviewer(cwd);
       execFileSync(process.execPath, [cli, 'findings', 'import', '-'], {
         cwd,
         input: JSON.stringify(review),
@@ -37,9 +41,26 @@ describe('the report', () => {
 
   it("opens from a run's row, in the same panel", async () => {
     const { bench } = window;
+    await bench.page.locator('.statusbar').getByText('· Unchecked').waitFor();
     await bench.command('Sluice: Focus on Runs View');
     await bench.pressOn(bench.page.getByRole('treeitem', { name: /^Open run, / }), 'Show Report');
     await page().getByText(message).waitFor();
     assert.equal(await bench.page.getByRole('tab', { name: /^(Run \w{6}|Review trend):/ }).count(), 1);
+  });
+
+  it('has its run set aside once that is damaged', async () => {
+    const { bench, folder } = window;
+    const runs = join(folder, '.git/sluice/runs');
+    const run = readdirSync(runs).find(name => /^\d/.test(name));
+    writeFileSync(join(runs, run, 'events.jsonl'), 'Not an event.\n');
+    await bench.page
+      .getByRole('tree', { name: 'Runs' })
+      .getByRole('treeitem', { name: /^Damaged/ })
+      .waitFor();
+    await bench.command('Sluice: Set Damaged Run Aside…');
+    await bench.pick(run);
+    await bench.click(bench.page.getByRole('dialog').getByRole('button', { name: 'Set Aside' }));
+    await bench.page.locator('.notifications-toasts').getByText('The run no longer counts').waitFor();
+    assert.ok(!existsSync(join(runs, run)));
   });
 });

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'mocha';
-import { useWorkbench } from './support.js';
+import { until, useWorkbench } from './support.js';
 
 const git = (folder, ...args) => execFileSync('git', args, { cwd: folder, stdio: 'pipe' });
 
@@ -49,7 +49,7 @@ describe('the Review view', () => {
 
   it('opens the source of a risk, and follows a trigger glob that is not saved', async () => {
     const { bench, folder } = window;
-    await row('Money that has been paid out').click();
+    await bench.click(row('Money that has been paid out'));
     await bench.page.locator('.tab.active', { hasText: 'perspectives.json' }).waitFor();
 
     const lines = readFileSync(join(folder, '.sluice/perspectives.json'), 'utf8').split('\n');
@@ -102,6 +102,14 @@ describe('the Review view', () => {
     await row(/Risk: Hill.*1 file/).waitFor();
     git(window.folder, 'add', '--all');
     await row(/Risk: Cliff.*2 files/).waitFor();
+  });
+
+  it('restarts the server on request', async () => {
+    const [old] = serversSince(earlier);
+    await window.bench.command('Sluice: Restart Server');
+    await until(() => serversSince(earlier).map(id => id === old), [false]);
+    git(window.folder, 'reset', 'src/server.js');
+    await row(/Risk: Cliff.*1 file/).waitFor();
   });
 });
 

@@ -1,7 +1,17 @@
+import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { after, afterEach, before } from 'mocha';
 import { createSample, outputFolder } from '../project.js';
 import { openWorkbench } from '../workbench.js';
+
+/** Waits for a state outside the window, such as a file's. */
+export async function until(read, expected) {
+  const deadline = Date.now() + 60_000;
+  while (!isDeepStrictEqual(read(), expected) && Date.now() < deadline) await setTimeout(200);
+  assert.deepEqual(read(), expected);
+}
 
 /**
  * Gives the enclosing `describe` a fresh sample and window, as `bench` and `folder` of the result.

@@ -10,9 +10,9 @@ describe('the walkthrough', () => {
   const status = text => window.bench.page.locator('.statusbar').getByText(`rules · ${text}`).waitFor();
   const step = id => window.bench.page.locator(`.getting-started-step[data-step-id$="#${id}"]`);
   const isDone = id => step(id).locator('.codicon.complete').waitFor();
-  const press = (id, name) => step(id).getByRole('button', { name, exact: true }).press('Enter');
+  const press = (id, name) => window.bench.click(step(id).getByRole('button', { name, exact: true }));
   const listed = text => window.bench.page.locator('.quick-input-list').getByText(text).first();
-  const show = id => step(id).locator('.step-title').click();
+  const show = id => window.bench.click(step(id).locator('.step-title'));
 
   async function giveReason(reason) {
     await window.bench.page.getByPlaceholder('Reason').fill(reason);
@@ -24,15 +24,14 @@ describe('the walkthrough', () => {
     await status('Unchecked');
     await bench.command('Welcome: Open Walkthrough...');
     await bench.page.getByPlaceholder('Select a walkthrough').fill('Sluice');
-    await listed('Get Started with Sluice').waitFor();
-    await bench.page.keyboard.press('Enter');
+    await bench.click(listed('Get Started with Sluice'));
     await show('preview');
     await press('preview', 'Show the Preview');
     await isDone('preview');
 
     await show('rule');
     await press('rule', 'Open the Pack');
-    await listed('perspectives.json').click();
+    await bench.click(listed('perspectives.json'));
     await bench.page.getByText('Fires on 1 changed file').first().waitFor();
     await bench.goTo(15, 30);
     await bench.page.keyboard.insertText('$(zap)');
@@ -50,7 +49,7 @@ describe('the walkthrough', () => {
     await bench.page.locator('.notifications-toasts').getByText('No model reviewed').waitFor();
     await bench.command('Notifications: Clear All Notifications');
     await press('findings', 'Import Report…');
-    await listed('example-review.json').click();
+    await bench.click(listed('example-review.json'));
     await status('Blocked');
     await bench.page.getByRole('treeitem', { name: 'money.js:16' }).first().waitFor();
     await press('findings', 'Go to Next Finding');
