@@ -8,7 +8,7 @@ const sources = readdirSync(folder, { recursive: true })
   .map(path => readFileSync(new URL(path, folder), 'utf8'))
   .join('\n');
 // Where a command's button has words of its own.
-const buttons = { 'sluice.nextStep': 'Go to the Finding' };
+const buttons = { 'sluice.nextStep': 'Go to the Finding', 'sluice.fixBlockers': 'hand it to your agent' };
 
 test('an editor test runs each contributed command, by its id or its title', () => {
   const isQuoted = name => sources.includes(`'${name}'`) || sources.includes(`"${name}"`);
