@@ -7,13 +7,17 @@ const sources = readdirSync(folder, { recursive: true })
   .filter(path => /\.test\.[jt]s$/.test(path))
   .map(path => readFileSync(new URL(path, folder), 'utf8'))
   .join('\n');
-// Where a command's button has words of its own.
-const buttons = { 'sluice.nextStep': 'Go to the Finding', 'sluice.fixBlockers': 'hand it to your agent' };
+// These are run by a key, or by a button that has words of its own.
+const gestures = {
+  'sluice.nextStep': 'Go to the Finding',
+  'sluice.fixBlockers': 'hand it to your agent',
+  'sluice.toggleViewed': 'Control+Enter',
+};
 
-test('an editor test runs each contributed command, by its id or its title', () => {
+test('an editor test runs each contributed command, by its id, its title or its gesture', () => {
   const isQuoted = name => sources.includes(`'${name}'`) || sources.includes(`"${name}"`);
   const untested = contributedCommands.filter(
-    ({ id, title }) => ![id, `Sluice: ${title}`, buttons[id] ?? title].some(isQuoted),
+    ({ id, title }) => ![id, `Sluice: ${title}`, gestures[id] ?? title].some(isQuoted),
   );
   expect(untested.map(({ id }) => id)).toEqual([]);
 });

@@ -30,7 +30,7 @@ describe('a second review', () => {
     const saved = toast(/Tokens: about [\d,]+ sent, [\d,]+ saved\./);
     await saved.waitFor();
     await bench.screenshot(join(outputFolder, 'incremental-review.png'));
-    await saved.getByRole('button', { name: 'Review All Files' }).click();
+    await bench.click(saved.getByRole('button', { name: 'Review All Files' }));
     await toast(/Tokens: about [\d,]+ sent\./).waitFor();
   });
 });
