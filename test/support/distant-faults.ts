@@ -190,6 +190,32 @@ export const distantFaults = {
     edit: ['time.Second', 'pollInterval * time.Second'],
     shows: ['// In milliseconds.'],
   },
+  'JavaScript: an assigned export changes its unit, in files with CRLF and a byte order mark': {
+    files: {
+      'age.js': `exports.ageOf = function (then) {\r\n  const ms = Date.now() - then;\r\n  return ms / 1000;\r\n};\r\n`,
+      'stale.js': `\uFEFFconst time = require('./age');\r\nconst isStale = then => time.ageOf(then) > 60; // 秒\r\n`,
+    },
+    edit: ['ms / 1000', 'ms'],
+    shows: ['\n2 const isStale = then => time.ageOf(then) > 60; // 秒'],
+  },
+  'TypeScript: a default export that empties its argument is called by another name': {
+    files: {
+      'report.ts': `import pick from './top';\nexport function report(rows) {\n  log(rows);\n  return rows;\n}\n`,
+      'top.ts': `export default function best(rows) {\n  return rows.splice(0, 3);\n}\n`,
+    },
+    edit: ['log(rows)', 'log(pick(rows))'],
+    shows: ['rows.splice(0, 3)'],
+  },
+  'Go: a method with a usual name returns nil for an error, and is called through an interface': {
+    files: {
+      'store/memory.go': `package store\n\nfunc (m *MemoryStore) Get(id string) (*User, error) {\n\tif !m.has(id) {\n\t\treturn nil, ErrNotFound\n\t}\n\treturn m.users[id], nil\n}\n`,
+      'api/show.go': `package api\n\nfunc (h *Handler) Show(id string) string {\n\tuser, _ := h.store.Get(id)\n\treturn user.Name\n}\n`,
+      'api/agent.go': `package api\n\nfunc agent(r *http.Request) string {\n\treturn r.Header.Get("User-Agent")\n}\n`,
+    },
+    edit: ['nil, ErrNotFound', 'nil, nil'],
+    shows: ['return user.Name'],
+    hides: ['Header.Get'],
+  },
   'Ruby: a method is renamed': {
     files: {
       'app/models/invoice.rb': `class Invoice\n  def overdue?\n    due_on < Date.today\n  end\nend\n`,

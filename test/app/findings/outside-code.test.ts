@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { briefOf } from '../../../server/src/app/findings/brief';
 import { openTarget } from '../../../server/src/app/workspace/review-target';
 import { Project, blockers, outcome } from '../../support/approvals';
+import { checked, confirmed } from '../../support/blocker-checks';
 import { distantFaults } from '../../support/distant-faults';
+import { review } from '../../support/findings';
 import { repository } from '../../support/repository';
 
 const partsOf = async (repo, maxTokens?) =>
@@ -110,4 +112,21 @@ test('a blocker in a caller outside the diff is placed, blocks, and outlasts an 
   expect(outcome(await repo.gate())).toBe('blocked blocking_finding');
   repo.write({ 'rate.js': `// A fraction.\n${repo.read('rate.js')}` });
   expect(outcome(await repo.gate())).toBe('blocked blocking_finding');
+});
+
+test("such a blocker's check sees the callee on both sides, and a fix in the callee ends it", async () => {
+  const repo = changed({ files: { 'rate.js': rate, 'c.js': user('sure') }, edit });
+  const { questions, decision } = await checked(repo, [confirmed], {
+    report: blockers({ file: 'c.js', line: 2 }),
+  });
+  expect(questions[0]).toMatch(
+    /the change alters, as it was before[^]*return 8;[^]*Definitions[^]*return 0.08;/,
+  );
+  expect(decision).toBe('blocked');
+
+  const [{ id }] = await repo.findings();
+  repo.write({ 'rate.js': rate.replace('8', '0.08 * 100') });
+  expect(between((await partsOf(repo))[0].prompt, 'open_blockers')).toContain(id);
+  const report = { ...review(), fixed_findings: [{ id, file: 'rate.js', line: 2 }] };
+  expect((await checked(repo, [], { report })).decision).toBe('allowed');
 });

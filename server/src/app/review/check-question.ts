@@ -4,9 +4,9 @@ import { unifiedDiff } from '../../core/formats/diff/unified-diff';
 import type { Criteria } from '../../core/model/criteria';
 import type { Finding } from '../../core/model/finding';
 import type { CheckInput } from '../../core/review/blocker-check/question';
-import { maskFile } from '../../core/secrets/mask';
+
 import { constitutionSection, ruleSection } from '../../core/review/brief/sections';
-import { maskSecrets } from '../../core/secrets/mask';
+import { maskFile, maskSecrets } from '../../core/secrets/mask';
 import { requirementOf } from '../findings/purpose';
 import { addedLines } from '../runs/changed-texts';
 import { readProgress } from '../runs/progress';

@@ -105,9 +105,32 @@ export class CodeSearch {
     );
   }
 
+  /** An importer may call a default export anything. */
+  async #defaultExport(importer: SourceFile, name: string): Promise<Definition[]> {
+    const module =
+      familyOf(importer.path) === 'javascript' ? importer.imports().wholeModuleOf(name) : undefined;
+    if (module === undefined) return [];
+    const paths = (await this.tree.paths()).filter(
+      path => familyOf(path) === 'javascript' && importer.imports().leadsTo(module, path),
+    );
+    return (await this.tree.files(paths.slice(0, 1))).flatMap(file =>
+      file
+        .declarations()
+        .filter(
+          each =>
+            each.owner === undefined &&
+            !file.imports().holds(each.offset) &&
+            isDefaultExport(file, each.name),
+        )
+        .map(declaration => ({ file, declaration })),
+    );
+  }
+
   /** What a reference means: the definitions to which it has the best link. */
   async definitionsOf(reference: Reference): Promise<Linked<Definition>[]> {
     const { file, name } = reference;
+    const whole = reference.receiver === undefined ? await this.#defaultExport(file, name) : [];
+    if (whole.length > 0) return whole.map(found => ({ found, link: Link.sure }));
     const linked = (await this.declarations(file.imports().originalOf(name), file, 3))
       .filter(found => !isTestPath(found.file.path) || isTestPath(file.path))
       .map(found => ({ found, link: linkOf(reference, found) }));
@@ -115,12 +138,14 @@ export class CodeSearch {
     const link = best === Link.namesake ? await this.#worthOf(familyOf(file.path), name) : (best as Link);
     if (link <= Link.none) return [];
     const meant = linked.filter(each => each.link === best).map(({ found }) => ({ found, link }));
-    const arity = reference.isCall && arityAt(file, reference.offset);
-    const overloads = meant.filter(
-      ({ found }) =>
-        found.declaration.kind === 'function' && arityAt(found.file, found.declaration.offset) === arity,
-    );
-    return overloads.length > 0 ? overloads : meant;
+    if (!reference.isCall) return meant;
+    // Of overloads, those with just enough parameters are meant.
+    const spare = ({ found }: Linked<Definition>): number =>
+      found.declaration.kind === 'function'
+        ? arityAt(found.file, found.declaration.offset) - arityAt(file, reference.offset)
+        : -1;
+    const least = Math.min(...meant.map(spare).filter(count => count >= 0));
+    return least === Infinity ? meant : meant.filter(each => spare(each) === least);
   }
 
   /** The definition may be of the other side, as one that the change removes is. Files with `hints` come first. */

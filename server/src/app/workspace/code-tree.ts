@@ -81,9 +81,14 @@ export class CodeTree {
     return texts;
   }
 
+  /** The nearest to the change come first. */
+  async paths(): Promise<string[]> {
+    return [...(await this.#listing()).blobs.keys()];
+  }
+
   /** Not masked. */
   async texts(isWanted: (path: string) => boolean): Promise<Map<string, string>> {
-    const paths = [...(await this.#listing()).blobs.keys()].filter(isWanted);
+    const paths = (await this.paths()).filter(isWanted);
     const texts = new Map<string, string>();
     let [start, length] = [0, 0];
     for (

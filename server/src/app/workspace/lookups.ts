@@ -86,7 +86,8 @@ export function lookupsOf(target: ReviewTarget): Lookups {
     },
 
     async around(path, line, endLine = line, room = 5500) {
-      const [search, oldTree] = [codeSearchOf(target, 'new'), codeSearchOf(target, 'old').tree];
+      const [search, oldSearch] = [codeSearchOf(target, 'new'), codeSearchOf(target, 'old')];
+      const oldTree = oldSearch.tree;
       const [file, old] = [await open('new', path), await open('old', path)];
       if (!file) {
         const before = old ? await fitted(oldTree, functionAt(old, line), line, room) : [];
@@ -100,12 +101,26 @@ export function lookupsOf(target: ReviewTarget): Lookups {
         place.symbol && place.symbol.kind !== 'test'
           ? await search.referencesTo({ file, declaration: place.symbol }, limits.lookupParsedFiles)
           : { references: [] };
-      const take = async (places: readonly Place[]): Promise<readonly Excerpt[]> =>
-        (await pageOfPlaces(search.tree, places, 0, '', 4500)).excerpts;
+      const take = async (places: readonly Place[], tree = search.tree): Promise<readonly Excerpt[]> =>
+        (await pageOfPlaces(tree, places, 0, '', 4500)).excerpts;
+      const flagged = { first: at, last: Math.max(endLine, at) };
+      const named = await namedBy(search, place, flagged);
+      // Code that the change leaves alone is broken through what it uses, so that is shown as it was too.
+      const isUntouched = oldPlace && textOf(oldPlace) === textOf(place);
+      const once = isUntouched ? await namedBy(oldSearch, oldPlace, { first: oldLine, last: oldLine }) : [];
+      const isAltered = (each: Place, others: readonly Place[]): boolean =>
+        !others.map(textOf).includes(textOf(each));
+      named.sort((left, right) => Number(isAltered(right, once)) - Number(isAltered(left, once)));
       return {
         after: await fitted(search.tree, place, at, room),
         before: oldPlace ? await fitted(oldTree, oldPlace, oldLine, room) : [],
-        definitions: await take(await namedBy(search, place, { first: at, last: Math.max(endLine, at) })),
+        definitions: [
+          ...(await take(named)),
+          ...(await take(
+            once.filter(each => isAltered(each, named)),
+            oldTree,
+          )),
+        ],
         callers: await take(placesOf(callers.references.map(({ found }) => found))),
       };
     },
@@ -113,6 +128,10 @@ export function lookupsOf(target: ReviewTarget): Lookups {
 }
 
 const nothing = (note: string): LookupResult => ({ excerpts: [], note });
+
+/** Of the whole declaration, which may be longer than what is shown of it. */
+const textOf = ({ file, symbol, first, last }: Place): string =>
+  file.slice('text', first, symbol?.last ?? last);
 
 function functionAt(file: SourceFile, line: number): Place {
   const symbol = file.enclosing(line);

@@ -167,7 +167,8 @@ function kindOfChange(
   added: readonly ChangedLine[],
 ): ContractChange {
   const { file, declaration } = is;
-  if (declaration.kind === 'value') return 'value';
+  // Most of a long value is as it was, and its hints tell whom the rest concerns.
+  if (declaration.kind === 'value') return declaration.last - declaration.first < 15 ? 'value' : 'body';
   const [before, after] = [signatureOf(was), signatureOf(is)];
   const differs = (pattern: RegExp, left: string, right: string): boolean =>
     pattern.test(left) !== pattern.test(right);
@@ -220,6 +221,7 @@ function newMember(subject: Definition, known: ReadonlySet<string>): ChangedCont
   );
   const prefix = [...name.matchAll(/(?<=_)[A-Za-z]|(?<=[a-z])[A-Z]/g)]
     .map(({ index }) => name.slice(0, index))
+    .filter((_, index, all) => 3 * (index + 1) > all.length)
     .findLast(start => neighbours.filter(each => each.name.startsWith(start)).length > 1);
   const isSibling = (each: Declaration): boolean =>
     /enum/i.test(header) ||

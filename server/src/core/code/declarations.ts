@@ -29,6 +29,7 @@ const longestUnparsed = 400;
 const topLevelValue =
   /^(?:#[ \t]*define[ \t]+(\w+)|(?:[\w:<>*]+[ \t]+){0,6}\**(\w+)(?:\[\w*\])?[ \t]*(?::[^=\n]{1,200})?=(?![=>~]))/dgm;
 const attribute = /^[ \t]+(?:(?:self|this)\.|@)(\w+)[ \t]*(?::[^=\n]{1,200})?=(?!=)/dgm;
+const assignedMember = /^(?:(?:module\.)?exports|(\w+)\.prototype)\.(\w+)[ \t]*=(?![ \t]*[\w$]+;?$)(.*)/dgm;
 const byKeyword = /\b(?:(?:fun|func|function|fn|def|sub)|(class|struct|enum|interface|trait))[ \t]+(\w+)/dg;
 
 /** The declarations that hold each line. A generated file has thousands of both. */
@@ -45,6 +46,11 @@ export function declarationsOf(file: SourceFile): Declaration[] {
   const found = new Map<string, Declaration>();
   const [known, parsedAt] = [new Set(parsed.map(fullName)), byLine(parsed)];
   const taken = new Set(parsed.map(({ line }) => line));
+  for (const { 1: owner, 2: name = '', 3: value = '', indices } of file.bare.matchAll(assignedMember)) {
+    const kind = /\bfunction\b|=>/.test(value) ? 'function' : 'value';
+    const member = { ...byLayout(file, indices?.[2]?.[0] ?? 0), name, owner, kind, exported: true } as const;
+    found.set(fullName(member), member);
+  }
   for (const pattern of [topLevelValue, attribute]) {
     for (const match of file.bare.matchAll(pattern)) {
       const group = match[1] === undefined ? 2 : 1;

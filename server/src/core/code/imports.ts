@@ -102,6 +102,15 @@ export class Imports {
     return names.find(name => name !== undefined && name !== 'default') ?? alias;
   }
 
+  /** The module in the repository that it imports whole under this name. */
+  wholeModuleOf(name: string): string | undefined {
+    const [module] = this.sourcesOf(name);
+    const binding = new RegExp(`\\b(?:import|const|let|var)\\s+${literally(name)}\\s*(?:,|from\\b|=)`);
+    return module !== undefined && /^(?:\.|[@~]\/)/.test(module) && binding.test(this.#file.bare)
+      ? module
+      : undefined;
+  }
+
   /** The other names under which it imports `name` from `home`. */
   aliasesOf(name: string, home?: SourceFile): string[] {
     const renaming = new RegExp(`(?<![\\w$])${literally(name)}(?:\\s+as\\s+|:\\s*)([\\w$]+)`, 'g');

@@ -127,12 +127,12 @@ export function linkOf(reference: Reference, definition: Definition): Link {
       ? linkToTopLevel(reference, definition)
       : linkToMember(reference, definition);
   if (link === Link.sure) return link;
+  if (isCommonName(declaration.name))
+    return link === Link.likely && reference.isCall ? Link.namesake : Link.none;
   const isHidden = !declaration.exported && link === Link.namesake && !isBeside(reference.file, file);
   const isAnyField =
     link === Link.namesake && !!declaration.owner && !reference.isCall && !isCompound(declaration.name);
-  return isHidden || isCommonName(declaration.name) || (isAnyField && !file.path.endsWith('.rb'))
-    ? Link.none
-    : link;
+  return isHidden || (isAnyField && !file.path.endsWith('.rb')) ? Link.none : link;
 }
 
 /** Whether the file has a declaration of its own by that name. A prototype only repeats another's. */
@@ -214,7 +214,11 @@ function linkToMember(reference: Reference, { file: home, declaration }: Definit
 /** Whether a variable is named after a type, or is declared or assigned beside its name. */
 function isInstanceOf({ bare }: SourceFile, receiver: string, owner: string): boolean {
   const plain = (word: string): string => word.replace(/^m_|[_$@]/g, '').toLowerCase();
-  if (plain(receiver) === plain(owner)) return true;
+  // A "store" may be a MemoryStore, and a "userRepo" a UserRepository, which a "user" is not.
+  const [, head = '', last = ''] = (/^(.*?)([A-Z]?[a-z\d]*)$/.exec(owner) ?? []).map(plain);
+  const rest = plain(receiver).slice(plain(receiver).startsWith(head) ? head.length : 0);
+  if (plain(receiver) === plain(owner) || (rest.length > 3 && last.startsWith(rest) && !isCommonName(rest)))
+    return true;
   const [variable, type] = [`(?<![\\w$])${literally(receiver)}(?!\\w)`, `\\bI?${literally(owner)}\\b`];
   const typeFirst = `${type}(?:<[^\\n]{0,80}>)?[ \\t*&?]+${variable}`;
   const nameFirst = `${variable}[ \\t?!:=*&]+(?:new |mut |\\w+\\.|\\w+<)*(?:New)?${type.slice(2)}`;

@@ -59,8 +59,15 @@ export function checkQuestion(input: CheckInput, maxTokens: number): string | un
 
   const wanted = [
     code('The same code, before the change', before),
+    code(
+      'What it uses and the change alters, as it was before',
+      definitions.filter(({ side }) => side === 'old'),
+    ),
     section('What the change does to this file', 'diff', nearestHunks(input.diff, input.lines?.line ?? 1)),
-    code('Definitions that it names', definitions),
+    code(
+      'Definitions that it names',
+      definitions.filter(({ side }) => side === 'new'),
+    ),
     code('Its callers, found by name. There may be others', callers),
     section("The team's rules for every file", 'rules', shortened(input.constitution)),
     section('The files of the change', 'files', filesText(input.files)),
