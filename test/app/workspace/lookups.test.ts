@@ -178,8 +178,9 @@ describe('a look-up never shows', () => {
     const text = await shown(lookups, { kind: 'function', path: 'a.js', line: 2 });
     expect(text).toContain("test('[REDACTED]'");
     expect(text).not.toContain('ghp_');
-    expect(await shown(lookups, { kind: 'lines', path: 'id.pem', line: 3, end_line: 3 })).toBe(
-      'id.pem:3\n3 [REDACTED]',
+    // A line of the key may begin with a plus, which is kept as a diff's sign would be.
+    expect(await shown(lookups, { kind: 'lines', path: 'id.pem', line: 3, end_line: 3 })).toMatch(
+      /^id\.pem:3\n3 \+?\[REDACTED\]$/,
     );
     expect(await shown(lookups, { kind: 'search', text: token.slice(0, 9) })).toBe('Nothing was found.');
   });

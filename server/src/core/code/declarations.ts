@@ -46,9 +46,16 @@ export function declarationsOf(file: SourceFile): Declaration[] {
   const found = new Map<string, Declaration>();
   const [known, parsedAt] = [new Set(parsed.map(fullName)), byLine(parsed)];
   const taken = new Set(parsed.map(({ line }) => line));
-  for (const { 1: owner, 2: name = '', 3: value = '', indices } of file.bare.matchAll(assignedMember)) {
+  for (const match of file.bare.matchAll(assignedMember)) {
+    const [, owner, name = '', value = ''] = match;
     const kind = /\bfunction\b|=>/.test(value) ? 'function' : 'value';
-    const member = { ...byLayout(file, indices?.[2]?.[0] ?? 0), name, owner, kind, exported: true } as const;
+    const member = {
+      ...byLayout(file, match.indices?.[2]?.[0] ?? 0),
+      name,
+      owner,
+      kind,
+      exported: true,
+    } as const;
     found.set(fullName(member), member);
   }
   for (const pattern of [topLevelValue, attribute]) {
