@@ -11,6 +11,7 @@ const sources = readdirSync(folder, { recursive: true })
 const gestures = {
   'sluice.nextStep': 'Go to the Finding',
   'sluice.fixBlockers': 'hand it to your agent',
+  'sluice.approve': 'Approve…',
   'sluice.toggleViewed': 'Control+Enter',
 };
 
