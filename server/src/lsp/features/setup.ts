@@ -9,7 +9,7 @@ import { doctorRequest, installHookRequest } from '../messages/setup';
 export const setup: Feature = ({ answer, connection, host, options, projects, refresher }) => {
   answer(initRequest, async ({ root }) => {
     const [{ init }, project] = await Promise.all([import('../../app/setup/init'), projects.at(root)]);
-    const report = await init(project.workspace, {});
+    const report = await init(project.workspace.reopen(), {});
     refresher.schedule(project, 'disk');
     return report;
   });
