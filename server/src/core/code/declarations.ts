@@ -61,7 +61,7 @@ export function declarationsOf(file: SourceFile): Declaration[] {
   for (const pattern of [topLevelValue, attribute]) {
     for (const match of file.bare.matchAll(pattern)) {
       const group = match[1] === undefined ? 2 : 1;
-      const offset = match.indices?.[group]?.[0] ?? 0;
+      const [offset = 0] = match.indices?.[group] ?? [];
       const line = file.lineAt(offset);
       const holders = parsedAt.get(line) ?? [];
       const owner = holders.findLast(({ kind }) => kind === 'type')?.name;
