@@ -9,7 +9,7 @@ test('previews the sample, in text and in JSON', async () => {
   expect(report).toMatchObject({ exitCode: 0, schema_version: 1, risk_level: 'Cliff', problems: [] });
   expect(report.tests.dropped_min_required).toHaveLength(1);
 
-  const { stdout } = await folder.sluice('preview');
+  const { stdout } = await folder.sluice('preview', '--verbose');
   expect(stdout).toContain(`Cliff  5 files, working changes  ${report.change.digest.slice(0, 19)}`);
   expect(stdout).toMatch(/SHOP-01 +Money handling +src\/money\.js/);
   expect(stdout).toContain('5 selected, 1 required but dropped');

@@ -34,7 +34,7 @@ test('a fired rule says what happened and where, and the change names its functi
   ]);
   expect(code).toMatchObject([{ read: 'syntax', functions: [{ name: 'Run', status: 'modified', line: 4 }] }]);
   expect((await repo.sluice('preview')).stdout).toMatch(
-    /P-07 +Concurrency +worker\.go:4 +`mu\.Lock\(\)` removed\n[^]*On any change: P-01/,
+    /Rules that fire\n {2}P-07 Concurrency +worker\.go:4 +`mu\.Lock\(\)` removed\n {2}P-11 Test gaps +worker\.go:4 +`Run` changed, and no test changed\n(?![^]*P-01)/,
   );
 });
 

@@ -30,10 +30,10 @@ test('each file that is always on is previewed quietly, with its reason, and is 
   const said = (await repo.prompt()).match(/(?<=Said by ).*(?=!)/g);
   expect(said.sort()).toEqual(paths.toSorted());
 
-  const { stdout } = await repo.sluice('preview');
-  expect(stdout.split('\n').filter(line => line.includes('.md'))).toEqual([
-    expect.stringMatching(/^ {2}Always on: .*AGENTS\.md.* and 13 more$/),
-  ]);
+  const [brief, verbose] = await Promise.all([repo.sluice('preview'), repo.sluice('preview', '--verbose')]);
+  expect(brief.stdout).not.toContain('.md');
+  for (const { id } of (await repo.json('preview')).rules.filter(({ file }) => paths.includes(file)))
+    expect(verbose.stdout).toContain(`\n  ${id} `);
 });
 
 test('a nested file is for its own subtree, however its folder is named', async () => {

@@ -163,7 +163,7 @@ describe('output', () => {
       unproven_scope: [loud],
       overclaim_findings: [loud],
     });
-    for (const command of ['findings list --verbose', 'gate', 'run show']) {
+    for (const command of ['findings list --verbose', 'gate', 'gate --verbose', 'review', 'run show']) {
       const { stdout } = await repo.sluice(...command.split(' '));
       expect(stdout).toContain('x\\u001b[2J');
       expect(stdout.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202E]/u);

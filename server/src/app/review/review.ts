@@ -29,6 +29,7 @@ export interface ReviewRequest extends TargetRequest, RunDetails, Omit<StepSetti
   readonly plan?: string | undefined;
   /** A step to redo, with those that depend on it. */
   readonly repair?: string | undefined;
+  readonly onStepStart?: ((step: string) => void) | undefined;
   readonly onStep?: ((report: StepReport) => void) | undefined;
 }
 
@@ -88,7 +89,7 @@ export async function review(workspace: Workspace, request: ReviewRequest): Prom
       const names = all.map(({ name }) => name);
       if (repair !== undefined && !names.includes(repair))
         throw new Refusal('unknown_step', `There is no step "${repair}". Name ${oneOf(names)}.`);
-      return runSteps(all, { repair, onFinish: request.onStep });
+      return runSteps(all, { repair, onStart: request.onStepStart, onFinish: request.onStep });
     },
     request.onCommand,
   );

@@ -8,6 +8,7 @@ interface GateFlags extends HeadOptions {
   readonly hook?: true;
   readonly ci?: true;
   readonly allowEmpty?: true;
+  readonly verbose?: true;
 }
 
 export const decisionExitCodes: Readonly<Record<Decision, ExitCode>> = {
@@ -31,18 +32,20 @@ export function addGate(program: Command, session: Session): void {
       'only report a verdict until the base has signers, since no approval can reach CI before then',
     )
     .option('--allow-empty', 'allow a change with nothing in it under --base')
+    .option('--verbose', 'give every reason its next step, and list all that was not proved')
     .addOption(formatOption())
     .action(async (options: GateFlags) => {
       const { gate } = await import('../../app/gate/gate');
       const { commitDecision } = await import('../../core/gate/reasons');
       const { gateText, hookText } = await import('../text/gate');
+      const { gateAnswer } = await import('../text/answer');
       const scope = options.hook ? ({ kind: 'staged' } as const) : scopeOf(options);
       const report = await gate(await session.exactWorkspace(), {
         scope,
         head: options.head,
         allowEmpty: options.allowEmpty,
       });
-      session.present(report, options.hook ? hookText : gateText);
+      session.present(report, options.hook ? hookText : options.verbose ? gateText : gateAnswer);
 
       const decision = options.hook ? commitDecision(report.reasons) : report.decision;
       if (options.ci && isOnlyReported(report))

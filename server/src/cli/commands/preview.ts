@@ -39,7 +39,7 @@ export function addPreview(program: Command, session: Session): void {
       ]),
     )
     .option('--related', 'find related tests even in a very large repository')
-    .option('--verbose', 'list every match, and why the other rules do not fire')
+    .option('--verbose', 'list every match, rule, test pattern and pack, and why rules do not fire')
     .addOption(formatOption())
     .action(async (options: PreviewFlags) => {
       const readAhead = !(options.staged ?? options.head ?? options.files ?? options.filesFrom);

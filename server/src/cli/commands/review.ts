@@ -5,6 +5,7 @@ import { limits } from '../../core/base/limits';
 import type { ReviewerFlags } from '../../core/review/reviewer-settings';
 import { requireTerminal } from '../confirm';
 import { type HeadOptions, formatOption, targetRequestOf, withHead } from '../options';
+import { reportProgress } from '../progress';
 import { reviewerOf, withReviewer } from '../reviewer-options';
 import { type RunDetailOptions, runDetailsOf, withRunDetails } from '../run-details';
 import { type ExitCode, type Session, exitCodes } from '../session';
@@ -33,12 +34,13 @@ export function addReview(program: Command, session: Session): void {
     .option('--full', 'also send the files that the reviewer has covered before')
     .option('--plan <file>', 'submit this plan first')
     .option('--repair <step>', 'redo one step, and those that depend on it')
+    .option('--verbose', 'list every step and check, and all that was not proved')
     .addOption(formatOption())
     .action(
       async (
         options: ReviewFlags &
           ReviewerFlags &
-          RunDetailOptions & { full?: true; plan?: string; repair?: string },
+          RunDetailOptions & { full?: true; plan?: string; repair?: string; verbose?: true },
       ) => {
         const workspace = await session.exactWorkspace();
         const report = await run(session, workspace, options, {
@@ -51,6 +53,9 @@ export function addReview(program: Command, session: Session): void {
           repair: options.repair,
           full: options.full,
         });
+        const { reviewText } = await import('../text/review');
+        const { reviewAnswer } = await import('../text/review-answer');
+        session.present(report, options.verbose ? reviewText : reviewAnswer);
         // A draft can never be allowed, so only its steps have anything to say.
         const decided = report.draft ? exitCodes.fine : decisionExitCodes[report.decision];
         session.exitCode = decided === exitCodes.errors ? decided : (exitCodeOfSteps(report) ?? decided);
@@ -77,6 +82,8 @@ export function addVerify(program: Command, session: Session): void {
         only: ids.length > 0 ? ids : undefined,
         rerunBy: options.rerun && (await currentPerson(workspace.repository)),
       });
+      const { reviewText } = await import('../text/review');
+      session.present(report, reviewText);
       session.exitCode = exitCodeOfSteps(report) ?? exitCodes.fine;
     });
 }
@@ -88,20 +95,12 @@ async function run(
   request: Omit<ReviewRequest, 'signal'>,
 ): Promise<ReviewReport> {
   const { review } = await import('../../app/review/review');
-  const { reviewText } = await import('../text/review');
-  const report = await session.cancellable(signal =>
-    review(workspace, {
-      ...request,
-      signal,
-      ...targetRequestOf(options),
-      onSend: message => session.tell(plain(message)),
-      onCommand: name => session.tell(plain(`Running ${name}`)),
-      onStart: ({ contract, command }) => session.tell(plain(`Running ${contract.id}: ${command}`)),
-      onStep: ({ step, status }) => step.startsWith('gate:') && session.tell(plain(`${step}: ${status}`)),
-    }),
-  );
-  session.present(report, reviewText);
-  return report;
+  const progress = reportProgress(line => session.tell(plain(line)));
+  return session
+    .cancellable(signal =>
+      review(workspace, { ...request, signal, ...targetRequestOf(options), ...progress.listeners }),
+    )
+    .finally(progress.stop);
 }
 
 function exitCodeOfSteps({ steps, stale }: ReviewReport): ExitCode | undefined {

@@ -31,12 +31,14 @@ export function findingLines(findings: readonly FindingReport[], style: Style, v
   );
   return findings.flatMap((finding, index) => [
     headings[index] ?? '',
-    ...(verbose ? finding.message.trim().split(/\r?\n/) : [finding.message.trim().slice(0, 400)]).map(
+    ...(verbose ? finding.message.trim().split(/\r?\n/) : [opening(finding.message.trim())]).map(
       line => `    ${plain(line)}`,
     ),
     ...detailsOf(finding, verbose).map(line => `    ${style.dim(plain(line))}`),
   ]);
 }
+
+const opening = (message: string): string => (message.length > 400 ? `${message.slice(0, 400)}…` : message);
 
 function tagsOf(finding: FindingReport): string[] {
   return [
@@ -51,7 +53,10 @@ function tagsOf(finding: FindingReport): string[] {
 }
 
 function detailsOf(finding: FindingReport, verbose: boolean): string[] {
-  const weighs = ['blocks', 'needs_approval', 'outdated', 'dismissed'].includes(finding.effect);
+  // The tag says enough of a blocker that stands where this very change was faulted.
+  const isPlainBlocker = finding.blocking && finding.placement === 'placed' && !finding.carried;
+  const weighs =
+    !isPlainBlocker && ['blocks', 'needs_approval', 'outdated', 'dismissed'].includes(finding.effect);
   const reasoning = {
     Invariant: finding.violated_invariant,
     Affects: finding.affected_path,

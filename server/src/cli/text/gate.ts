@@ -47,8 +47,16 @@ export function unprovenSection(
   ];
 }
 
+export function approvalLines({ approvals }: GateReport): string[] {
+  return approvals.flatMap(({ approver, reason, signed, follows, unviewed }) => [
+    `  ${signed ? 'Signed' : 'Approved'} by ${plain(approver)}: ${plain(reason)}`,
+    ...describeNotes({ follows: follows ?? undefined, unviewed }).map(note => `    ${plain(note)}`),
+  ]);
+}
+
+/** Every reason with its step, and all that was not proved. */
 export function gateText(report: GateReport, style: Style): string[] {
-  const { decision, run_id, risk_level, reasons, approvals } = report;
+  const { decision, run_id, risk_level, reasons } = report;
   const about =
     run_id === null
       ? decision === 'allowed'
@@ -57,10 +65,7 @@ export function gateText(report: GateReport, style: Style): string[] {
       : `  run ${run_id}, risk ${risk_level ?? 'unknown'}`;
   return [
     decisionLabel(decision, style) + about,
-    ...approvals.flatMap(({ approver, reason, signed, follows, unviewed }) => [
-      `  ${signed ? 'Signed' : 'Approved'} by ${plain(approver)}: ${plain(reason)}`,
-      ...describeNotes({ follows: follows ?? undefined, unviewed }).map(note => `    ${plain(note)}`),
-    ]),
+    ...approvalLines(report),
     ...reasonLines(reasons, style),
     ...(report.line_coverage ? describeLineCoverage(report.line_coverage) : []).map(line => `  ${line}`),
     ...unprovenSection(report, style),

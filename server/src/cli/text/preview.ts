@@ -7,12 +7,18 @@ import { relatedTestLines } from './related-tests';
 import { type Style, plain, riskColour } from './style';
 import { abridged, section, table } from './table';
 
+const mostListed = 12;
+
+/** Without `verbose`, only what sets this change apart from any other. */
 export function previewText(report: PreviewReport, style: Style, verbose = false): string[] {
   const { change, problems, unloaded } = report;
   const limited = (lines: readonly string[]): string[] =>
-    abridged(lines, verbose ? Infinity : 12, '--verbose lists all');
+    abridged(lines, verbose ? Infinity : mostListed, '--verbose lists all');
   const errors = problems.filter(({ severity }) => severity === 'error');
-  const lesser = problems.length - errors.length;
+  const isChanged = (path: string): boolean => change.files.some(file => file.path === path);
+  const lesser = problems.filter(
+    ({ severity, file }) => severity !== 'error' && (verbose || isChanged(file)),
+  );
   const head = change.head_commit === undefined ? '' : ` in ${change.head_commit.slice(0, 7)}`;
   const scope = change.scope ? plain(describeScope(change.scope)) + head : 'hypothetical change';
 
@@ -24,10 +30,10 @@ export function previewText(report: PreviewReport, style: Style, verbose = false
             : 'The list of paths is empty.',
         ]
       : [
-          `${style.bold(riskColour(style, report.risk_level)(report.risk_level))}  ${count(change.files.length, 'file')}, ${scope}  ${style.dim(digestNote(report))}`.trimEnd(),
-          ...limited(fileLines(report, style, verbose)),
+          `${style.bold(riskColour(style, report.risk_level)(report.risk_level))}  ${count(change.files.length, 'file')}, ${scope}  ${style.dim(note(report, verbose))}`.trimEnd(),
+          ...fileLines(report, style, verbose),
           ...ruleLines(report, style, verbose),
-          ...testLines(report, style),
+          ...testLines(report, style, verbose),
           ...relatedTestLines(report, style, verbose),
         ]),
     ...section(
@@ -42,19 +48,24 @@ export function previewText(report: PreviewReport, style: Style, verbose = false
       style.red(style.bold(loadingHeading(unloaded))),
       errors.length > 0 ? problemLines(errors, style, '  ') : unloaded.map(path => `  ${plain(path)}`),
     ),
-    '',
-    style.dim(
-      `Packs: ${report.packs.map(pack => plain(`${pack.pack_id} ${pack.version}${pack.kind === 'tests' && pack.extends_builtin ? ' (extends built-in)' : ''}`)).join(', ') || 'none'}`,
-    ),
-    ...(lesser > 0
-      ? [style.yellow(`The criteria have ${count(lesser, 'warning')}. Run "sluice check".`)]
+    ...(verbose ? ['', style.dim(packsLine(report))] : []),
+    ...(lesser.length > 0
+      ? [style.yellow(`The criteria have ${count(lesser.length, 'warning')}. Run "sluice check".`)]
       : []),
   ];
 }
 
-function digestNote({ change }: PreviewReport): string {
-  const note = change.provisional ? ' (provisional: a clean filter was not run)' : '';
-  return change.digest === null ? '' : change.digest.slice(0, 'sha256:'.length + 12) + note;
+function packsLine({ packs }: PreviewReport): string {
+  const names = packs.map(({ pack_id, version, kind, extends_builtin }) =>
+    plain(`${pack_id} ${version}${kind === 'tests' && extends_builtin ? ' (extends built-in)' : ''}`),
+  );
+  return `Packs: ${names.join(', ') || 'none'}`;
+}
+
+function note({ change }: PreviewReport, verbose: boolean): string {
+  const caveat = change.provisional ? ' (provisional: a clean filter was not run)' : '';
+  if (!verbose) return caveat.trim() || '(--verbose shows more)';
+  return change.digest === null ? '' : change.digest.slice(0, 'sha256:'.length + 12) + caveat;
 }
 
 function functionNames({ functions, function_count, note }: CodeReport, verbose: boolean): string {
@@ -73,104 +84,90 @@ function fileLines({ change, risks, code }: PreviewReport, style: Style, verbose
   const unlisted = new Map(
     change.files.flatMap(file => [[file.path, file] as const, [file.old_path ?? file.path, file] as const]),
   );
-  const rows = risks.flatMap(({ file: path, level, reason, source, rule }) => {
+  const files = risks.flatMap(({ file: path, level, reason, source, rule }) => {
     const file = unlisted.get(path);
     if (!file) return [];
     unlisted.delete(file.path);
     unlisted.delete(file.old_path ?? file.path);
     const name = file.old_path === undefined ? file.path : `${file.old_path} -> ${file.path}`;
-    const why =
-      level === 'Hill' && !source
-        ? ''
-        : style.dim(plain(level === 'Cliff' && rule ? `${reason} (${rule})` : reason));
-    return [
-      [
-        letters[file.status],
-        plain(name),
-        riskColour(style, level)(level),
-        [details.get(file.path), why].filter(Boolean).join('  '),
-      ],
+    const isUsual = level === 'Hill' ? !source : level === 'Plain' && !verbose;
+    const why = isUsual ? '' : plain(level === 'Cliff' && rule ? `${reason} (${rule})` : reason);
+    const cells = [
+      letters[file.status],
+      plain(name),
+      riskColour(style, level)(level),
+      details.get(file.path) ?? '',
     ];
+    return { cells, why };
   });
-  return table(rows);
+  const shown = verbose ? files : files.slice(0, mostListed);
+  // Neighbours with one reason have it once, under the last of them.
+  const lines = table(shown.map(({ cells }) => cells)).flatMap((line, index) => {
+    const why = shown[index]?.why;
+    return why && why !== shown[index + 1]?.why ? [line, `     ${style.dim(why)}`] : line;
+  });
+  const rest = files.length - shown.length;
+  return rest > 0 ? [...lines, `  and ${rest} more (--verbose lists all)`] : lines;
 }
 
 function ruleLines({ rules, change }: PreviewReport, style: Style, verbose: boolean): string[] {
-  const fired = rules.filter(rule => rule.fires);
-  const silent = rules.filter(rule => !rule.fires);
-  const label = (rule: RuleReport): string =>
-    rule.kind === 'perspective' ? plain(rule.name) : style.dim(rule.kind);
-  const quiet = verbose ? [] : fired.filter(rule => rule.quiet);
-  const firedRows = fired
-    .filter(rule => !quiet.includes(rule))
-    .flatMap(rule => {
-      const shown = rule.matches.slice(0, verbose ? undefined : 1);
-      const more = rule.match_count > shown.length ? ` +${rule.match_count - shown.length}` : '';
-      return shown.map(({ file, expansion, line, cause, reason }, index) => [
-        index === 0 ? style.cyan(plain(rule.id)) : '',
-        index === 0 ? label(rule) : '',
-        plain(file) + (line === null ? '' : `:${line}`) + (index === shown.length - 1 ? more : ''),
+  const fired = rules.filter(rule => rule.fires && (verbose || !rule.quiet));
+  const label = ({ id, kind, name }: RuleReport): string =>
+    `${style.cyan(plain(id))} ${kind === 'perspective' ? plain(name) : style.dim(kind)}`;
+  const firedRows = fired.flatMap(rule => {
+    const shown = rule.matches.slice(0, verbose ? undefined : 1);
+    const more = rule.match_count > shown.length ? ` +${rule.match_count - shown.length}` : '';
+    return shown.map(({ file, expansion, line, cause, reason }, index) => {
+      const place =
+        plain(file) + (line === null ? '' : `:${line}`) + (index === shown.length - 1 ? more : '');
+      const why =
         reason === null || cause === 'edited'
-          ? style.dim(plain(expansion))
-          : plain(cause === 'unread' ? `by path alone. ${reason}` : reason),
-      ]);
+          ? style.dim(plain(verbose || expansion !== file ? expansion : ''))
+          : plain(cause === 'unread' ? `by path alone. ${reason}` : reason);
+      return [index === 0 ? label(rule) : '', `${place}  ${why}`];
     });
-  const names =
-    silent
-      .slice(0, 12)
-      .map(({ id }) => plain(id))
-      .join(', ') + (silent.length > 12 ? ', ...' : '');
+  });
+  const isGuess = change.scope === null && fired.some(({ reasons }) => reasons.length > 1);
+  const lines = [
+    ...table(firedRows),
+    ...(isGuess
+      ? [style.dim('  These paths have no lines to read, so every rule that could fire on them does.')]
+      : []),
+  ];
+  if (!verbose) return section(style.bold('Rules that fire'), lines);
+  const silent = rules.filter(rule => !rule.fires);
   return [
     '',
     `${style.bold('Rules')}  ${fired.length} of ${rules.length} fire`,
-    ...table(firedRows),
-    ...quietLines(quiet).map(line => style.dim(`  ${plain(line)}`)),
-    ...(fired.some(({ reasons }) => reasons.length > 1) && change.scope === null
-      ? [style.dim('  These paths have no lines to read, so every rule that could fire on them does.')]
-      : []),
-    ...(verbose
-      ? section(
-          style.bold('Not firing'),
-          table(silent.map(rule => [plain(rule.id), label(rule), style.dim(plain(rule.reasons.join(' ')))])),
-        )
-      : silent.length > 0
-        ? [style.dim(`  Not firing: ${names} (--verbose says why)`)]
-        : []),
+    ...lines,
+    ...section(
+      style.bold('Not firing'),
+      table(silent.map(rule => [label(rule), style.dim(plain(rule.reasons.join(' ')))])),
+    ),
   ];
 }
 
-function quietLines(quiet: readonly RuleReport[]): string[] {
-  const perspectives = quiet.flatMap(({ kind, id, name }) => (kind === 'perspective' ? `${id} ${name}` : []));
-  // The files at the root say most about a project, and a folder can hold dozens.
-  const files = [...new Set(quiet.flatMap(({ kind, file }) => (kind === 'perspective' ? [] : file)))].sort(
-    (left, right) => left.split('/').length - right.split('/').length,
-  );
-  const more = files.length > 6 ? ` and ${files.length - 6} more` : '';
-  return [
-    ...(perspectives.length > 0 ? [`On any change: ${perspectives.join(', ')}`] : []),
-    ...(files.length > 0 ? [`Always on: ${files.slice(0, 6).join(', ')}${more}`] : []),
-  ];
-}
-
-function testLines({ tests }: PreviewReport, style: Style): string[] {
+function testLines({ tests }: PreviewReport, style: Style, verbose: boolean): string[] {
+  const isShown = ({ has_command }: TestReport): boolean => verbose || has_command;
+  const [selected, dropped] = [tests.selected.filter(isShown), tests.dropped_min_required.filter(isShown)];
   const row = (test: TestReport, why: string): string[] => [
     style.cyan(plain(test.id)),
     plain(test.name),
-    test.evidence_level,
+    ...(verbose ? [test.evidence_level] : []),
     why,
   ];
   const basis = ({ basis, change_class }: TestReport): string =>
     change_class === null ? basis : `${basis} by ${plain(change_class)}`;
-  const dropped = tests.dropped_min_required;
-  return [
-    '',
-    `${style.bold('Tests')}  ${tests.selected.length} selected${dropped.length > 0 ? style.yellow(`, ${dropped.length} required but dropped`) : ''}`,
+  const lines = [
     ...table([
-      ...tests.selected.map(test => row(test, style.dim(basis(test)))),
+      ...selected.map(test => row(test, style.dim(basis(test)))),
       ...dropped.map(test => row(test, style.yellow(`dropped, ${basis(test)}`))),
     ]),
     ...tests.shortfalls.map(({ pack_id, min, missing }) =>
       style.yellow(`  ${plain(pack_id)} is ${missing} short of its minimum of ${min}.`),
     ),
   ];
+  if (!verbose) return section(style.bold('Tests'), lines);
+  const lost = dropped.length > 0 ? style.yellow(`, ${dropped.length} required but dropped`) : '';
+  return ['', `${style.bold('Tests')}  ${selected.length} selected${lost}`, ...lines];
 }

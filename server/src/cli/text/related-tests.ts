@@ -13,8 +13,7 @@ export function relatedTestLines({ tests }: PreviewReport, style: Style, verbose
     abridged(table(rows), verbose ? Infinity : most, '--verbose lists all');
   const hiding = `${count(unresolved.length, 'import')} could not be followed, and may hide more`;
   return [
-    '',
-    `${heading}  ${count(related.length, 'file')}`,
+    ...(related.length + unresolved.length > 0 ? ['', `${heading}  ${count(related.length, 'file')}`] : []),
     ...limited(
       related.map(test => [plain(test.file), style.dim(plain(chainOf(test)))]),
       6,

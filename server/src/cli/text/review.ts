@@ -32,9 +32,9 @@ function stepLines(steps: readonly StepReport[], style: Style): string[] {
   );
 }
 
-function tokenLines({ tokens: { sent, saved } }: ReviewReport, style: Style): string[] {
-  if (saved > 0) return [style.dim(`  Tokens: about ${sent} sent, ${saved} saved. --full sends every file.`)];
-  return sent > 0 ? [style.dim(`  Tokens: about ${sent} sent.`)] : [];
+export function tokenLines({ tokens: { sent, saved } }: ReviewReport): string[] {
+  if (saved > 0) return [`Tokens: about ${sent} sent, ${saved} saved. --full sends every file.`];
+  return sent > 0 ? [`Tokens: about ${sent} sent.`] : [];
 }
 
 function resultRow(result: CaseResult, style: Style): string[] {
@@ -50,16 +50,18 @@ function resultRow(result: CaseResult, style: Style): string[] {
   ];
 }
 
-/** Why it did not pass, and the end of what the command printed. */
-function faultLines(result: CaseResult, style: Style): string[] {
-  if (result.status === 'PASS') return [];
+/** The end of what the command printed. */
+export function outputLines({ commands }: CaseResult, style: Style): string[] {
   const { stdout = '', stderr = '' } =
-    result.commands.find(({ status }) => status !== 'PASS') ?? result.commands.at(-1) ?? {};
+    commands.find(({ status }) => status !== 'PASS') ?? commands.at(-1) ?? {};
   const output = `${stdout}\n${stderr}`.split('\n').filter(line => line.trim() !== '');
-  return [
-    `    ${plain(describeFault(result))}`,
-    ...output.slice(-outputLinesShown).map(line => style.dim(`    | ${plain(line).slice(0, 200)}`)),
-  ];
+  return output.slice(-outputLinesShown).map(line => style.dim(`    | ${plain(line).slice(0, 200)}`));
+}
+
+function faultLines(result: CaseResult, style: Style): string[] {
+  return result.status === 'PASS'
+    ? []
+    : [`    ${plain(describeFault(result))}`, ...outputLines(result, style)];
 }
 
 function verificationLines(verifications: readonly VerificationReport[], style: Style): string[] {
@@ -87,12 +89,13 @@ export function axesLine(axes: Axes, style: Style): string {
   );
 }
 
+/** Every step and every check, then the gate. */
 export function reviewText(report: ReviewReport, style: Style): string[] {
   const { steps, verifications, findings, stale } = report;
   return [
     style.bold('Steps'),
     ...stepLines(steps, style),
-    ...tokenLines(report, style),
+    ...tokenLines(report).map(line => style.dim(`  ${line}`)),
     ...section(
       style.bold('Checks'),
       verifications.length > 0 ? [...verificationLines(verifications, style), axesLine(report, style)] : [],

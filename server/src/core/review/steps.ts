@@ -25,13 +25,14 @@ export interface StepReport extends StepResult {
 export interface StepOptions {
   /** The step to redo, with all that depend on it. */
   readonly repair?: string;
+  readonly onStart?: (step: string) => void;
   readonly onFinish?: (report: StepReport) => void;
 }
 
 /** Runs each step as soon as those that it needs are done. One that fails or waits holds back its dependents. */
 export async function runSteps(
   steps: readonly Step[],
-  { repair, onFinish }: StepOptions,
+  { repair, onStart, onFinish }: StepOptions,
 ): Promise<StepReport[]> {
   const redone = new Set<string>();
   const started = new Map<string, Promise<StepReport & { readonly obstacle: string | undefined }>>();
@@ -41,6 +42,7 @@ export async function runSteps(
     const finish = Promise.all(needs.flatMap(need => started.get(need) ?? [])).then(async before => {
       await Promise.all(after.flatMap(earlier => started.get(earlier) ?? []));
       const inherited = before.find(({ obstacle }) => obstacle !== undefined)?.obstacle;
+      if (inherited === undefined) onStart?.(name);
       const result: StepResult =
         inherited === undefined
           ? await run(redone.has(name))

@@ -18,7 +18,7 @@ const endings: Readonly<Record<Cause['kind'], string>> = {
   new_dependency: 'is a new dependency',
   test_removed: 'test removed',
   loop_changed: 'has new code in a loop',
-  code_without_test: 'changed without a test',
+  code_without_test: 'changed, and no test changed',
   edited: 'edited',
   unread: 'lines not read',
 };
