@@ -8,7 +8,7 @@ import { temporaryFolder } from '../support/temporary-folder';
 
 const page = readFileSync('docs/tutorial.md', 'utf8').replaceAll('\r\n', '\n');
 const inTerminal = 'import pty, sys; pty.spawn(sys.argv[1:])';
-const runIds = /\b\d{8}-\d{6}-([0-9a-f]{6})\b/g;
+const runIds = /(?:\b\d{8}-\d{6}-|(?<=^Run ))([0-9a-f]{6})\b/gm;
 const shortIdsIn = text => [...text.matchAll(runIds)].map(([, short]) => short);
 
 /** Runs a line of shell in a pseudo-terminal, types `answer` if it asks, and gives what is on the screen. */

@@ -32,8 +32,7 @@ test('each file that is always on is previewed quietly, with its reason, and is 
 
   const [brief, verbose] = await Promise.all([repo.sluice('preview'), repo.sluice('preview', '--verbose')]);
   expect(brief.stdout).not.toContain('.md');
-  for (const { id } of (await repo.json('preview')).rules.filter(({ file }) => paths.includes(file)))
-    expect(verbose.stdout).toContain(`\n  ${id} `);
+  for (const { id } of own) expect(verbose.stdout).toContain(`\n  ${id} `);
 });
 
 test('a nested file is for its own subtree, however its folder is named', async () => {

@@ -275,7 +275,10 @@ describe('line coverage', () => {
 
 test('patterns with no command take one line of the verbose text, and stay in the JSON', async () => {
   const repo = tested();
-  const [{ stdout }, { unproven_scope, test_advice }] = [await repo.sluice('gate', '--verbose'), await repo.json('gate')];
+  const [{ stdout }, { unproven_scope, test_advice }] = [
+    await repo.sluice('gate', '--verbose'),
+    await repo.json('gate'),
+  ];
   expect(stdout.split('\n').filter(line => line.includes('TP-'))).toEqual([
     '  - No passing evidence for TP-11 Unit regression.',
     'Advice on what to test, with no command: TP-01, TP-23. See "sluice preview".',

@@ -20,7 +20,7 @@ export function decisionSentence({ decision, reasons, approvals, reviewed, run_i
       if (blockers === 0) return 'Do not merge yet: a test failed on this change.';
       return `Do not merge yet: ${blockers === 1 ? 'a finding blocks' : `${blockers} findings block`} this change.`;
     case 'unchecked':
-      return reasons.every(reason => reason.decision !== 'unchecked' || reason.code.endsWith('_not_run'))
+      return reasons.every(reason => reason.decision !== 'unchecked' || /^[a-z]+_not_run$/.test(reason.code))
         ? 'Not ready to merge: the required checks have not run.'
         : 'Not ready to merge: something could not be checked.';
     case 'needs_approval':
