@@ -30,7 +30,7 @@ const codeChange = () => changed({ files: skill('node unit.cjs'), scripts: { uni
 
 test.each([
   ['docs', docsChange, { preview: 2, review: 2, gate: 2 }],
-  ['code', codeChange, { preview: 9, review: 3, gate: 2 }],
+  ['code', codeChange, { preview: 10, review: 3, gate: 2 }],
 ])('a clean %s change prints a few lines, which fit 80 columns', async (_, make, most) => {
   const texts = await textsOf(make());
   for (const [command, lines] of Object.entries(texts)) {
@@ -111,7 +111,7 @@ describe('each fact is said once', () => {
   });
 
   test("a reviewer's reply that cannot be read is unchecked", async () => {
-    const model = await modelServer('anthropic', 'Looks fine.', 'Looks fine.', 'Looks fine.');
+    const model = await modelServer('openai-compatible', 'Looks fine.', 'Looks fine.', 'Looks fine.');
     const report = await changed().review({ model });
     const text = reviewAnswer(report, style).join('\n');
     expect(text).toMatch(/^Not ready to merge: something could not be checked/);
@@ -139,6 +139,12 @@ describe('nothing drops silently', () => {
 
   test('code that no test ran on says so', async () => {
     expect(await reviewed(changed())).toContain('No test ran');
+  });
+
+  test('a claim without evidence is named in plain words', async () => {
+    const repo = changed();
+    await repo.import({ ...blockers(), worker_claimed_evidence_level: 'fixture-unit' });
+    expect(await reviewed(repo)).toContain('The work claims unit test evidence, but');
   });
 
   test('a plan that waits is the next step', async () => {

@@ -1,5 +1,6 @@
 import type { GateReport } from '../../app/gate/gate';
 import { describeLineCoverage } from '../../core/evidence/line-coverage';
+import { inPlainWords } from '../../core/gate/plain-words';
 import type { Reason } from '../../core/gate/reasons';
 import { shortId } from '../../core/runs/history';
 import { approvalLines } from './gate';
@@ -47,7 +48,9 @@ export function messagesOf(reasons: readonly Reason[]): string[] {
   const failed = reasons.filter(({ code }) => code === 'review_could_not_run' || code === 'review_not_run');
   return reasons
     .filter(({ code, message }) => code !== 'unread_report' || !failed.some(f => f.message.endsWith(message)))
-    .map(({ message }) => message);
+    .map(({ code, message }) =>
+      code === 'overclaim' || code === 'evidence_escalation' ? inPlainWords(message) : message,
+    );
 }
 
 /** What was not proved of this change, less what holds of any: a test pattern's limits, and the ids of unreviewed rules. */
