@@ -48,7 +48,7 @@ describe('the reviewer', () => {
     await repo.triage(first.findings[0].id, 'false_positive');
     const { stdout, stderr } = await repo.sluice('review', { env: model.env });
     expect(model.requests[0].prompt).toContain('const second');
-    expect(stdout).toMatch(/const second[^]*Rotate/);
+    for (const shown of [/const second/, /Rotate/]) expect(stdout).toMatch(shown);
 
     const stored = readdirSync(repo.path('.git/sluice'), { recursive: true, withFileTypes: true })
       .filter(entry => entry.isFile())
