@@ -204,6 +204,22 @@ describe('approving again', () => {
     });
   });
 
+  test('shows an approved edit that a rebase has lost', async () => {
+    const repo = onBranch({ 'check.ts': text() });
+    repo.commit({ [cliffFile]: 'mine\n' });
+    await repo.write({ 'check.ts': text({ 2: 'guard' }) }).approve();
+    repo.git('restore', 'check.ts');
+    rebase(repo, { 'check.ts': null });
+    expect((await read(repo)).files).toMatchObject([
+      {
+        path: 'check.ts',
+        before: text({ 2: 'guard' }),
+        after: text(),
+        notes: [expect.stringContaining('is gone')],
+      },
+    ]);
+  });
+
   test('after a change of rules says so, and has no file to read', async () => {
     const repo = onBranch();
     repo.commit({ [cliffFile]: 'mine\n' });

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { briefOf } from '../../../server/src/app/findings/brief';
 import { summariseApproval } from '../../../server/src/app/gate/approve';
+import { readRun } from '../../../server/src/app/gate/read-run';
 import { runCalls } from '../../../server/src/app/verify/run-calls';
 import { mergeCalls } from '../../../server/src/app/verify/test-reports';
 import { openTarget } from '../../../server/src/app/workspace/review-target';
@@ -242,6 +243,8 @@ describe('line coverage', () => {
     const summary = await summariseApproval(await repo.exact(), { run: run_id, purpose: 'integrate' });
     expect(summary.unproven_scope).toContain(gap);
     expect(summary.evidence).toContain('Line coverage: 2 of 4 changed lines ran (50%).');
+    const { files } = await readRun(await repo.exact(), { run: run_id, path: source });
+    expect(files).toMatchObject([{ missed: [[3, 3]] }]);
     expect((await briefOf(await openTarget(await repo.exact(), {}))).parts[0].prompt).toContain(gap);
     expect((await repo.write({ 'src/new.js': 'two;\n' }).gate()).line_coverage).toBeNull();
   });

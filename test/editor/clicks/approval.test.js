@@ -77,6 +77,7 @@ describe('approval', () => {
     await tick(migration, true).waitFor();
     await page().keyboard.press('Control+Enter');
     await row('Review', /2 of 5 viewed/).waitFor();
+    await hasCursor('routes.js');
     await photograph('ticked');
     await tick(migration, true).press('Space');
     await row('Review', /1 of 5 viewed/).waitFor();
@@ -90,7 +91,7 @@ describe('approval', () => {
     await summary()
       .getByText(/not ticked \d Cliff file/)
       .waitFor();
-    await entry('money.js').getByText('canRefund').waitFor();
+    await entry('routes.js').getByText('refundOrder').first().waitFor();
     await photograph('page');
     await giveReason('The migration can be undone.');
     await dialog().getByText('Cliff files not viewed').waitFor();
@@ -122,7 +123,7 @@ describe('approval', () => {
       .waitFor();
     await hasCursor('money.js');
     await entry('money.js').locator('.line-insert').first().waitFor();
-    assert.equal(await entry('money.js').locator('.modified .line-insert').count(), 1);
+    assert.equal(await page().locator('.multiDiffEntry:visible').count(), 1);
     await page().keyboard.press('Control+Shift+Enter');
     await summary().getByRole('heading', { name: 'Since the last approval' }).waitFor();
     await photograph('again');
@@ -140,7 +141,7 @@ describe('approval', () => {
     await page()
       .getByRole('tab', { name: /^money.js · Run/ })
       .waitFor();
-    await page().locator('.monaco-diff-editor:visible').getByText('// Later.').waitFor();
+    await page().locator('.monaco-diff-editor:visible').getByText('Later.').first().waitFor();
 
     await page().locator('.pane-header').getByText('Review', { exact: true }).click();
     await bench.command('Sluice: Focus on Runs View');
@@ -148,8 +149,8 @@ describe('approval', () => {
     await page()
       .getByRole('tab', { name: `Run ${firstRun.slice(-6)}, whole change` })
       .waitFor();
-    await entry('money.js').getByText('canRefund').waitFor();
-    assert.equal(await entry('money.js').getByText('// Later.').count(), 0);
+    await entry('money.js').locator('.modified').getByText('canRefund').waitFor();
+    assert.equal(await entry('money.js').getByText('Later.').count(), 0);
   });
 
   it('rejects, and lifts the rejection after a question', async () => {

@@ -59,11 +59,14 @@ function isSameWork({ start, change, changed }: ReviewTarget, history: History, 
 }
 
 /** Whether the base has taken the approved files in, so that this change is the next piece of work. */
-async function hasLanded({ workspace, start }: ReviewTarget, { started }: StartedRun): Promise<boolean> {
+async function hasLanded({ workspace, start }: ReviewTarget, { id, started }: StartedRun): Promise<boolean> {
   const [then, now] = [started.base_commit, start.base_commit];
   if (now === null || then === now) return false;
   const { repository } = workspace;
-  const commits = [...(await repository.commitsBeyond([now], then ?? undefined)).keys()];
-  const changes = [...(await repository.changesOf(commits.slice(0, commitsSearched))).values()];
-  return started.files.every(({ path, blob }) => changes.some(files => files.get(path) === blob));
+  // The editor asks at every save, and the answer holds until the base moves.
+  return workspace.cache.get(`landed ${id}`, now, async () => {
+    const commits = [...(await repository.commitsBeyond([now], then ?? undefined)).keys()];
+    const changes = [...(await repository.changesOf(commits.slice(0, commitsSearched))).values()];
+    return started.files.every(({ path, blob }) => changes.some(files => files.get(path) === blob));
+  });
 }

@@ -22,6 +22,23 @@ export interface Interdiff {
 const notReplayed =
   'The base changed this file too, and the two cannot be merged, so its whole change is shown.';
 
+const undone =
+  'The earlier change to this file is gone, and is shown undone. The base has changed, moved or deleted the file.';
+
+function pairOf(
+  path: string,
+  before: Version | undefined,
+  after: Version | undefined,
+  caveat?: string,
+): FilePair {
+  return {
+    file: { path, status: !before ? 'added' : after ? 'modified' : 'deleted' },
+    before,
+    after,
+    caveat,
+  };
+}
+
 /** Each path that a change touches, as it finds it and as it leaves it. */
 export function sidesOf(pairs: readonly FilePair[]): { before: Versions; after: Versions } {
   const [before, after] = [new Map<string, Version | undefined>(), new Map<string, Version | undefined>()];
@@ -51,6 +68,7 @@ export function interdiff(
   const moved = new Set(movedPairs(earlier, base));
   const left = new Map([...base, ...sidesOf(earlier.filter(pair => !moved.has(pair))).after]);
   const caveats = new Map<string, string | undefined>();
+  const [touched, dropped] = [sidesOf(later).after, [] as FilePair[]];
   for (const pair of moved) {
     const [origin, { file, before, after }, merged] = [originOf(pair), pair, replayed.get(pair)];
     const onto = base.get(origin);
@@ -58,10 +76,13 @@ export function interdiff(
       const mode = before.mode === after.mode ? onto.mode : after.mode;
       left.set(origin, undefined).set(file.path, { blob: merged.blob, mode });
       caveats.set(file.path, merged.caveat);
-    } else caveats.set(origin, notReplayed).set(file.path, notReplayed);
+    } else if (touched.has(origin) || touched.has(file.path))
+      caveats.set(origin, notReplayed).set(file.path, notReplayed);
+    else if (!isSameVersion(after, base.get(file.path)))
+      dropped.push(pairOf(file.path, after, before, undone));
   }
 
-  const right = new Map([...base, ...sidesOf(later).after]);
+  const right = new Map([...base, ...touched]);
   const differing = new Set([...base.keys()].filter(path => !isSameVersion(left.get(path), right.get(path))));
   const renames = later.flatMap(({ file, after }): FilePair[] => {
     const { path, old_path } = file;
@@ -70,13 +91,11 @@ export function interdiff(
     for (const each of [old_path, path]) differing.delete(each);
     return [{ file, before, after, caveat: caveats.get(old_path) }];
   });
-  const others = [...differing].map((path): FilePair => {
-    const [before, after] = [left.get(path), right.get(path)];
-    const status = !before ? 'added' : after ? 'modified' : 'deleted';
-    return { file: { path, status }, before, after, caveat: caveats.get(path) };
-  });
+  const others = [...differing].map(path => pairOf(path, left.get(path), right.get(path), caveats.get(path)));
   return {
-    pairs: [...renames, ...others].sort((one, other) => byCodeUnit(one.file.path, other.file.path)),
+    pairs: [...renames, ...others, ...dropped].sort((one, other) =>
+      byCodeUnit(one.file.path, other.file.path),
+    ),
     moved: [...moved].map(originOf),
   };
 }
