@@ -15,7 +15,8 @@ interface Mark {
   readonly label: string;
 }
 
-interface Marker extends vscode.Disposable {
+interface Marker {
+  dispose(): void;
   draw(editor: vscode.TextEditor, marks: readonly Mark[]): void;
 }
 

@@ -244,7 +244,7 @@ describe('line coverage', () => {
     expect(summary.unproven_scope).toContain(gap);
     expect(summary.evidence).toContain('Line coverage: 2 of 4 changed lines ran (50%).');
     const { files } = await readRun(await repo.exact(), { run: run_id, path: source });
-    expect(files).toMatchObject([{ missed: [[3, 3]] }]);
+    expect(files).toMatchObject([{ missed: [[2, 3]] }]);
     expect((await briefOf(await openTarget(await repo.exact(), {}))).parts[0].prompt).toContain(gap);
     expect((await repo.write({ 'src/new.js': 'two;\n' }).gate()).line_coverage).toBeNull();
   });
