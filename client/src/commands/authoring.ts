@@ -32,7 +32,9 @@ export function registerAuthoringCommands(sluice: Sluice): vscode.Disposable {
           const isAsked = triggerKind === vscode.CodeActionTriggerKind.Invoke;
           if (!isAsked || selection.isEmpty || !sluice.repositories.holding(uri)) return [];
           const title = t('New Rule for This Code…');
-          return [{ title, kind: ruleAction, command: { title, command: 'sluice.newRuleForCode' } }];
+          const action = new vscode.CodeAction(title, ruleAction);
+          action.command = { title, command: 'sluice.newRuleForCode' };
+          return [action];
         },
       },
       { providedCodeActionKinds: [ruleAction] },

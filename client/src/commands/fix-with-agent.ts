@@ -43,7 +43,7 @@ export function registerFixActions(findings: FindingList): vscode.Disposable {
       if (!range.intersection(selection)) return [];
       const title = t('Fix with Agent: {0}', withoutIcons(headlineOf(finding)));
       const command = { title, command: 'sluice.fixWithAgent', arguments: [{ root, subject: id }] };
-      return { title, kind, diagnostics: own, command };
+      return Object.assign(new vscode.CodeAction(title, kind), { diagnostics: own, command });
     });
   return vscode.languages.registerCodeActionsProvider(
     { scheme: 'file' },

@@ -3,6 +3,7 @@ import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { promptToFix } from '../../../server/src/app/findings/fix-findings';
 import { importFindings } from '../../../server/src/app/findings/import-findings';
+import { gateStatus } from '../../../server/src/app/gate/gate';
 import { fixPrompt } from '../../../server/src/core/findings/fix-prompt';
 import { githubToken, password, privateKey } from '../../core/secrets/samples';
 import { review } from '../../support/findings';
@@ -112,4 +113,12 @@ test('no text leaves its block, hides, or becomes a command, participant or vari
       expect(outside.at(-1)).toMatch(/^Do not dismiss/);
     }),
   );
+});
+
+test('the gate tells a blocker on these bytes from one that an edit elsewhere may have fixed', async () => {
+  const repo = await reviewed({ 'a.ts': 'run(input);\n' }, blocker);
+  const status = async () => gateStatus(await repo.workspace(), { scope });
+  expect(await status()).toMatchObject({ decision: 'blocked', carried_blockers: 0 });
+  repo.write({ 'b.ts': 'escape(input);\n' });
+  expect(await status()).toMatchObject({ decision: 'blocked', carried_blockers: 1, reviewed: false });
 });

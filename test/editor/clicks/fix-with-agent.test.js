@@ -59,7 +59,7 @@ describe('from a finding to its fix, with no chat', () => {
 describe('from a finding to its fix, in the chat', () => {
   const window = useWorkbench({ settings: { ...settings, 'chat.disableAIFeatures': false } });
 
-  it('fills the input from a quick fix and from a thread, and sends nothing', async () => {
+  it('is offered as a quick fix and on the thread, fills the input, and sends nothing', async () => {
     const { bench, folder } = window;
     const { page } = bench;
     const input = page.locator('.interactive-input-part .view-lines');
