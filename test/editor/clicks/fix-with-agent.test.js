@@ -46,7 +46,7 @@ describe('from a finding to its fix, with no chat', () => {
     const guard =
       "  if (cents > order.totalCents - order.refundedCents) return badRequest('Already refunded.');\n";
     writeFileSync(routes, readFileSync(routes, 'utf8').replace('  if (!canRefund', `${guard}$&`));
-    await pane.getByText('no review has seen your latest edits').waitFor();
+    await pane.getByText('from before your edits').waitFor();
     await bench.screenshot(join(outputFolder, 'fix-elsewhere.png'));
     await pane.getByRole('button', { name: 'Review What Changed' }).press('Enter');
     await pane.getByText('A person must read and approve').waitFor();
@@ -59,7 +59,7 @@ describe('from a finding to its fix, with no chat', () => {
 describe('from a finding to its fix, in the chat', () => {
   const window = useWorkbench({ settings: { ...settings, 'chat.disableAIFeatures': false } });
 
-  it('is offered as a quick fix and on the thread, fills the input, and sends nothing', async () => {
+  it('fills the input from a thread, and sends nothing', async () => {
     const { bench, folder } = window;
     const { page } = bench;
     const input = page.locator('.interactive-input-part .view-lines');
@@ -67,12 +67,6 @@ describe('from a finding to its fix, in the chat', () => {
     await page.locator('.statusbar').getByText('rules · Unchecked').click();
     dropReport(folder, 'review.json', sampleReview);
     await row(/Earlier refunds/).click();
-    await page.locator('.review-widget').getByRole('button', { name: 'Fix with Agent' }).waitFor();
-    await page.locator('.squiggly-error').first().waitFor();
-    await page.keyboard.press('Control+.');
-    await page.locator('.action-widget').getByText('Fix with Agent: Earlier refunds').waitFor();
-    await bench.screenshot(join(outputFolder, 'fix-action.png'));
-    await page.keyboard.press('Escape');
     await page.locator('.review-widget').getByRole('button', { name: 'Fix with Agent' }).press('Enter');
     await input
       .getByText(/Do\snot\sdismiss|Fix\sthis\sfinding/)

@@ -16,9 +16,7 @@ describe('a new rule for the selected code', () => {
     await bench.openFile('src/routes.js');
     await bench.goTo(34, 3);
     await page.keyboard.press('Shift+End');
-    await page.keyboard.press('Control+.');
-    await page.locator('.action-widget .focused').getByText('New Rule for This Code…').waitFor();
-    await page.keyboard.press('Enter');
+    await bench.command('Sluice: New Rule for This Code…');
     await focused('canRefund(…)');
     await bench.screenshot(join(outputFolder, 'rule-trigger.png'));
     await page.keyboard.press('Enter');
@@ -26,7 +24,10 @@ describe('a new rule for the selected code', () => {
     await focused('src/routes.js');
     await page.keyboard.press('Enter');
     await lens('Would have fired on 0 of the last 1 commit');
-    await page.locator('.view-lines').getByText(/Refund\slimits/).waitFor();
+    await page
+      .locator('.view-lines')
+      .getByText(/Refund\slimits/)
+      .waitFor();
     await bench.screenshot(join(outputFolder, 'rule-backtest.png'));
   });
 });
