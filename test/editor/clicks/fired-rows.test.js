@@ -37,7 +37,7 @@ describe('a fired row', () => {
   }
 
   it('says why, and opens that line', async () => {
-    await window.bench.page.locator('.statusbar').getByText('· Unchecked').waitFor();
+    await window.bench.page.locator('.statusbar').getByText('· Allowed').waitFor();
     await window.bench.command('Sluice: Focus on Review View');
     await row(/On any change: .*Correctness/).waitFor();
     await window.bench.click(row(/Concurrency: mu\.Lock\(\) removed.*worker\.go:6/));

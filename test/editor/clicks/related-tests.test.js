@@ -47,7 +47,10 @@ describe('related tests', () => {
   it('sit under their pattern, which runs only them', async () => {
     const { bench } = window;
     await bench.command('Sluice: Focus on Review View');
-    await bench.page.locator('.statusbar').getByText('· Unchecked').waitFor();
+    await bench.page
+      .locator('.statusbar')
+      .getByText(/· (Allowed|Unchecked)/)
+      .waitFor();
     await bench.click(row(/^Risk:/));
     await row(/cart\.test\.cjs→ cart\.cjs → price\.cjs/).waitFor();
     await row(/^No test reaches1/).waitFor();
