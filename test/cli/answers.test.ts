@@ -137,6 +137,12 @@ describe('nothing drops silently', () => {
     expect(times(text, 'No config.')).toBe(1);
   });
 
+  test('a person who must approve is told that no model has reviewed', async () => {
+    const { review, gate } = await textsOf(changed().write({ [cliffFile]: 'export {};\n' }));
+    for (const lines of [review, gate])
+      expect(lines).toContain('  - No model has reviewed all of this change.');
+  });
+
   test('code that no test ran on says so', async () => {
     expect(await reviewed(changed())).toContain('No test ran');
   });

@@ -38,7 +38,7 @@ describe('in a repository', () => {
       unreached: [{ file: 'src/alone.ts' }],
       unresolved: [],
     });
-    expect((await repo.sluice('preview')).stdout).toMatch(
+    expect((await repo.sluice('preview', '--verbose')).stdout).toMatch(
       /Related tests {2}1 file\n {2}test\/cart.test.ts +-> src\/cart.ts -> src\/price.ts\n\nNo test reaches\n {2}src\/alone.ts/,
     );
   });

@@ -54,12 +54,15 @@ export function messagesOf(reasons: readonly Reason[]): string[] {
 }
 
 /** What was not proved of this change, less what holds of any: a test pattern's limits, and the ids of unreviewed rules. */
-export function gapsOf({ unproven_scope, test_advice }: GateReport, lead: string): string[] {
+export function gapsOf({ decision, unproven_scope, test_advice }: GateReport, lead: string): string[] {
   return unproven_scope.flatMap(sentence => {
     if (test_advice.unproven_scope.includes(sentence) || /^[^\s:]+ does not prove: /.test(sentence))
       return [];
     if (!/^No reviewer has looked at \d+ rules?: /.test(sentence)) return sentence;
-    return lead.includes('no model has reviewed') ? [] : 'No model has reviewed all of this change.';
+    // A blocked change will be edited, and reviewed after that.
+    return decision === 'blocked' || lead.includes('no model has reviewed')
+      ? []
+      : 'No model has reviewed all of this change.';
   });
 }
 

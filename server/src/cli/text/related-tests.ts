@@ -15,8 +15,11 @@ export function relatedTestLines({ tests }: PreviewReport, style: Style, verbose
   return [
     ...(related.length + unresolved.length > 0 ? ['', `${heading}  ${count(related.length, 'file')}`] : []),
     ...limited(
-      related.map(test => [plain(test.file), style.dim(plain(chainOf(test)))]),
-      6,
+      related.map(test => [
+        plain(test.file),
+        verbose || test.cause !== 'code' ? style.dim(plain(chainOf(test))) : '',
+      ]),
+      3,
     ),
     ...(unresolved.length > 0 ? [style.dim(`  ${hiding}${verbose ? ':' : ' (--verbose lists them)'}`)] : []),
     ...(verbose
