@@ -11,7 +11,7 @@ export const uriOf = path => URI.file(path).toString();
 export const eventually = read => expect.poll(read, { timeout: 30_000, interval: 20 });
 
 /** Starts the built server over stdio, as an editor would. Paths are absolute. It ends with the test. */
-export async function startServer(folders, { options = {}, capabilities = {}, env = {} } = {}) {
+export async function startServer(folders, { options = {}, capabilities = {}, env = {}, locale } = {}) {
   const child = spawn(process.execPath, [cli, 'lsp', '--stdio'], { env: { ...process.env, ...env } });
   const connection = createProtocolConnection(child.stdout, child.stdin);
   const diagnostics = new Map();
@@ -41,6 +41,7 @@ export async function startServer(folders, { options = {}, capabilities = {}, en
 
   const initialized = await connection.sendRequest('initialize', {
     processId: process.pid,
+    locale,
     rootUri: null,
     workspaceFolders: folders.map(path => ({ uri: uriOf(path), name: path })),
     initializationOptions: { views: true, trusted: true, ...options },

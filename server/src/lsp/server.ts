@@ -23,13 +23,16 @@ import { Refresher } from './refresher';
 
 /** Serves the Language Server Protocol on standard input and output, until the client says to exit. */
 export function serve(host: Host, features: readonly Feature[]): void {
+  const writer = new ImmediateWriter();
   // The library takes a stream with a writer, though its types do not, and exits only when a stream ends.
-  const connection = createConnection(process.stdin as unknown as MessageReader, new ImmediateWriter());
+  const connection = createConnection(process.stdin as unknown as MessageReader, writer);
   const documents = new TextDocuments(TextDocument);
   const logError = (error: unknown): void =>
     connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
 
-  connection.onInitialize(params => {
+  connection.onInitialize(async params => {
+    if (/^ja\b/i.test(params.locale?.replace('_', '-') ?? ''))
+      writer.translate = (await import('./translation/japanese')).inJapanese;
     const options = (params.initializationOptions ?? {}) as InitializationOptions;
     const projects = new Projects(host, documents, options);
     const refresher = new Refresher(logError);

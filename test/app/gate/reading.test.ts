@@ -53,7 +53,9 @@ describe('reading a run', () => {
     expect(reading.files[1]).toMatchObject({
       first_changed_line: 7,
       findings: [{ line: 7, message: 'Slow.' }],
-      fired: expect.arrayContaining([{ line: 7, rule: 'No eval', reason: '`eval` added' }]),
+      fired: expect.arrayContaining([
+        { line: 7, id: expect.any(String), rule: 'No eval', reason: '`eval` added' },
+      ]),
     });
   });
 

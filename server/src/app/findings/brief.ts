@@ -14,6 +14,7 @@ import { type SettledCheck, maxBlockers } from '../../core/review/brief/sections
 import type { TokenTally } from '../../core/review/brief/size';
 import type { Progress } from '../../core/review/progress';
 import { maskSecrets } from '../../core/secrets/mask';
+import { secretScanName } from '../../core/secrets/secret';
 import { touchedPaths } from '../../core/selection/change';
 import { distinctGuidance } from '../../core/selection/distinct-guidance';
 import type { Reviewer } from '../ports/reviewer';
@@ -141,8 +142,6 @@ export function composeBrief(
     lessons: lessons({ fired, silent, paths }),
   });
 }
-
-export const secretScanName = 'sluice-secrets';
 
 export function servedBy({ config }: Criteria, tool: string): readonly string[] {
   return config.tools?.[tool]?.perspectives ?? (tool === secretScanName ? ['P-01'] : []);

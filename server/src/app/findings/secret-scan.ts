@@ -6,6 +6,7 @@ import { recordReport } from '../../core/findings/record';
 import type { HiddenPath } from '../../core/model/change';
 import type { Report, ReportedFinding } from '../../core/model/report';
 import { type AddedSecret, addedSecrets } from '../../core/secrets/excuses';
+import { secretScanName } from '../../core/secrets/secret';
 import { type Sighting, sightingsIn } from '../../core/secrets/sightings';
 import { changedTexts, searchableSides } from '../runs/changed-texts';
 import type { ReviewTarget } from '../workspace/review-target';
@@ -20,7 +21,7 @@ export interface SecretScan extends PreparedReport {
   readonly unproven: readonly string[];
 }
 
-const source = { name: 'sluice-secrets', kind: 'tool' } as const;
+const source = { name: secretScanName, kind: 'tool' } as const;
 
 /** The embedded scan of added lines. It reads the change's own bytes, so a staged secret is found in the index. */
 export function scanChange(target: ReviewTarget): Promise<SecretScan> {

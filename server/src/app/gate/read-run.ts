@@ -144,7 +144,7 @@ function marksIn(
     (target?.selection.rules ?? []).flatMap(({ rule, fires, matches }) =>
       matches.flatMap(({ path, cause }) =>
         fires && !rule.isQuiet && cause?.line !== undefined
-          ? [{ path, line: cause.line, rule: rule.name, reason: describeCause(cause) }]
+          ? [{ path, line: cause.line, id: rule.id, rule: rule.name, reason: describeCause(cause) }]
           : [],
       ),
     ),
@@ -153,7 +153,7 @@ function marksIn(
   const missed = new Map(lineCoverage?.files.map(file => [file.path, file.missed]));
   return path => ({
     findings: findings.get(path) ?? [],
-    fired: fired.get(path)?.map(({ line, rule, reason }) => ({ line, rule, reason })) ?? [],
+    fired: fired.get(path)?.map(({ line, id, rule, reason }) => ({ line, id, rule, reason })) ?? [],
     missed: missed.get(path) ?? [],
   });
 }

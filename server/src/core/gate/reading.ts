@@ -25,7 +25,12 @@ export interface ReadFile extends ShownFile {
   /** Some line differs only in its leading or trailing white space, which an editor's diff may hide. */
   readonly has_spacing_change: boolean;
   readonly findings: readonly FindingReport[];
-  readonly fired: readonly { readonly line: number; readonly rule: string; readonly reason: string }[];
+  readonly fired: readonly {
+    readonly line: number;
+    readonly id: string;
+    readonly rule: string;
+    readonly reason: string;
+  }[];
   /** The changed lines that no test ran. */
   readonly missed: readonly LineRun[];
 }

@@ -6,8 +6,9 @@ import type { Purpose } from '../model/approval';
 import type { ChangedFile } from '../model/change';
 import type { VoidApproval } from '../model/run-diff';
 import { shortId } from '../runs/history';
+import { secretScanName } from '../secrets/secret';
 import { describeScope } from '../selection/change';
-import { type Html, type HtmlContent, fold, foldedAfter, html } from './html';
+import { type Html, type HtmlContent, fold, foldedAfter, html, verbatim } from './html';
 import { type Page, page } from './page';
 
 const itemsUnfolded = 25;
@@ -25,12 +26,14 @@ export function approvalPage(summary: ApprovalSummary, diffLink: (file: ChangedF
     .map(({ message }) => message);
   const gaps = summary.unproven_scope.filter(sentence => !test_advice.unproven_scope.includes(sentence));
   const fileItem = (file: ChangedFile): Html =>
-    html`<a href="${diffLink(file)}">${file.path}</a>
+    html`<a href="${diffLink(file)}" translate="no">${file.path}</a>
       <span class="quiet">${file.status}${file.old_path !== undefined && ` from ${file.old_path}`}</span>`;
   const byPath = new Map(files.map(file => [file.path, file]));
   const pathItem = (path: string): HtmlContent => {
     const file = byPath.get(path);
-    return file ? fileItem(file) : html`${path} <span class="quiet">no longer part of the change</span>`;
+    return file
+      ? fileItem(file)
+      : html`${verbatim(path)} <span class="quiet">no longer part of the change</span>`;
   };
   const unviewed = summary.unviewed ?? [];
   const { what, covered } = purposes[purpose];
@@ -106,7 +109,7 @@ function findingItem(finding: FindingReport): Html {
       html`<div class="quiet"><code>${describeQuote(quote)}</code></div>
         <pre>${quote.text}</pre>`,
   );
-  return html`<strong>${priority}</strong> ${message}
+  return html`<strong>${priority}</strong> ${source === secretScanName ? message : verbatim(message)}
     <div class="quiet"><code>${describePlace(finding)}</code> · ${source} · ${effect_reason}</div>
     ${
       check !== undefined &&

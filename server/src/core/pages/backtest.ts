@@ -14,7 +14,7 @@ import {
 } from '../insight/backtest-wording';
 import { loadingHeading } from '../insight/loading';
 import { type Tone, bar, riskTones, stackedBar } from './charts';
-import { type Html, type HtmlContent, html } from './html';
+import { type Html, type HtmlContent, html, verbatim } from './html';
 import { type Page, page } from './page';
 import { type Column, table } from './table';
 
@@ -34,7 +34,8 @@ export function backtestPage(repository: string, report: BacktestReport, control
 
 const note = (text: string): Html => html`<p class="quiet">${text}</p>`;
 const heading = (title: string, summary?: string): Html => html`<h2>${title} <small>${summary}</small></h2>`;
-const named = (id: string, caption: string): Html => html`<strong>${id}</strong> ${caption}`;
+const named = (id: string, caption: string): Html =>
+  html`<strong translate="no">${id}</strong> ${verbatim(caption)}`;
 
 function gauge({ commits }: BacktestReport, tone?: Tone): Column<{ readonly commit_count: number }>[] {
   return [
@@ -131,7 +132,9 @@ function uncovered(report: BacktestReport): HtmlContent {
       [
         {
           heading: 'Folder',
-          cell: row => html`<strong>${row.folder}/</strong> <span class="quiet">${exampleNames(row)}</span>`,
+          cell: row =>
+            html`<strong translate="no">${row.folder}/</strong>
+              <span class="quiet" translate="no">${exampleNames(row)}</span>`,
         },
         ...gauge(report),
       ],

@@ -4,7 +4,8 @@ import type { Html } from './html';
 // A report is written once as blocks, and shown as a page, as Markdown or in a terminal.
 // Every string here is plain text, which each of those escapes in its own way.
 
-export type Phrase = string | { readonly style: 'strong' | 'quiet' | 'code' | 'tag'; readonly text: string };
+export type Phrase =
+  string | { readonly style: 'strong' | 'quiet' | 'code' | 'tag' | 'verbatim'; readonly text: string };
 
 /** Phrases are joined with spaces. */
 export type Line = Phrase | readonly (Phrase | false | undefined)[];
@@ -53,6 +54,8 @@ export interface Article {
 export const strong = (text: string): Phrase => ({ style: 'strong', text });
 export const quiet = (text: string): Phrase => ({ style: 'quiet', text });
 export const code = (text: string): Phrase => ({ style: 'code', text });
+/** Someone else's text. It looks plain, and is never translated. */
+export const verbatim = (text: string): Phrase => ({ style: 'verbatim', text });
 export const tag = (text: string): Phrase => ({ style: 'tag', text });
 
 export const heading = (title: string, summary?: string): Block => ({ kind: 'heading', title, summary });

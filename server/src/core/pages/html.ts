@@ -28,6 +28,9 @@ function markupOf(content: HtmlContent): string {
   );
 }
 
+/** Someone else's text, which stays as it is when the page is translated. */
+export const verbatim = (text: string): Html => html`<span translate="no">${text}</span>`;
+
 export const fold = (summary: string, content: HtmlContent): Html =>
   html`<details>
     <summary>${summary}</summary>

@@ -11,3 +11,6 @@ export interface Secret {
 export function secret(ruleId: string, what: string, start: number, length: number): Secret {
   return { ruleId, what, span: { start, end: start + length } };
 }
+
+/** The source of the embedded scan's findings. */
+export const secretScanName = 'sluice-secrets';

@@ -1,4 +1,5 @@
-import { composeBrief, secretScanName, servedBy } from '../../../app/findings/brief';
+import { composeBrief, servedBy } from '../../../app/findings/brief';
+import { secretScanName } from '../../../core/secrets/secret';
 import type { ReviewTarget } from '../../../app/workspace/review-target';
 import { Refusal } from '../../../core/base/refusal';
 import type { Criteria } from '../../../core/model/criteria';

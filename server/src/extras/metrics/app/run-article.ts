@@ -17,9 +17,11 @@ import {
   strong,
   tableOf,
   tag,
+  verbatim,
 } from '../../../core/pages/blocks';
 import { type Tone, stackedBar } from '../../../core/pages/charts';
 import { shortId } from '../../../core/runs/history';
+import { secretScanName } from '../../../core/secrets/secret';
 import { describeScope } from '../../../core/selection/change';
 import type { RecordedCheck, RecordedFinding, RunFigures } from '../core/run-record';
 import { tokenTable } from '../core/stats-article';
@@ -133,14 +135,17 @@ function findingEntry(finding: RecordedFinding): ListEntry {
     [`Marked ${triage.replace('_', ' ')} by ${triaged_by ?? ''}`]: triage_reason ?? undefined,
   };
   return {
-    title: [tag(`${priority} ${label.toLowerCase()}`), message],
+    title: [
+      tag(`${priority} ${label.toLowerCase()}`),
+      source === secretScanName ? message : verbatim(message),
+    ],
     details: [
       [
         code(describePlace({ ...finding, column: null })),
         quiet(['', source, rule_id, id].filter(part => part !== null).join(' · ')),
       ],
       ...Object.entries(reasoning).flatMap(([label, text]) =>
-        text === undefined ? [] : [[quiet(`${label}:`), text]],
+        text === undefined ? [] : [[quiet(`${label}:`), verbatim(text)]],
       ),
     ],
     tone: statusTones[label],
@@ -154,7 +159,7 @@ function unproven({ decision, unproven_scope, declared_unproven }: FullRunReport
     heading('Not proved', isWhole ? String(lines.length) : undefined),
     !isWhole &&
       note('The whole list needs the change at hand. Only what its reviewers declared is on record.'),
-    bullets(lines),
+    bullets(isWhole ? lines : lines.map(verbatim)),
   ];
 }
 
@@ -167,7 +172,10 @@ function checks(run: RunFigures): Blocks {
   return [
     heading('Evidence', run.checks.length > 0 ? undefined : 'no check ran'),
     tableOf(run.checks, [
-      { heading: 'Check', cell: ({ case_id, title }) => [strong(case_id), title !== case_id && title] },
+      {
+        heading: 'Check',
+        cell: ({ case_id, title }) => [strong(case_id), title !== case_id && verbatim(title)],
+      },
       { heading: 'Result', kind: 'short', cell: resultOf },
       { heading: 'Level', kind: 'short', cell: check => check.evidence_level },
       { heading: 'Id', kind: 'short', cell: check => code(check.evidence_id) },
@@ -188,7 +196,10 @@ function criteria({ config_identity, fired_rules }: FullRunReport): Blocks {
         code(shortHash(digest)),
       ]),
     ),
-    paragraph([quiet('Rules that fired:'), fired_rules.join(', ') || 'none']),
+    paragraph([
+      quiet('Rules that fired:'),
+      fired_rules.length > 0 ? verbatim(fired_rules.join(', ')) : 'none',
+    ]),
   ];
 }
 

@@ -12,7 +12,13 @@ import {
 } from '../../../core/pages/blocks';
 
 export function articleText({ title, body }: Article, style: Style): string[] {
-  const paints = { strong: style.bold, quiet: style.dim, code: style.cyan, tag: style.bold };
+  const paints = {
+    strong: style.bold,
+    quiet: style.dim,
+    code: style.cyan,
+    tag: style.bold,
+    verbatim: String,
+  };
   const text = (line: Line): string =>
     phrasesOf(line)
       .map(phrase => (typeof phrase === 'string' ? plain(phrase) : paints[phrase.style](plain(phrase.text))))

@@ -51,5 +51,5 @@ function phraseMarkdown(phrase: Phrase): string {
   if (typeof phrase === 'string') return markdownText(phrase);
   const { style, text } = phrase;
   if (style === 'code') return markdownCode(text);
-  return style === 'quiet' ? markdownText(text) : `**${markdownText(text)}**`;
+  return style === 'quiet' || style === 'verbatim' ? markdownText(text) : `**${markdownText(text)}**`;
 }

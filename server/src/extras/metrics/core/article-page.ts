@@ -8,7 +8,7 @@ import {
   flatten,
   phrasesOf,
 } from '../../../core/pages/blocks';
-import { type Html, type HtmlContent, fold, foldedAfter, html } from '../../../core/pages/html';
+import { type Html, type HtmlContent, fold, foldedAfter, html, verbatim } from '../../../core/pages/html';
 import { type Page, page } from '../../../core/pages/page';
 import { type Column, table } from '../../../core/pages/table';
 
@@ -78,6 +78,8 @@ const lineHtml = (line: Line): HtmlContent =>
 function phraseHtml(phrase: Phrase): HtmlContent {
   if (typeof phrase === 'string') return phrase;
   const { style, text } = phrase;
-  if (style === 'strong') return html`<strong>${text}</strong>`;
+  if (style === 'verbatim') return verbatim(text);
+  // Only names and ids are in bold.
+  if (style === 'strong') return html`<strong translate="no">${text}</strong>`;
   return style === 'code' ? html`<code>${text}</code>` : html`<span class="${style}">${text}</span>`;
 }

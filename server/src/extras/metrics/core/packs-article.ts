@@ -14,6 +14,7 @@ import {
   quiet,
   strong,
   tag,
+  verbatim,
 } from '../../../core/pages/blocks';
 import { riskTones } from '../../../core/pages/charts';
 import type { PackName, PacksReport, Paths } from './packs-report';
@@ -28,7 +29,7 @@ export function packsArticle(packs: PacksReport): Article {
       packs.risk_rules.length > 0 && heading('Risk'),
       list(
         packs.risk_rules.map(({ level, reason, ...paths }) => ({
-          title: [tag(level ?? ''), reason ?? ''],
+          title: [tag(level ?? ''), verbatim(reason ?? '')],
           details: [],
           folded: globs(paths),
           tone: level ? riskTones[level] : 'neutral',
@@ -53,7 +54,7 @@ function globs({ triggers, excludes }: Paths): NonNullable<ListEntry['folded']> 
 /** A line for each label that has something after it. */
 function labelled(fields: Readonly<Record<string, string | null | readonly Phrase[]>>): Line[] {
   return Object.entries(fields).flatMap(([label, value]) =>
-    value?.length ? [[quiet(`${label}:`), value].flat()] : [],
+    value?.length ? [[quiet(`${label}:`), typeof value === 'string' ? verbatim(value) : value].flat()] : [],
   );
 }
 
@@ -62,9 +63,11 @@ function perspectives(packs: PacksReport): Blocks {
     heading('Perspectives', String(packs.perspectives.length)),
     list(
       packs.perspectives.map(rule => ({
-        title: [strong(rule.id), rule.name, tag(rule.risk_level ?? '')],
+        title: [strong(rule.id), verbatim(rule.name), tag(rule.risk_level ?? '')],
         details: [
-          ...[rule.description ?? [], rule.activation ?? [], rule.focus].flat(),
+          ...[rule.description ?? []].flat().map(verbatim),
+          ...[rule.activation ?? []].flat(),
+          ...rule.focus.map(verbatim),
           ...labelled({
             Standards: rule.standards.join(', '),
             'Settled by tools': rule.settled_by_tools.join(', '),
@@ -99,7 +102,7 @@ function tests(pack: PacksReport['test_packs'][number]): Blocks {
     heading('Test patterns', pack.pack_id),
     list(
       pack.patterns.map(pattern => ({
-        title: [strong(pattern.id), pattern.name, tag(pattern.evidence_level)],
+        title: [strong(pattern.id), verbatim(pattern.name), tag(pattern.evidence_level)],
         details: labelled({
           Proves: pattern.proves,
           'Does not prove': pattern.does_not_prove,

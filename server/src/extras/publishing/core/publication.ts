@@ -91,16 +91,16 @@ export function targetOf(write: Write): string {
   }
 }
 
-const kindNames: Readonly<Record<WriteKind, string>> = {
-  review: 'Advisory review of',
-  summary: 'Summary comment on',
-  status: 'Status of',
-  evidence: 'Evidence on',
-  wiki: 'Wiki',
-  fix: 'Fix pull request from',
+const kindNames: Readonly<Record<WriteKind, (target: string) => string>> = {
+  review: target => `Advisory review of ${target}`,
+  summary: target => `Summary comment on ${target}`,
+  status: target => `Status of ${target}`,
+  evidence: target => `Evidence on ${target}`,
+  wiki: target => `Wiki ${target}`,
+  fix: target => `Fix pull request from ${target}`,
 };
 
-export const nameOf = (write: Write): string => `${kindNames[write.kind]} ${targetOf(write)}`;
+export const nameOf = (write: Write): string => kindNames[write.kind](targetOf(write));
 
 export const describeDestination = ({ tracker, url, project }: Destination): string =>
   `${project} on ${tracker} at ${url}`;
