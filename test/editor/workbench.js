@@ -114,11 +114,12 @@ class Workbench {
   }
 
   async #started() {
-    // The workbench sets this mark once the contributions of every extension are registered.
+    // The second mark comes seconds after the window is drawn. Until then parts of it, such as coverage, miss events.
     await this.page.waitForFunction(
       () =>
-        performance.getEntriesByName('code/didLoadExtensions').length > 0 &&
-        performance.getEntriesByName('code/didStartWorkbench').length > 0,
+        ['code/didLoadExtensions', 'code/didCreateWorkbenchContributions/4'].every(
+          mark => performance.getEntriesByName(mark).length > 0,
+        ),
       undefined,
       { timeout: startTimeout, polling: 200 },
     );

@@ -28,6 +28,7 @@ describe('line coverage in the editor', () => {
 
   it('marks the changed lines that a run in the terminal never reached', async () => {
     await window.bench.openFile(source);
+    await window.bench.page.locator('.activitybar .codicon-test-view-icon').waitFor();
     run(process.execPath, cli, 'verify');
     await marked();
     assert.deepEqual((await missed().allTextContents()).map(Number).sort(), [firstAdded + 1, firstAdded + 2]);
