@@ -5,6 +5,7 @@ import { blockers } from '../support/approvals';
 import { cart, dividing, emptyCart, unreachable } from '../support/blocker-checks';
 import { eventually, startServer, uriOf } from '../support/language-server';
 import { repository } from '../support/repository';
+import { okCase, skill } from '../support/reviewing';
 
 /** Each is a person's own text that reads like one of Sluice's. */
 const theirs = { message: 'Validation is missing.', name: 'Access control', reason: 'No test ran.' };
@@ -29,7 +30,10 @@ function englishIn(value, key = '') {
       : value;
   return Object.values(theirs)
     .reduce((rest, own) => rest.replaceAll(own, ''), text.replaceAll('&#34;', '"'))
-    .replace(/"[^"\n]*"|`[^`\n]*`|missing closing|: (sluice|git|findings) .*|So the code says\./g, '')
+    .replace(
+      /"[^"\n]*"|`[^`\n]*`|missing closing|: (sluice|git|findings) .*|So the code says\.|Checks totals\./g,
+      '',
+    )
     .split('\n')
     .filter(line => /(?<![\w/.-])[A-Za-z]+,? [a-z]+\b(?![\w/-]|\.\w)|^\s*[A-Z][a-z]+[.:]?\s*$/.test(line))
     .filter(line => !/^\s*(Cliff|Hill|Plain)\s*$/.test(line))
@@ -113,7 +117,11 @@ test('broken packs and skills are explained in Japanese', async () => {
 });
 
 test('a review and its approval are in Japanese, and what is stored, signed and sent is not', async () => {
-  const repo = dividing({ '.sluice/perspectives.json': pack }).write({
+  const repo = dividing({
+    '.sluice/perspectives.json': pack,
+    ...skill('node --version'),
+    ...okCase('totals-add-up', 'node nowhere.js', { blocking: false }),
+  }).write({
     'src/auth/token.ts': 'export const a = 1;\n',
   });
   const [server, english] = await Promise.all([
@@ -134,6 +142,7 @@ test('a review and its approval are in Japanese, and what is stored, signed and 
     { ...emptyCart, message: theirs.reason },
     { ...emptyCart, line: 1, message: theirs.message },
   );
+  Object.assign(report, { unproven_scope: [theirs.message], overclaim_findings: [theirs.reason] });
   server.connection.onProgress(reviewProgress, 'review', event => shown.push(event));
   server.connection.onRequest('sluice/complete', ({ prompt }) => {
     prompts.push(prompt);
@@ -183,11 +192,15 @@ test('a review and its approval are in Japanese, and what is stored, signed and 
   const packs = await ask('report', { topic: { kind: 'packs' } });
   for (const name of ['アクセス制御', theirs.name]) expect(packs.html).toContain(`>${name}<`);
   await ask('backtest');
+  const { change, cases } = server.latest('sluice/didChangeChecks');
+  await ask('runChecks', { keys: [...change.value.commands, ...cases].map(({ key }) => key) });
 
   await server.changedOnDisk(
     repo.write({ 'src/auth/token.ts': 'export const a = 2;\n' }).path('src/auth/token.ts'),
   );
-  await eventually(() => server.latest('sluice/didChangeRuns').gate.value.decision).toBe('needs_approval');
+  await eventually(() => server.latest('sluice/didChangeRuns').gate.value.decision).toBe('unchecked');
+  shown.push(server.latest('sluice/didChangeRuns'));
+  await ask('review', { reviewer: { kind: 'none' } });
   await ask('approvalSummary', await ask('presentRun'));
   await refused('showRun', { run: 'nothing' });
   for (const name of ['Runs', 'Findings', 'Checks', 'RelatedTests'])

@@ -85,10 +85,13 @@ describe('a text', () => {
   });
 
   // Without the bound on steps, this would not end.
-  test.each(['a is b. ', 'added, ', '(a) (b) ', 'x: '])('of nothing but %j is given up on', piece => {
-    for (const times of [1_000, 1_000_000]) {
-      const text = `${piece.repeat(times)}?!`;
-      expect(translator.text(text).endsWith(`${piece}?!`)).toBe(true);
-    }
-  });
+  test.each(['a is b. ', 'added, ', '(a) (b) ', 'x: ', 'P1 from a ('])(
+    'of nothing but %j is given up on',
+    piece => {
+      for (const times of [1_000, 1_000_000]) {
+        const text = `${piece.repeat(times)}?!`;
+        expect(inJapanese({ error: { message: text } }).error.message.endsWith(`${piece}?!`)).toBe(true);
+      }
+    },
+  );
 });
