@@ -165,7 +165,7 @@ export function findMessages() {
   return messages;
 }
 
-export const cataloguePath = join(root, 'server/l10n/ja.json');
+export const cataloguePath = join(root, 'server/src/lsp/translation/ja.json');
 
 /** `missing` are entries to fill in, each with its place and what its placeholders hold. */
 export function compare(messages, catalogue) {

@@ -1,4 +1,4 @@
-// Keeps server/l10n/ja.json in step with the source. See "Add a message" in CONTRIBUTING.md.
+// Keeps server/src/lsp/translation/ja.json in step with the source. See "Add a message" in CONTRIBUTING.md.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parse } from 'jsonc-parser';
 import { compare, cataloguePath, findMessages } from './messages.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { compare, findMessages } from '../../scripts/messages.js';
-import catalogue from '../../server/l10n/ja.json';
+import catalogue from '../../server/src/lsp/translation/ja.json';
 import { inJapanese } from '../../server/src/lsp/translation/japanese';
 import { placeholder, placeholderKinds, templatesOf } from '../../server/src/lsp/translation/templates';
 import { Translator } from '../../server/src/lsp/translation/translator';
@@ -12,7 +12,9 @@ const entries = Object.entries(catalogue).filter(([, japanese]) => japanese);
 describe('the catalogue', () => {
   test('has every message of the server, and no other', () => {
     const { missing, leftOver } = compare(findMessages(), catalogue);
-    expect(missing.length, `Add these to server/l10n/ja.json:\n${missing.join('\n')}\n`).toBe(0);
+    expect(missing.length, `Add these to server/src/lsp/translation/ja.json:\n${missing.join('\n')}\n`).toBe(
+      0,
+    );
     expect(leftOver, '"npm run translations" removes these').toEqual([]);
   });
 

@@ -1,4 +1,4 @@
-import catalogue from '../../../l10n/ja.json';
+import catalogue from './ja.json';
 import { remember } from '../../core/base/collections';
 import { builtinSources } from '../../core/formats/packs/builtin';
 import { secretScanName } from '../../core/secrets/secret';
