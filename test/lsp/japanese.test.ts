@@ -13,7 +13,7 @@ const theirs = { message: 'Validation is missing.', name: 'Access control', reas
 /** The runs of English words in a value, outside of commands, quotations and what is never shown. */
 function englishIn(value, key = '') {
   if (
-    /^(id|key|fingerprint|trigger|pattern|quotes|edit|textEdit|arguments|run|command_line|source|label|filterText|violated_invariant|affected_path)$/.test(
+    /^(id|key|fingerprint|trigger|pattern|quotes|edit|textEdit|arguments|run|command_line|source|label|filterText|stderr|output|violated_invariant|affected_path)$/.test(
       key,
     )
   )

@@ -7,7 +7,7 @@
  * - `number` and `word`: digits, or text with no space. They keep a short template from fitting too much.
  */
 export const placeholderKinds = ['text', 'any', 'known', 'list', 'number', 'word'] as const;
-export type PlaceholderKind = (typeof placeholderKinds)[number];
+type PlaceholderKind = (typeof placeholderKinds)[number];
 
 export const placeholder = /\{(\d+)(?::(\w+))?\}/g;
 
