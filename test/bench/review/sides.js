@@ -23,7 +23,7 @@ function numbered(diff) {
 
 export const scopeOf = ({ base, head }) => ['--base', base, '--head', head];
 
-export function briefOf(change) {
+function briefOf(change) {
   // Neither side is split, so each is one question.
   const args = ['brief', ...scopeOf(change), '--max-tokens', '1000000', '--format', 'json'];
   return JSON.parse(sluice(change.clone, args).stdout);
