@@ -26,12 +26,15 @@ test('a rule for unsaved code passes check, fires on it, and is backtested as it
   await server.open(repo.path('src/pay.js'), code);
   const answers = { name: 'Charges' };
   for (let step; (step = await create('src/pay.js', 2, answers)).kind === 'question';)
-    answers[step.question.key] = step.question.choices[0].value;
+    answers[step.question.key] = step.question.choices?.[0].value ?? 'Is it charged once?';
   expect(answers).toMatchObject({ trigger: '\\bchargeCard\\(', globs: 'src/pay.js' });
 
   expect(await repo.write({ 'src/pay.js': code }).json('check')).toMatchObject({ problems: [] });
   const { rules } = await repo.json('preview');
-  expect(rules.find(({ id }) => id === 'TEAM-01').matches).toMatchObject([{ file: 'src/pay.js', line: 3 }]);
+  expect(rules.find(({ id }) => id === 'TEAM-01')).toMatchObject({
+    focus: ['Is it charged once?'],
+    matches: [{ file: 'src/pay.js', line: 3 }],
+  });
 
   const text = repo.read(pack);
   await server.open(repo.path(pack), text);

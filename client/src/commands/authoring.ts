@@ -21,7 +21,7 @@ export function registerAuthoringCommands(sluice: Sluice): vscode.Disposable {
   return vscode.Disposable.from(
     command('sluice.newSkill', (given?: CreateArgument) => create(sluice, 'skill', t('New Skill'), given)),
     command('sluice.newPerspective', (given?: CreateArgument) =>
-      create(sluice, 'perspective', t('New Perspective'), given),
+      create(sluice, 'perspective', t('New Rule'), given),
     ),
     command('sluice.newRuleForCode', () => newRuleForCode(sluice)),
     vscode.languages.registerCodeActionsProvider(
@@ -92,7 +92,12 @@ export async function ask(
   const { prompt, choices, example, complaint } = question;
   const options = { title, ignoreFocusOut: true };
   if (choices) {
-    const items = choices.map(choice => ({ ...choice, label: withoutIcons(choice.label) }));
+    const items = choices.map(choice => ({
+      ...choice,
+      label: withoutIcons(choice.label),
+      // A detail's tooltip is read as Markdown, where a backslash before a symbol would vanish.
+      detail: choice.detail?.replaceAll('\\', '\\\u200B'),
+    }));
     return (await vscode.window.showQuickPick(items, { ...options, placeHolder: prompt }))?.value;
   }
   return vscode.window.showInputBox({

@@ -6,7 +6,7 @@ import { type Viewing, fileRows } from './file-rows';
 import { firedRows, ruleRow } from './fired-rows';
 import { gateRows } from './reason-rows';
 import type { Related } from './related-rows';
-import { unprovenRows } from './repository-rows';
+import { textRow, unprovenRows } from './repository-rows';
 import { type Row, errorIcon, group, icon, warningIcon } from './rows';
 import { testRows } from './test-rows';
 import { fileCount } from './wording';
@@ -21,11 +21,7 @@ export function previewRows(
   gate: GateReport | undefined,
   viewing: Viewing,
 ): Row[] {
-  const { change, rules } = preview;
-  // A team's own rules say more about a change than the built-in ones, so they come first.
-  const fired = rules
-    .filter(rule => rule.fires)
-    .sort((left, right) => Number(isBuiltin(left)) - Number(isBuiltin(right)));
+  const { change } = preview;
   const hidden = group(
     { key: 'hidden', label: t('Not seen by git'), iconPath: warningIcon },
     change.hidden,
@@ -41,35 +37,73 @@ export function previewRows(
 
   return [
     ...errorRows(root, preview),
-    ...(gate ? gateRows(gate) : []),
+    ...(gate ? gateRows(withoutListedErrors(gate, preview)) : []),
     ...fileRows(root, preview, viewing),
     ...criteriaChangeRows(root, preview),
     ...hidden,
-    ...group(
-      {
-        key: 'fired',
-        label: t('Rules that fire'),
-        description: String(fired.length),
-        iconPath: icon('checklist'),
-        isExpanded: true,
-      },
-      firedRows(root, change, fired),
-      row => row,
-    ),
+    ...rulesThatFire(root, preview),
     ...testRows(root, preview, related),
     ...(gate ? unprovenRows(gate) : []),
     detailsRow(root, preview),
   ];
 }
 
-function errorRows(root: string, { problems, unloaded }: PreviewReport): Row[] {
+const approvalNote = (): string =>
+  t("Adding or editing a rule makes this change need a person's approval, and voids an earlier one.");
+
+function rulesThatFire(root: string, { change, rules, unloaded }: PreviewReport): Row[] {
+  // A team's own rules say more about a change than the built-in ones, so they come first.
+  const fired = rules
+    .filter(rule => rule.fires)
+    .sort((left, right) => Number(isBuiltin(left)) - Number(isBuiltin(right)));
+  const isUnknown = fired.length === 0;
+  const missing = unloaded.map(file => ({
+    key: `unloaded ${file}`,
+    label: isUnknown
+      ? t('Unknown until {0} loads', posix.basename(file))
+      : t('Some may be missing until {0} loads', posix.basename(file)),
+    command: opening(root, file),
+  }));
+  return group<Row>(
+    {
+      key: 'fired',
+      label: t('Rules that fire'),
+      description: isUnknown ? '' : String(fired.length),
+      tooltip: approvalNote(),
+      contextValue: 'firedRules',
+      iconPath: icon('checklist'),
+      isExpanded: true,
+    },
+    [...missing, ...firedRows(root, change, fired)],
+    row => row,
+  );
+}
+
+function errorsOf({ problems, unloaded }: PreviewReport): {
+  errors: PreviewReport['problems'];
+  files: string[];
+} {
   const errors = problems.filter(({ severity, file }) => severity === 'error' || unloaded.includes(file));
+  // The config can turn a problem off, and its file must still be named.
+  return { errors, files: [...new Set([...unloaded, ...errors.map(({ file }) => file)])] };
+}
+
+/** One mistake gets one row. The gate's reason stays for a file that `errorRows` does not list. */
+function withoutListedErrors(gate: GateReport, preview: PreviewReport): GateReport {
+  const { files } = errorsOf(preview);
+  const reasons = gate.reasons.filter(
+    ({ code, message }) => code !== 'criteria_invalid' || !files.some(file => message.startsWith(`${file}:`)),
+  );
+  return { ...gate, reasons };
+}
+
+function errorRows(root: string, preview: PreviewReport): Row[] {
+  const { unloaded } = preview;
+  const { errors, files } = errorsOf(preview);
   const label =
     unloaded.length > 0
       ? t('Incomplete: {0} did not load', fileCount(unloaded.length))
       : t('Errors in the criteria');
-  // The config can turn a problem off, and its file must still be named.
-  const files = [...new Set([...unloaded, ...errors.map(({ file }) => file)])];
   return group(
     { key: 'errors', label, description: '', iconPath: errorIcon, isExpanded: true },
     files,
@@ -95,20 +129,32 @@ function errorRows(root: string, { problems, unloaded }: PreviewReport): Row[] {
   );
 }
 
-function criteriaChangeRows(root: string, { criteria_changes }: PreviewReport): Row[] {
+function criteriaChangeRows(root: string, { criteria_changes, rules }: PreviewReport): Row[] {
   const heading: Row = {
     key: 'criteria',
-    label: t('Criteria changes'),
-    tooltip: t("The preview shows your edits to the criteria. A review of this change uses the base's."),
+    label: t('Rule changes'),
+    tooltip: [
+      t("The preview shows your edits to the rules. A review of this change uses the base's."),
+      approvalNote(),
+    ].join('\n'),
     iconPath: icon('diff'),
     isExpanded: criteria_changes.length <= 8,
   };
-  return group(heading, criteria_changes, ({ change, id, file, message }) => ({
-    key: `${change} ${id}`,
-    label: message,
-    description: file,
-    command: opening(root, file),
-  }));
+  const silent = new Map(rules.filter(rule => !rule.fires).map(rule => [rule.key, rule]));
+  return group(heading, criteria_changes, ({ change, id, key, file, message }): Row => {
+    const row = { key: `${change} ${id}`, label: message, description: file, command: opening(root, file) };
+    const rule = change === 'added' && key !== undefined ? silent.get(key) : undefined;
+    if (!rule) return row;
+    const label = t('{0} is new, and does not fire.', id);
+    return {
+      ...row,
+      label,
+      tooltip: [label, ...rule.reasons].join('\n'),
+      command: opening(root, rule),
+      isExpanded: true,
+      children: () => rule.reasons.map(textRow),
+    };
+  });
 }
 
 /** What is rarely wanted, one click away. */

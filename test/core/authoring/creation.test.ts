@@ -75,6 +75,20 @@ test('starts a pack that extends the built-in one, and leaves a broken pack alon
   expect(() => step(newPerspective, answers, { [perspectives]: '{' })).toThrow('has an error');
 });
 
+test('asks what a rule checks, between its name and its files', () => {
+  const given = [{}, { name: 'Pay' }, { name: 'Pay', focus: '' }];
+  expect(given.map(each => step(newPerspective, each).key)).toEqual(['name', 'focus', 'globs']);
+});
+
+test.each([
+  [' Is "a\\b" capped? ', 'Is "a\\b" capped?'],
+  [' ', answers.name],
+])('the answer %j makes the reviewer check %j', (focus, written) => {
+  const { file } = step(newPerspective, { ...answers, focus });
+  expect(file.problems).toEqual([]);
+  expect(parse(file.text).perspectives[0].llm_focus).toEqual([written]);
+});
+
 test('minimal edits give the new text and never split a line end or a character', () => {
   const text = fc
     .array(fc.constantFrom('a', 'b ', '"', '\r\n', '\n', '😀', '😁', '字'))

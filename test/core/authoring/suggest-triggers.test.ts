@@ -68,7 +68,10 @@ test.each(['src/pay.ts', 'app/[id]/(shop)/page.tsx', 'a,b/{c}.ts', '!a/請求 �
     const { criteria } = editedFile({});
     const tree = new PathIndex([path]);
     const step = answers =>
-      newPerspective({ name: 'Pay', trigger: 'pay', ...answers }, criteria, tree, { path, triggers: [] });
+      newPerspective({ name: 'Pay', focus: '', trigger: 'pay', ...answers }, criteria, tree, {
+        path,
+        triggers: [],
+      });
     const { choices } = step({});
     expect(choices.length).toBeGreaterThan(1);
     for (const { value } of choices) {

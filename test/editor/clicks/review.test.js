@@ -62,7 +62,7 @@ describe('the Review view', () => {
     await status('incomplete').waitFor();
     await row(/A backslash starts an escape/).waitFor();
     await bench.command('View: Revert and Close Editor');
-    await row('Criteria changes').waitFor({ state: 'detached' });
+    await row('Rule changes').waitFor({ state: 'detached' });
   });
 
   it('follows staging, a commit and a branch switch in the chosen scope', async () => {

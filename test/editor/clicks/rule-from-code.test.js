@@ -20,7 +20,8 @@ describe('a new rule for the selected code', () => {
     await focused('canRefund(…)');
     await bench.screenshot(join(outputFolder, 'rule-trigger.png'));
     await page.keyboard.press('Enter');
-    await bench.answer('What is the perspective called?', 'Refund limits');
+    await bench.answer('What is the rule called?', 'Refund limits');
+    await bench.answer('What should a reviewer check?', 'Is the amount capped?');
     await focused('src/routes.js');
     await page.keyboard.press('Enter');
     await lens('Would have fired on 0 of the last 1 commit');

@@ -32,8 +32,14 @@ const newPack = {
 
 const nameQuestion: Question = {
   key: 'name',
-  prompt: 'What is the perspective called?',
+  prompt: 'What is the rule called?',
   example: 'Money handling',
+};
+
+const focusQuestion: Question = {
+  key: 'focus',
+  prompt: 'What should a reviewer check? Leave this empty to use the name.',
+  example: 'Is every amount in whole cents?',
 };
 
 export const newPerspective: Interview = (answers, criteria, tree, from) => {
@@ -44,24 +50,26 @@ export const newPerspective: Interview = (answers, criteria, tree, from) => {
     return { key: 'pack', prompt: 'Which pack does it belong in?', choices };
   }
   if (original?.loads === false)
-    throw new Refusal(
-      'pack_does_not_load',
-      `${original.path} has an error. Fix it, then add the perspective.`,
-    );
+    throw new Refusal('pack_does_not_load', `${original.path} has an error. Fix it, then add the rule.`);
   if (!original) requireDiscovered(newPack.path, criteria, tree);
 
   if (from && answers.trigger === undefined) return triggerQuestion(from);
   const name = answers.name?.trim();
   if (!name) return nameQuestion;
   const globs = globsOf(answers.globs);
-  if (globs.length === 0) return from ? pathsQuestion(from, tree) : globsQuestion;
+  if (globs.length === 0) {
+    // A program that gives a name and globs at once is asked nothing more.
+    if (answers.focus === undefined) return focusQuestion;
+    return from ? pathsQuestion(from, tree) : globsQuestion;
+  }
+  const check = (answers.focus ?? 'What should a reviewer ask of this change?').trim() || name;
 
   const pack = original ?? readDraft('perspective_pack', newPack);
   const id = nextFreeId('perspective-id', visibleMentions('perspective-id', { file: pack, criteria }));
   const fields = [
     `"id": ${JSON.stringify(id)}`,
     `"name": ${JSON.stringify(name)}`,
-    '"llm_focus": ["What should a reviewer ask of this change?"]',
+    `"llm_focus": [${JSON.stringify(check)}]`,
     `"trigger_paths": [${globs.map(glob => JSON.stringify(glob)).join(', ')}]`,
     ...(answers.trigger ? [`"trigger_lines": [${JSON.stringify(answers.trigger)}]`] : []),
   ];
@@ -71,6 +79,8 @@ export const newPerspective: Interview = (answers, criteria, tree, from) => {
   const entry = itemsOf(file.syntax?.root, 'perspectives').at(-1);
   const [focus] = stringsOf(entry, 'llm_focus');
   if (!entry || !focus) throw new Error(`The new perspective is missing from ${pack.path}.`);
+  const inFocus = mistakeIn(file, focus.span, criteria, tree);
+  if (inFocus !== undefined) return { ...focusQuestion, complaint: inFocus };
   const complaint = mistakeIn(file, entry.span, criteria, tree);
   return complaint === undefined
     ? { file, original, selection: contentSpan(text, focus) }

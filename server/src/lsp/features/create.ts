@@ -15,7 +15,7 @@ const interviews = {
   perspective: async () => (await import('../../core/authoring/new-perspective')).newPerspective,
 };
 
-/** "New Skill" and "New Perspective". */
+/** "New Skill" and "New Rule". */
 export const create: Feature = context => {
   const { answer, connection, projects, refresher } = context;
 
@@ -52,7 +52,7 @@ export const create: Feature = context => {
       const edits = minimalEdits(original.text, applyEdits(file.text, unraised?.fixes[0]?.edits ?? []));
       const isCurrent = (await workspace.criteriaFile(file.path))?.text === original.text;
       const edit = workspaceEdit(context, project, [{ source: original, edits }]);
-      if (!isCurrent || !(await connection.workspace.applyEdit({ label: 'New perspective', edit })).applied)
+      if (!isCurrent || !(await connection.workspace.applyEdit({ label: 'New rule', edit })).applied)
         throw new Refusal(
           'edit_not_applied',
           `${file.path} could not be edited. Check that it is writable, and try again.`,
