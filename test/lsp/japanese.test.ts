@@ -187,7 +187,8 @@ test('a review and its approval are in Japanese, and what is stored, signed and 
   await ask('approve', { run, token: summary.token, reason: theirs.reason });
   const { timeline } = await ask('showRun', { run });
   expect(timeline.at(-1).summary).toMatch(/ が承認しました \(マージ\): No test ran\.$/);
-  expect((await ask('report')).html).toContain(theirs.message);
+  const { html } = await ask('report');
+  for (const words of [theirs.message, ' からの指摘は 2 件です。']) expect(html).toContain(words);
   await ask('report', { topic: { kind: 'trend' } });
   const packs = await ask('report', { topic: { kind: 'packs' } });
   for (const name of ['アクセス制御', theirs.name]) expect(packs.html).toContain(`>${name}<`);

@@ -56,6 +56,7 @@ describe('a text', () => {
       'Ann rejected: It is retired. No test ran.\nNo test ran.',
       'Ann が却下しました: It is retired. No test ran.\nNo test ran.',
     ],
+    ['Run 0fe091: sample', '実行 0fe091: sample'],
     ['Raise to $&{0}', '$&{0} に上げる'],
   ])('%s', (english, japanese) => {
     expect(translator.text(english)).toBe(japanese);

@@ -57,6 +57,8 @@ export function own(english: string): string {
   const prepared = english
     // The approval page rewords this.
     .replace(/^(A reviewer found) a claim without evidence:/, '$1 an overclaim:')
+    // This heading has the template of a renamed file.
+    .replace(/^(\d+) (from .*)/, '$1 findings $2.')
     // A result ends in its check's title.
     .replace(
       /^((\S+): [A-Z]+\b[^(]*\()(.*)\)$/,

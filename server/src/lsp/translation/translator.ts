@@ -150,7 +150,7 @@ export class Translator {
     const asItIs = { text, score: 0 };
     const kind = kinds[at];
     if (kind === 'number') return /^[\d.]+$/.test(text) ? asItIs : undefined;
-    if (kind === 'word') return /^\S+$/.test(text) ? asItIs : undefined;
+    if (kind === 'word') return /^\S*[^\s:]$/.test(text) ? asItIs : undefined;
     const before = literals[at] ?? '';
     const isFirst = at === 0 && before === '';
     const isLast = at === kinds.length - 1 && literals[at + 1] === '';
