@@ -10,7 +10,7 @@ const sources = readdirSync(folder, { recursive: true })
 // These are run by a key, or by a button that has words of its own.
 const gestures = {
   'sluice.nextStep': 'Go to the Finding',
-  'sluice.fixBlockers': 'hand it to your agent',
+  'sluice.fixBlockers': 'Ask your agent',
   'sluice.approve': 'Approve…',
   'sluice.toggleViewed': 'Control+Enter',
 };

@@ -18,7 +18,7 @@ const separator = (label: string): ReviewerItem => ({ label, kind: vscode.QuickP
 /** Nothing is changed until the last question is answered. */
 export async function chooseReviewer(secrets: vscode.SecretStorage): Promise<void> {
   const picked = await vscode.window.showQuickPick(itemsFor(readReviewerSettings(), secrets), {
-    title: t('Who should review your changes?'),
+    title: t('Who should review? The checks run with or without a model'),
     placeHolder: t('The reviewer is sent the diff and the rules, with secrets masked'),
     matchOnDescription: true,
   });
@@ -39,6 +39,11 @@ async function itemsFor(
     choose: () => askForHttp(name, label, current, secrets),
   });
   return [
+    {
+      label: t('No model'),
+      description: marked(current.kind === 'none', t('only the scanners and the checks')),
+      choose: () => ({ kind: 'none' }),
+    },
     separator(t('Models in VS Code')),
     ...models.map((model): ReviewerItem => ({
       label: model.name,
@@ -63,11 +68,6 @@ async function itemsFor(
         }),
         kind: 'command',
       }),
-    },
-    {
-      label: t('No model'),
-      description: marked(current.kind === 'none', t('only the scanners and the checks')),
-      choose: () => ({ kind: 'none' }),
     },
   ];
 }

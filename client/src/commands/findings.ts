@@ -62,7 +62,7 @@ export function registerFindingCommands(
     const reason = await askForReason(
       `${triageLabel(state)}: ${headlineOf(finding)}`,
       finding.blocking && state !== 'accepted'
-        ? t('A dismissed blocker still needs an approval that lists it.')
+        ? t('A dismissed blocker is shown to the person who must then approve the change.')
         : t('The reason is recorded under your name.'),
     );
     await server.request(triageRequest, { root: finding.root, id: finding.id, state, reason });

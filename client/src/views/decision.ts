@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { GateReport, Reason, RepositoryState, RunsState } from '../../../server/src/protocol';
 import type { FindingList } from '../finding-list';
 import type { PushedStates } from '../pushed-states';
+import { readReviewerSettings } from '../reviewer-settings';
 import { type Sluice, command } from '../sluice';
 import { awaitsReview } from './reason-rows';
 import { RowView } from './rows';
@@ -17,7 +18,9 @@ type Situation =
   | 'empty'
   | 'unsaved'
   | 'finding'
+  | 'findings'
   | 'edited'
+  | 'editedWithNoModel'
   | 'editedElsewhere'
   | 'failed'
   | 'rejected'
@@ -45,20 +48,23 @@ function situationOfApproval({ void_approval }: GateReport, isOpened: boolean): 
 function situationOfGate(gate: GateReport, isOpened: boolean): Situation {
   const { decision, reasons, approvals, reviewed } = gate;
   const has = (...codes: Reason['code'][]): boolean => reasons.some(({ code }) => codes.includes(code));
+  // With no model, a review only runs the checks. Once they have run, another would change nothing.
+  const hasNoModel = readReviewerSettings().kind === 'none';
+  const canReviewHelp = !hasNoModel || reasons.some(awaitsReview);
   switch (decision) {
     case 'blocked':
       if (has('rejected')) return 'rejected';
       if (has('criteria_invalid')) return 'invalid';
-      if (gate.carried_blockers > 0 && !reviewed) return 'editedElsewhere';
+      if (gate.carried_blockers > 0 && !reviewed && canReviewHelp) return 'editedElsewhere';
+      if (reasons.filter(({ code }) => code === 'blocking_finding').length > 1) return 'findings';
       return has('blocking_finding') ? 'finding' : 'failed';
     case 'unchecked':
       return reasons.every(reason => reason.decision !== 'unchecked' || awaitsReview(reason))
         ? 'unrun'
         : 'unchecked';
     case 'needs_approval':
-      return has('outdated_blocker') && !reviewed && !isOpened
-        ? 'edited'
-        : situationOfApproval(gate, isOpened);
+      if (!has('outdated_blocker') || reviewed || isOpened) return situationOfApproval(gate, isOpened);
+      return hasNoModel ? 'editedWithNoModel' : 'edited';
     case 'allowed':
       if (approvals.length > 0) return 'approved';
       return reviewed ? 'allowed' : 'unreviewed';
@@ -123,7 +129,8 @@ export function registerDecisionView(
         return executeCommand('sluice.chooseScope', { root });
       case 'unsaved':
         return vscode.workspace.saveAll();
-      case 'finding': {
+      case 'finding':
+      case 'findings': {
         const first = findings.all.find(each => each.root === root && each.blocking && each.uri);
         return first
           ? executeCommand('sluice.showFinding', { root, subject: first.id })
@@ -144,6 +151,7 @@ export function registerDecisionView(
       case 'unreviewed':
         return executeCommand('sluice.reviewChanges', { root });
       case 'approval':
+      case 'editedWithNoModel':
       case 'voidedByEdit':
       case 'voidedByBase':
         return executeCommand('sluice.readChange', { root });
@@ -162,6 +170,7 @@ export function registerDecisionView(
     command('sluice.nextStep', takeNextStep),
     runs.onDidChange(update),
     diffs.onDidOpen(update),
+    vscode.workspace.onDidChangeConfiguration(update),
     vscode.window.onDidChangeActiveTextEditor(update),
   );
 }

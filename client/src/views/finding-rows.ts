@@ -65,7 +65,7 @@ export function findingRows(findings: readonly ListedFinding[], grouping: Arrang
     ...paged(headings, ({ name, members, blockers }) => ({
       key: `${grouping} ${name}`,
       label: name,
-      description: [members.length, blockers > 0 && t('{0} blocking', blockers)].filter(Boolean).join(' · '),
+      description: countOf(members.length, blockers),
       ...(grouping === 'file' && { resourceUri: members[0]?.uri, iconPath: vscode.ThemeIcon.File }),
       isExpanded: members.length <= 50 && headings.length <= 50,
       children: () => paged(members, findingRow),
@@ -75,15 +75,24 @@ export function findingRows(findings: readonly ListedFinding[], grouping: Arrang
   ];
 }
 
+function countOf(findings: number, blockers: number): string {
+  if (blockers === 0) return String(findings);
+  return blockers === findings
+    ? t('{0} blocking', blockers)
+    : t('{0} findings, {1} blocking', findings, blockers);
+}
+
 function findingRow(finding: ListedFinding): Row {
-  const { root, id, file, line, source, priority, triage } = finding;
+  const { root, id, file, line, source, priority, triage, placement } = finding;
   const place = file === null ? [] : [posix.basename(file) + (line === null ? '' : `:${line}`)];
   const headline = headlineOf(finding);
   const facts = [...place, ...tagsOf(finding), source];
+  const label = triage === 'open' ? headline : `${triageLabel(triage)}: ${headline}`;
   return {
     key: id,
     subject: id,
-    label: triage === 'open' ? headline : `${triageLabel(triage)}: ${headline}`,
+    // One with no place is under no priority's heading.
+    label: placement === 'placed' ? label : `${priority} · ${label}`,
     description: [...place, source].join(' · '),
     explain: () => explanationOf(finding),
     accessibilityInformation: { label: [headline, priority, effectLabel(finding), ...facts].join(', ') },

@@ -4,6 +4,7 @@ import type { RepositoryList } from '../repository-list';
 import type { Sluice } from '../sluice';
 import { checkOf, contextOf, effectLabel, explanationOf, tagsOf } from './finding-wording';
 
+const { t } = vscode.l10n;
 const { Collapsed, Expanded } = vscode.CommentThreadCollapsibleState;
 // Each thread is a widget in the editor. The rest get theirs when the user goes to them.
 const threadsInFile = 100;
@@ -102,13 +103,17 @@ export class FindingThreads implements vscode.Disposable {
     const preview = this.#repositories.all.find(({ root }) => root === finding.root)?.preview;
     const rules = preview?.kind === 'ready' ? preview.value.rules : [];
     const body = explanationOf(finding, id => rules.find(rule => rule.id === id && rule.name !== id)?.name);
-    const label = [...tagsOf(finding), priority, effectLabel(finding), rule_id ?? []].flat().join(' · ');
+    if (finding.blocking)
+      body.appendMarkdown(
+        `\n\n${t('Fix the code, or use the buttons above to hand this to your agent or dismiss it with a reason.')}`,
+      );
+    const label = [...tagsOf(finding), priority, effectLabel(finding), rule_id ? t('Rule {0}', rule_id) : []]
+      .flat()
+      .join(' · ');
     const mode = vscode.CommentMode.Preview;
     const comments = [
       { author: { name: source }, label: model ?? undefined, body, mode },
-      ...(check
-        ? [{ author: { name: vscode.l10n.t('Check') }, label: check.by, body: checkOf(check), mode }]
-        : []),
+      ...(check ? [{ author: { name: t('Check') }, label: check.by, body: checkOf(check), mode }] : []),
     ];
     const said = [label, contextOf(finding), ...comments.map(({ body }) => body.value)].join('\n');
     if (said === entry.said) return;

@@ -63,7 +63,7 @@ export function explanationOf(
       finding.cites_unfired_rule ? t('{0}, which did not fire', perspectives) : perspectives,
     ],
     [t('Suppressed'), finding.suppression],
-    [t('Carried from run'), finding.carried && finding.run_id],
+    [t('Reported in an earlier run'), finding.carried && finding.run_id],
     [t('Caution'), finding.names_other_commit && t('Its report is about another commit.')],
     [
       triageLabel(finding.triage),

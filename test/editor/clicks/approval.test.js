@@ -137,7 +137,7 @@ describe('approval', () => {
     const { bench } = window;
     await bench.command('Sluice: Read the Whole Change');
     await hasCursor('002_add_refunds.sql');
-    await row('Review', /^src\/money.js/).click();
+    await bench.click(row('Review', /^src\/money.js/));
     await page()
       .getByRole('tab', { name: /^money.js · Run/ })
       .waitFor();
@@ -161,7 +161,7 @@ describe('approval', () => {
     await status('Blocked').waitFor();
     await press('Revoke Approval or Rejection…');
     await giveReason('It is next week.');
-    await dialog().getByRole('button', { name: 'Lift Rejection' }).click();
+    await window.bench.click(dialog().getByRole('button', { name: 'Lift Rejection' }));
     await status('Needs approval').waitFor();
   });
 

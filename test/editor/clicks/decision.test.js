@@ -27,12 +27,12 @@ describe('the decision', () => {
     await says('Not ready to merge: the required checks have not run.');
     await row('Tests have not run').waitFor();
     await photograph('unrun');
-    await press('Review Changes');
+    await press('Run Checks, With or Without a Model');
     await says('A person must read and approve');
     await row('Tests have not run').waitFor({ state: 'detached' });
   });
 
-  it('leads to the finding that blocks, and to a review once its code is edited', async () => {
+  it('leads to the finding that blocks, and to an approval once its code is edited', async () => {
     const { bench, folder } = window;
     dropReport(folder, 'review.json', { ...sampleReview, findings: sampleReview.findings.slice(0, 1) });
     await says('a finding blocks this change');
@@ -44,7 +44,7 @@ describe('the decision', () => {
     await bench.command('File: Save');
     await says('the required checks have not run');
     execFileSync(process.execPath, [cli, 'verify'], { cwd: folder, stdio: 'pipe' });
-    await says('The code of a blocker was edited.');
+    await says('no model is set to review the fix');
   });
 
   it('says when nothing has changed, when an edit is not saved, and when it can merge', async () => {

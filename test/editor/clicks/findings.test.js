@@ -120,10 +120,10 @@ describe("a reviewer's findings", () => {
   it('are accepted, dismissed and reopened, each with a reason', async () => {
     const { bench } = window;
     for (const [button, state] of [
-      ['Accept Finding…', 'Accepted'],
-      ['Mark Finding as Fixed…', 'Fixed'],
+      ['Agree That Finding Needs a Fix…', 'Accepted'],
+      ['Dismiss Finding as Fixed…', 'Fixed'],
       ['Reopen Finding…', 'Reopened'],
-      ['Mark Finding as False Positive…', 'False positive'],
+      ['Dismiss Finding as False Positive…', 'False positive'],
       ['Reopen Finding…', 'Reopened'],
     ]) {
       await bench.click(thread().getByRole('button', { name: button }));
@@ -141,7 +141,7 @@ describe("a reviewer's findings", () => {
 
   it('are triaged from their thread, and can then be filtered out', async () => {
     const { bench } = window;
-    await bench.click(thread().getByRole('button', { name: 'Waive Finding…' }));
+    await bench.click(thread().getByRole('button', { name: 'Dismiss Finding Without a Fix (Waive)…' }));
     await bench.answer('A dismissed blocker', 'Behind a flag.');
     await row(bench, /Any signed-in.*Waived/).waitFor();
     await thread().getByText('Behind a flag.').waitFor();

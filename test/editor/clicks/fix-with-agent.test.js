@@ -34,10 +34,10 @@ describe('from a finding to its fix, with no chat', () => {
     const { bench, folder } = window;
     const { page } = bench;
     const pane = page.locator('.pane', { has: page.getByRole('heading', { name: 'Decision' }) });
-    await page.locator('.statusbar').getByText('rules · Unchecked').click();
-    await pane.getByRole('button', { name: 'Review Changes' }).click();
+    await bench.click(page.locator('.statusbar').getByText('rules · Unchecked'));
+    await bench.click(pane.getByRole('button', { name: 'Run Checks, With or Without a Model' }));
     await pane.getByText('a finding blocks this change').waitFor();
-    await pane.getByText('hand it to your agent').press('Enter');
+    await pane.getByText('Ask your agent').press('Enter');
     await page.locator('.notification-toast').getByText('Copied the prompt.').waitFor();
     assert.match(await page.evaluate(() => navigator.clipboard.readText()), /Place: src\/money\.js:16\n/);
     await bench.screenshot(join(outputFolder, 'fix-copied.png'));
@@ -48,7 +48,7 @@ describe('from a finding to its fix, with no chat', () => {
     writeFileSync(routes, readFileSync(routes, 'utf8').replace('  if (!canRefund', `${guard}$&`));
     await pane.getByText('from before your edits').waitFor();
     await bench.screenshot(join(outputFolder, 'fix-elsewhere.png'));
-    await pane.getByRole('button', { name: 'Review What Changed' }).press('Enter');
+    await pane.getByRole('button', { name: 'Review Again' }).press('Enter');
     await pane.getByText('A person must read and approve').waitFor();
     const brief = readFileSync(join(folder, '../reviewer.cjs.brief'), 'utf8');
     assert.match(brief, /Already refunded/);
@@ -64,9 +64,9 @@ describe('from a finding to its fix, in the chat', () => {
     const { page } = bench;
     const input = page.locator('.interactive-input-part .view-lines');
     const row = name => page.getByRole('tree', { name: 'Findings' }).getByRole('treeitem', { name });
-    await page.locator('.statusbar').getByText('rules · Unchecked').click();
+    await bench.click(page.locator('.statusbar').getByText('rules · Unchecked'));
     dropReport(folder, 'review.json', sampleReview);
-    await row(/Earlier refunds/).click();
+    await bench.click(row(/Earlier refunds/));
     await page.locator('.review-widget').getByRole('button', { name: 'Fix with Agent' }).press('Enter');
     await input
       .getByText(/Do\snot\sdismiss|Fix\sthis\sfinding/)

@@ -59,7 +59,7 @@ describe('the walkthrough', () => {
     await isDone('findings');
     for (const message of ['Earlier refunds', 'Any signed-in']) {
       await step('approve').getByText('waive', { exact: true }).click();
-      await listed(message).click();
+      await bench.click(listed(message));
       await giveReason('Behind a flag.');
       await bench.page.getByRole('treeitem', { name: new RegExp(`^${message}.*Waived`) }).waitFor();
     }
@@ -70,7 +70,7 @@ describe('the walkthrough', () => {
       .getByRole('button', { name: /^Approve Run/ })
       .click();
     await giveReason('The migration can be undone.');
-    await bench.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Approve' }).click();
+    await bench.click(bench.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Approve' }));
     await status('Approved');
     await bench.page
       .getByRole('tab', { name: /^Walkthrough|^Welcome/ })

@@ -32,7 +32,7 @@ function unsuppressedEffectOf(finding: Finding): Effect {
   if (missing.length === 0)
     return {
       kind: 'blocks',
-      reason: `This ${priority} names the invariant it breaks and the path affected.`,
+      reason: `A ${priority} blocks when it says what breaks and where, as this one does.`,
     };
   return {
     kind: 'needs_approval',

@@ -131,7 +131,7 @@ function effectToday(
   if (triage && isDismissal(triage)) {
     return {
       kind: 'dismissed',
-      reason: `${triage.by} marked it ${triage.state.replace('_', ' ')}, so it needs an approval that lists it.`,
+      reason: `${triage.by} marked it ${triage.state.replace('_', ' ')}, so a person must see that and approve.`,
     };
   }
   if (relevance === 'unchanged') return checked;
