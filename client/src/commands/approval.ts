@@ -94,7 +94,7 @@ export function registerApprovalCommands(
     if (hasNewCode && !diffs.isOpened(target.root, run)) await diffs.open({ root: target.root, run });
     summaryView.show(page, diffs.column);
     const { prompt, question } = {
-      integrate: { prompt: t('Why may this merge?'), question: t('Approve run {0}?', run) },
+      integrate: { prompt: t('Why may this merge?'), question: t('Approve this change?') },
       plan: { prompt: t('Why may this plan go ahead?'), question: t('Approve the plan of run {0}?', run) },
       publish: {
         prompt: t('Why may this be sent?'),
@@ -173,10 +173,14 @@ export function registerApprovalCommands(
 
 const isUnrejected = (state: RunSummary['state']): boolean => state === 'open' || state === 'approved';
 
-function detailOf({ files, risk_level, dismissed, unviewed }: ApprovalSummary, reason: string): string {
+function detailOf(summary: ApprovalSummary, reason: string): string {
+  const { files, risk_level, dismissed, unviewed, viewed_count } = summary;
+  const fixed = dismissed.filter(({ triage }) => triage === 'fixed').length;
   return [
     t('{0}, risk {1}.', fileCount(files.length), risk_level),
-    dismissed.length > 0 && t('Dismissed blockers: {0}', dismissed.length),
+    fixed > 0 && t('Blockers marked fixed: {0}', fixed),
+    dismissed.length > fixed && t('Dismissed blockers: {0}', dismissed.length - fixed),
+    viewed_count !== null && t('Files viewed: {0} of {1}', viewed_count, files.length),
     unviewed?.length && t('Cliff files not viewed: {0}', unviewed.length),
     t('Reason: {0}', reason),
   ]

@@ -47,7 +47,7 @@ export function registerReadingCommands(
     const left = files.filter(file => file.tick !== null && !viewed.has(file.tick)).length;
     vscode.window.setStatusBarMessage(
       isViewed
-        ? t('Viewed {0}. Files left: {1}', withoutIcons(path), left)
+        ? t('Viewed {0}. Files left in this diff: {1}', withoutIcons(path), left)
         : t('Not viewed: {0}', withoutIcons(path)),
       5000,
     );

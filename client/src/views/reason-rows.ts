@@ -34,7 +34,7 @@ function headline(code: Reason['code']): string {
     eval_could_not_run: t('Evals could not run'),
     signature_could_not_run: t('A signature could not be checked'),
     cliff: t('The risk is Cliff'),
-    dismissed_blocker: t('Blockers that were dismissed'),
+    dismissed_blocker: t('Blockers marked fixed or dismissed'),
     outdated_blocker: t('Blockers whose code was edited'),
     unsupported_finding: t('Serious findings without grounds'),
     unreviewable_file: t('Files that no reviewer can read'),
@@ -64,13 +64,18 @@ function reasonRow({ message, next_step }: Reason): Row {
 }
 
 /** One row for each kind of reason, in a few words. Findings are only counted, since they have a view. */
-export function reasonRows(reasons: readonly Reason[]): Row[] {
-  return [...new Set(reasons.map(({ code }) => headline(code)))].flatMap(label => {
-    const own = reasons.filter(({ code }) => headline(code) === label);
+export function reasonRows(reasons: readonly Reason[], markedFixed?: readonly string[]): Row[] {
+  const isFixed = ({ key }: Reason): boolean => markedFixed?.some(fixed => fixed === key) ?? false;
+  const labelOf = (reason: Reason): string => {
+    if (reason.code !== 'dismissed_blocker' || !markedFixed) return headline(reason.code);
+    return isFixed(reason) ? t('Blockers marked fixed') : t('Blockers that were dismissed');
+  };
+  return [...new Set(reasons.map(labelOf))].flatMap(label => {
+    const own = reasons.filter(reason => labelOf(reason) === label);
     const [first] = own;
     if (!first) return [];
     const row: Row = {
-      key: first.code,
+      key: isFixed(first) ? 'marked_fixed' : first.code,
       label,
       description: own.length > 1 ? String(own.length) : '',
       tooltip: own
@@ -85,7 +90,7 @@ export function reasonRows(reasons: readonly Reason[]): Row[] {
 }
 
 /** Who approved, and what still stands before a merge. The risk has a row of its own. */
-export function gateRows({ approvals, reasons }: GateReport): Row[] {
+export function gateRows({ approvals, reasons, marked_fixed }: GateReport): Row[] {
   return [
     ...approvals.map(({ approver, reason, signed, unviewed }) => ({
       key: 'approval',
@@ -94,6 +99,9 @@ export function gateRows({ approvals, reasons }: GateReport): Row[] {
       tooltip: unviewed.length > 0 ? `${reason}\n${t('Not viewed: {0}', unviewed.join(', '))}` : reason,
       iconPath: icon('verified'),
     })),
-    ...reasonRows(reasons.filter(({ code }) => code !== 'cliff')),
+    ...reasonRows(
+      reasons.filter(({ code }) => code !== 'cliff'),
+      marked_fixed,
+    ),
   ];
 }

@@ -46,11 +46,11 @@ export function textRow(text: string): Row {
   return { key: text, label: text.replace(/\s+/g, ' '), tooltip: text };
 }
 
-type Unproven = Pick<GateReport, 'unproven_scope' | 'test_advice'>;
+type Unproven = Pick<GateReport, 'unproven_scope' | 'test_advice' | 'not_proved'>;
 
 /** What was not proved, without the advice on what to test. */
-export function gapsOf({ unproven_scope, test_advice }: Unproven): string[] {
-  return unproven_scope.filter(sentence => !test_advice.unproven_scope.includes(sentence));
+export function gapsOf({ unproven_scope, test_advice, not_proved }: Unproven): readonly string[] {
+  return not_proved ?? unproven_scope.filter(sentence => !test_advice.unproven_scope.includes(sentence));
 }
 
 export function unprovenRows(unproven: Unproven): Row[] {

@@ -243,6 +243,10 @@ describe('line coverage', () => {
     const summary = await summariseApproval(await repo.exact(), { run: run_id, purpose: 'integrate' });
     expect(summary.unproven_scope).toContain(gap);
     expect(summary.evidence).toContain('Line coverage: 2 of 4 changed lines ran (50%).');
+    expect(summary.not_proved).not.toContain('No test has run on this change.');
+    expect([...summary.evidence, ...summary.not_proved].join('\n')).toMatch(
+      /^Unit regression: PASS[^]*^Unit regression does not prove/m,
+    );
     const { files } = await readRun(await repo.exact(), { run: run_id, path: source });
     expect(files).toMatchObject([{ missed: [[2, 3]] }]);
     expect((await briefOf(await openTarget(await repo.exact(), {}))).parts[0].prompt).toContain(gap);

@@ -1,5 +1,6 @@
 import { digestOf } from '../../core/base/digest';
 import type { ApprovalSummary, Proposal } from '../../core/gate/approval-summary';
+import { plainGaps, withPatternName } from '../../core/gate/plain-gaps';
 import { inReadingOrder, levelsOf, tickOf } from '../../core/gate/reading';
 import type { Purpose } from '../../core/model/approval';
 import type { FilePair } from '../../core/model/run-diff';
@@ -21,6 +22,7 @@ export function summaryOf(
   const { start } = target;
   const isIntegration = purpose === 'integrate';
   const pairs = inReadingOrder(pairsOf(start) ?? [], target.selection.risk);
+  const ticks = isIntegration && viewed ? new Set(viewed) : null;
   const summary = {
     run_id: run.id,
     purpose,
@@ -31,13 +33,18 @@ export function summaryOf(
     risk_level: facts.risk.level,
     files: pairs.map(({ file }) => file),
     follows: (isIntegration && earlier?.report) || null,
-    unviewed: isIntegration && viewed ? unviewedOf(pairs, assessment, new Set(viewed)) : null,
+    unviewed: ticks && unviewedOf(pairs, assessment, ticks),
+    viewed_count: ticks && pairs.filter(pair => ticks.has(tickOf(pair))).length,
+    cliff_files: target.selection.risk.paths
+      .filter(({ level }) => level === 'Cliff')
+      .map(({ path, reason }) => ({ path, reason })),
     reasons: isIntegration ? verdict.forPerson : [],
     findings: verdict.findings.filter(({ effect }) => effect !== 'dismissed' && effect !== 'elsewhere'),
     dismissed: isIntegration ? verdict.findings.filter(({ effect }) => effect === 'dismissed') : [],
-    evidence: describeEvidence(progress, lineCoverage),
+    evidence: describeEvidence(progress, lineCoverage).map(sentence => withPatternName(sentence, progress)),
     dropped_tests: start.dropped_tests,
     unproven_scope: unproven,
+    not_proved: plainGaps(assessment),
     test_advice: advice,
     proposal,
     signing_required: isIntegration && requiredSigners(target) !== undefined,

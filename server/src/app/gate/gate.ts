@@ -1,6 +1,8 @@
 import type { Digest } from '../../core/base/digest';
 import type { RiskLevel } from '../../core/base/levels';
 import { Refusal } from '../../core/base/refusal';
+import { dismissalKey } from '../../core/gate/judge';
+import { plainGaps } from '../../core/gate/plain-gaps';
 import { type Decision, type Reason, reasonOf } from '../../core/gate/reasons';
 import { noAdvice } from '../../core/gate/unproven';
 import type { VoidApproval } from '../../core/model/run-diff';
@@ -48,6 +50,10 @@ export interface GateReport {
   readonly void_approval: VoidApproval | null;
   /** Whether the base has signers, so that an approval must be signed and can reach CI. */
   readonly signing_required: boolean;
+  /** The unproven scope, worded for the editor. Only the editor is sent this and the next. */
+  readonly not_proved?: readonly string[];
+  /** The keys of the reasons whose blocker was marked fixed. */
+  readonly marked_fixed?: readonly string[];
 }
 
 /** States of a repository that are the gate's to report, and not failures of the command. */
@@ -60,7 +66,15 @@ export function gate(workspace: Workspace, request: GateRequest): Promise<GateRe
 
 /** The decision on what is already recorded. It writes nothing, as a view that follows every save must not. */
 export function gateStatus(workspace: Workspace, request: GateRequest): Promise<GateReport> {
-  return orUnchecked(async () => reportGate(await assess(await openTarget(workspace, request), request)));
+  return orUnchecked(async () => {
+    const assessment = await assess(await openTarget(workspace, request), request);
+    const fixed = assessment.verdict.findings.filter(({ triage }) => triage === 'fixed');
+    return {
+      ...reportGate(assessment),
+      not_proved: plainGaps(assessment),
+      marked_fixed: fixed.map(({ fingerprint }) => dismissalKey(fingerprint)),
+    };
+  });
 }
 
 async function orUnchecked(decide: () => Promise<GateReport>): Promise<GateReport> {

@@ -1,6 +1,7 @@
 import type { EvidenceLevel } from '../model/criteria';
 
-const runsNothing = (level: EvidenceLevel): boolean => level === 'static-lint' || level === 'compile-only';
+export const runsNothing = (level: EvidenceLevel): boolean =>
+  level === 'static-lint' || level === 'compile-only';
 
 /**
  * Whether fresh, passing evidence of these levels supports a claim. Levels are kinds, not a ladder,

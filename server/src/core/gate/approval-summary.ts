@@ -22,6 +22,9 @@ export interface ApprovalSummary {
   readonly follows: VoidApproval | null;
   /** The Cliff files that are not ticked as viewed. Null where nothing can be ticked. */
   readonly unviewed: readonly string[] | null;
+  /** How many of all the files are ticked. Null where nothing can be ticked. */
+  readonly viewed_count: number | null;
+  readonly cliff_files: readonly { readonly path: string; readonly reason: string }[];
   /** Why a person is needed. */
   readonly reasons: readonly Reason[];
   readonly findings: readonly FindingReport[];
@@ -30,6 +33,8 @@ export interface ApprovalSummary {
   readonly evidence: readonly string[];
   readonly dropped_tests: readonly string[];
   readonly unproven_scope: readonly string[];
+  /** The unproven scope, worded for the editor. */
+  readonly not_proved: readonly string[];
   readonly test_advice: TestAdvice;
   /** The plan or payload itself, for those two purposes. */
   readonly proposal: Proposal | null;

@@ -156,7 +156,7 @@ function findingReasons(finding: FindingReport, facts: GateFacts): Reason[] {
     }
     // Approving a doubt is not approving the dismissal of the blocker that it later becomes.
     case 'dismissed':
-      return [forPerson(facts, 'dismissed_blocker', `dismissed:${fingerprint}`, explained)];
+      return [forPerson(facts, 'dismissed_blocker', dismissalKey(fingerprint), explained)];
     case 'outdated':
       return [forPerson(facts, 'outdated_blocker', findingKey(fingerprint), explained)];
     case 'needs_approval':
@@ -165,6 +165,8 @@ function findingReasons(finding: FindingReport, facts: GateFacts): Reason[] {
       return [];
   }
 }
+
+export const dismissalKey = (fingerprint: string): string => `dismissed:${fingerprint}`;
 
 type CodeOf<C> = C extends RequiredCheck ? `${C['kind']}_${Exclude<C['status'], 'passed'>}` : never;
 

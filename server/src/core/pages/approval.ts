@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections';
 import { count } from '../base/wording';
 import { type FindingReport, describePlace, describeQuote } from '../findings/finding-report';
 import type { ApprovalSummary } from '../gate/approval-summary';
@@ -12,19 +13,33 @@ import { type Html, type HtmlContent, fold, foldedAfter, html, verbatim } from '
 import { type Page, page } from './page';
 
 const itemsUnfolded = 25;
-const purposes: Readonly<Record<Purpose, { what: string; covered: string }>> = {
-  integrate: { what: 'run', covered: 'all of this change as it is now, and no later edit' },
-  plan: { what: 'the plan of run', covered: 'this plan and its commands, and no merge' },
-  publish: { what: 'the payload of run', covered: 'sending this text to this place, and no merge' },
+const pathsUnfolded = 3;
+const purposes: Readonly<Record<Purpose, { title: (run: string) => string; covered: string }>> = {
+  integrate: {
+    title: () => 'Approve this change',
+    covered: 'all of this change as it is now, and no later edit',
+  },
+  plan: {
+    title: run => `Approve the plan of run ${run}`,
+    covered: 'this plan and its commands, and no merge',
+  },
+  publish: {
+    title: run => `Approve the payload of run ${run}`,
+    covered: 'sending this text to this place, and no merge',
+  },
 };
 
 /** `diffLink` is the front end's, since only it knows what a link can do. */
 export function approvalPage(summary: ApprovalSummary, diffLink: (file: ChangedFile) => string): Page {
   const { files, dismissed, proposal, purpose, follows, test_advice } = summary;
+  const hasCliffFiles = summary.cliff_files.length > 0;
   const needs = summary.reasons
     .filter(({ code }) => code !== 'dismissed_blocker')
-    .map(({ message }) => message);
-  const gaps = summary.unproven_scope.filter(sentence => !test_advice.unproven_scope.includes(sentence));
+    .map(({ code, message }) =>
+      code === 'cliff' && hasCliffFiles ? cliffItem(summary) : inPlainWords(message),
+    );
+  const fixed = dismissed.filter(({ triage }) => triage === 'fixed');
+  const setAside = dismissed.filter(({ triage }) => triage !== 'fixed');
   const fileItem = (file: ChangedFile): Html =>
     html`<a href="${diffLink(file)}" translate="no">${file.path}</a>
       <span class="quiet">${file.status}${file.old_path !== undefined && ` from ${file.old_path}`}</span>`;
@@ -36,36 +51,40 @@ export function approvalPage(summary: ApprovalSummary, diffLink: (file: ChangedF
       : html`${verbatim(path)} <span class="quiet">no longer part of the change</span>`;
   };
   const unviewed = summary.unviewed ?? [];
-  const { what, covered } = purposes[purpose];
-  return page(`Approve ${what} ${shortId(summary.run_id)}`, [
+  const { title, covered } = purposes[purpose];
+  return page(title(shortId(summary.run_id)), [
     html`<p>
       <span class="tag">${summary.risk_level}</span> ${count(files.length, 'file')}
       (${describeScope(summary.scope)}). The approval covers ${covered}.
     </p>`,
+    follows !== null && since(follows, pathItem),
     // However many there are, the approval answers for each, so none is folded away.
-    dismissed.length > 0 &&
+    setAside.length > 0 &&
       html`<div class="alert">
-        <strong>You also approve the dismissal of ${count(dismissed.length, 'blocker')}</strong>
-        ${list(dismissed.map(findingItem))}
+        <strong>You also approve the dismissal of ${count(setAside.length, 'blocker')}</strong>
+        ${list(setAside.map(findingItem))}
       </div>`,
+    section(`You also accept the fix of ${count(fixed.length, 'blocker')}`, fixed.map(findingItem), Infinity),
     unviewed.length > 0 &&
       html`<div class="alert">
         <strong>You have not ticked ${count(unviewed.length, 'Cliff file')} as viewed</strong>
-        <div>The approval will say so.</div>
+        <div>
+          In the whole change you have ticked ${summary.viewed_count ?? 0} of ${count(files.length, 'file')}.
+        </div>
+        <div>The approval will name these:</div>
         ${foldedAfter(itemsUnfolded, unviewed.map(pathItem), list)}
       </div>`,
-    follows !== null && since(follows, pathItem),
     purpose === 'integrate' &&
       summary.reasons.length === 0 &&
       html`<p>This change can merge without an approval.</p>`,
-    section('Why a person is needed', needs.map(inPlainWords)),
+    section('Why a person is needed', needs),
     // A payload is sent as a whole, so none of it is folded away.
     proposal !== null &&
       (purpose === 'publish'
         ? [html`<h2>What will be sent</h2>`, html`<pre>${proposal.lines.join('\n')}</pre>`]
         : section('Proposal', proposal.lines, Infinity)),
     section('Findings that stay open', summary.findings.map(findingItem)),
-    section('Not proved', gaps.map(inPlainWords)),
+    section('Not proved', summary.not_proved.map(inPlainWords)),
     section('What was checked', summary.evidence.map(inPlainWords)),
     html`<p class="quiet">${whereKept(summary)}</p>`,
     fold(`All files (${files.length})`, list(files.map(fileItem))),
@@ -73,6 +92,16 @@ export function approvalPage(summary: ApprovalSummary, diffLink: (file: ChangedF
       fold('Kinds of test that are advised, and have no command', list(test_advice.unproven_scope)),
     fold('Digests and pack versions', binding(summary)),
   ]);
+}
+
+function cliffItem({ cliff_files }: ApprovalSummary): Html {
+  const causes = [...groupBy(cliff_files, ({ reason }) => reason)].map(([reason, group]) => {
+    const paths = group.map(({ path }) => html`<div class="quiet"><code>${path}</code></div>`);
+    return html`${verbatim(reason)}
+    ${paths.length > pathsUnfolded ? fold(count(paths.length, 'file'), paths) : paths}`;
+  });
+  return html`<div>Cliff is the highest of three risk levels: a person must approve before the merge.</div>
+    ${foldedAfter(itemsUnfolded, causes, list)}`;
 }
 
 function since(
@@ -135,5 +164,7 @@ function binding(summary: ApprovalSummary): HtmlContent {
 function whereKept({ signing_required, purpose }: ApprovalSummary): string {
   if (signing_required)
     return 'The approval is signed with your SSH key, in a file to commit with the change.';
-  return `The approval is recorded in this clone only${purpose === 'integrate' ? ', since the base lists no signers' : ''}.`;
+  return purpose === 'integrate'
+    ? 'The approval is recorded in this clone only. CI and teammates will not see it until signed approvals are set up.'
+    : 'The approval is recorded in this clone only.';
 }

@@ -11,6 +11,9 @@ type Translate = (text: string, owner: Fields) => string;
 
 const ofEntry: Translate = (text, { id }) => builtin(id, text);
 
+/** On a page, a file's risk is given in a team's words or in Sluice's. */
+const ofEntryOrRisk = (id: string, text: string): string => riskReason(builtin(id, text));
+
 const message: Translate = (text, { source, fingerprint, range }) => {
   if (source === secretScanName) return own(text);
   if (fingerprint !== undefined) return text;
@@ -25,14 +28,14 @@ const each = (translate: Translate, names: string): [string, Translate][] =>
 const translated = new Map<string, Translate>([
   ...each(
     own,
-    `next_step next_steps reasons unproven_scope effect_reason placement_reason note notes damage dropped_tests
+    `next_step next_steps reasons unproven_scope not_proved effect_reason placement_reason note notes damage dropped_tests
      unread unread_reports unfinished covers_nothing related_unchecked no_eval_case checks.fix steps.detail
      timeline.summary result.evidence summary.evidence messages.text writes.error
      rules.reason near_misses.reason classes.reason matches.reason fired.reason why hidden.reason excluded.reason unreadable.reason
      question.prompt question.complaint command.title params.label`,
   ),
   ...each(ofEntry, 'name fired.rule focus proves does_not_prove'),
-  ...each(riskReason, 'risk.reason risks.reason'),
+  ...each(riskReason, 'risk.reason risks.reason cliff_files.reason'),
   ...each(markdown, 'contents.value documentation.value'),
   ...each(known, 'suppression question.example'),
   // A choice may be one of the team's files, or a piece of its code.
@@ -43,7 +46,7 @@ const translated = new Map<string, Translate>([
   // Of a quick fix, and of a page.
   ...each(own, 'result.title page.title'),
   ['message', message],
-  ['html', text => translatePage(text, own, builtin)],
+  ['html', text => translatePage(text, own, ofEntryOrRisk)],
 ]);
 
 /** What these hold is shown or used exactly as it will be sent, signed or written. */
