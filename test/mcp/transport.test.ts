@@ -34,7 +34,7 @@ test('a message that cannot be taken gets an error under its id, and the next is
     { id: 'two', error: error(-32600, '10 MB') },
     { id: 3, error: error(-32600, '"findings" is repeated') },
     { id: 4, error: error(-32700, 'ends too early') },
-    { id: null, error: error(-32700, 'not a valid JSON') },
+    { id: null, error: error(-32700, 'not valid JSON at line 1, column 1') },
     { id: 5, result: {} },
   ]);
 });
