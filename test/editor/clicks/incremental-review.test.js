@@ -23,14 +23,17 @@ describe('a second review', () => {
     await bench.pick('A command…');
     await bench.answer('reads the brief', `node '${script}'`);
     await toast(/Tokens: about [\d,]+ sent\./).waitFor();
-    await bench.command('Notifications: Clear All Notifications');
+    // The workbench draws no more than three toasts in quick succession. Its list has them all.
+    await bench.command('Notifications: Show Notifications');
+    const latest = text =>
+      bench.page.locator('.notifications-center .monaco-list-row[data-index="0"]').filter({ hasText: text });
 
     appendFileSync(join(folder, 'todo.md'), 'Then in full.\n');
     await bench.command('Sluice: Review Changes');
-    const saved = toast(/Tokens: about [\d,]+ sent, [\d,]+ saved\./);
+    const saved = latest(/Tokens: about [\d,]+ sent, [\d,]+ saved\./);
     await saved.waitFor();
     await bench.screenshot(join(outputFolder, 'incremental-review.png'));
     await bench.click(saved.getByRole('button', { name: 'Review All Files' }));
-    await toast(/Tokens: about [\d,]+ sent\./).waitFor();
+    await latest(/Tokens: about [\d,]+ sent\./).waitFor();
   });
 });
