@@ -93,7 +93,10 @@ test('the jobs pass only what the gate allows', { timeout: 300_000 }, async () =
   expectJobs(true, /added 1 package/);
 
   repo.commit({ 'db/migrations/1.sql': 'drop table orders;\n' });
-  expect(runJob(repo, 'gate')).toEqual({ passed: false, log: expect.stringMatching(/Do not merge yet: a test failed/) });
+  expect(runJob(repo, 'gate')).toEqual({
+    passed: false,
+    log: expect.stringMatching(/Do not merge yet: a test failed/),
+  });
 
   repo.commit({ 'a.js': leak });
   expect(runJob(repo, 'approval')).toEqual({ passed: false, log: expect.stringContaining('a.js:1') });
