@@ -67,7 +67,7 @@ export function fileRows(
       accessibilityInformation: { label: `${file}, ${level}` },
       iconPath: icon(riskLook(level).icon, riskLook(level).colour),
       command: diff || (isGone ? undefined : opening(root, file)),
-      isExpanded: level === 'Cliff' && change.files.length <= 8,
+      // Closed at first. VS Code can hand these children to a later heading if both open at once.
       children: () => [
         {
           key: 'reason',

@@ -49,6 +49,7 @@ describe('the Review view', () => {
 
   it('opens the source of a risk, and follows a trigger glob that is not saved', async () => {
     const { bench, folder } = window;
+    await bench.click(row(/^money\.js/).locator('.monaco-tl-twistie'));
     await bench.click(row('Money that has been paid out'));
     await bench.page.locator('.tab.active', { hasText: 'perspectives.json' }).waitFor();
 
