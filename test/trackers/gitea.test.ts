@@ -69,10 +69,11 @@ test('posts a review that only comments, on the lines it names, and never a pend
     await api('POST', `/pulls/${number}/reviews`, { event: 'COMMENT', body: `${each}` }, 'contributor');
 
   const comments = [{ path: 'src/pay.js', line: 2, body: 'Here' }];
-  const { id } = await tracker.forge.review(number, { commit, body: 'Summary', comments });
+  const { url } = await tracker.forge.review(number, { commit, body: 'Summary', comments });
   const reviews = await tracker.forge.reviews(number);
   expect(reviews).toHaveLength(8);
-  expect(reviews.at(-1)).toMatchObject({ id, author: 'maintainer', body: 'Summary', commit });
+  const { id } = reviews.at(-1);
+  expect(reviews.at(-1)).toMatchObject({ url, author: 'maintainer', body: 'Summary', commit });
   expect(await api('GET', `/pulls/${number}/reviews/${id}`)).toMatchObject({ state: 'COMMENT' });
   expect(await api('GET', `/pulls/${number}/reviews/${id}/comments`)).toMatchObject([
     { path: 'src/pay.js', position: 2, body: 'Here' },
@@ -84,6 +85,34 @@ test('posts a review that only comments, on the lines it names, and never a pend
     'has a pending review',
   );
   expect(await tracker.forge.reviews(number)).toHaveLength(8);
+});
+
+test('lists and edits comments on lines, and clears the pending review that a broken request left', async () => {
+  const { tracker, branch, commit, api, pullRequest } = await withBranch();
+  const { forge } = tracker;
+  const number = await pullRequest(branch);
+  const path = 'src/pay.js';
+  const left = ['Here', 'Mine, from an earlier push'].map(body => ({ path, new_position: 2, body }));
+  await api('POST', `/pulls/${number}/reviews`, { event: 'PENDING', body: 'Mine', comments: left });
+  expect(await forge.reviewComments(number)).toEqual([]);
+
+  const comments = [
+    { path, startLine: 1, line: 2, body: 'Here' },
+    { path, line: 99, body: 'Past the end' },
+    { path: 'absent.js', line: 1, body: 'No such file' },
+    ...seven.map(each => ({ path, line: 1, body: `${each}` })),
+  ];
+  const review = { commit, body: '', comments, isOwn: body => body.startsWith('Mine') };
+  expect(await forge.review(number, review)).toMatchObject({ refused: [] });
+  const listed = await forge.reviewComments(number);
+  expect(listed).toMatchObject(
+    comments.map(({ path, line, body }) => ({ path, line, body, author: 'maintainer', resolved: false })),
+  );
+  await forge.editReviewComment(number, listed[0], '直した');
+  const resolved = await forge.setResolved(number, listed[0], true);
+  expect((await forge.reviewComments(number))[0]).toMatchObject({ body: '直した', resolved });
+  expect(await forge.pullRequest(number)).toMatchObject({ head: { commit } });
+  expect(await forge.pullRequest(99)).toBeUndefined();
 });
 
 test('gives the latest status of each context', async () => {

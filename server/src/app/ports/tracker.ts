@@ -3,18 +3,29 @@ import type {
   CommitStatus,
   Item,
   ListedItem,
+  NewReviewComment,
   Post,
   PullRequest,
   PullRequestReview,
+  ReviewComment,
   TrackerKind,
   WikiPage,
 } from '../../core/model/tracker';
 
+/** The comments under an issue or a pull request that are on no line. */
+export interface Conversations {
+  /** Oldest first. */
+  comments(number: number): Promise<Post[]>;
+  comment(number: number, body: string): Promise<Post>;
+  editComment(number: number, id: number, body: string): Promise<Post>;
+}
+
 /**
  * One project in a tracker. Lists are whole, however many pages they take. Every failure is a `Refusal`.
  * A write is sent once: after `UnknownOutcome` it may have happened, and after any other refusal it has not.
+ * A number here is an issue's. GitLab numbers merge requests apart, so reach a pull request through `forge`.
  */
-export interface Tracker {
+export interface Tracker extends Conversations {
   readonly kind: TrackerKind;
   readonly url: string;
   readonly project: string;
@@ -27,10 +38,6 @@ export interface Tracker {
   openItems(): Promise<ListedItem[]>;
   /** Nothing if the project has no such number. A project that cannot be seen is refused. */
   item(number: number): Promise<Item | undefined>;
-  /** Oldest first. */
-  comments(number: number): Promise<Post[]>;
-  comment(number: number, body: string): Promise<Post>;
-  editComment(number: number, id: number, body: string): Promise<Post>;
 
   /** Redmine has none. */
   readonly forge: Forge | undefined;
@@ -41,9 +48,18 @@ export interface Tracker {
 /** It has no verdict, so it can neither approve nor ask for changes. */
 export interface AdvisoryReview {
   readonly commit: string;
+  /** May be empty if there are comments. It is posted last, so where it stands the review is whole. */
   readonly body: string;
-  /** Lines of the new file. GitHub refuses the whole review if one lies outside the pull request's diff. */
-  readonly comments: readonly { readonly path: string; readonly line: number; readonly body: string }[];
+  readonly comments: readonly NewReviewComment[];
+  /** Knows a comment that the caller wrote for another review, which Gitea may have left pending. */
+  readonly isOwn?: (body: string) => boolean;
+}
+
+export interface PostedReview {
+  /** Null if nothing was posted. */
+  readonly url: string | null;
+  /** Those whose place the forge would not take, by their index in `comments`. The rest are posted. */
+  readonly refused: readonly { readonly index: number; readonly reason: string }[];
 }
 
 interface NewPullRequest {
@@ -54,11 +70,26 @@ interface NewPullRequest {
   readonly body: string;
 }
 
-/** The part of a tracker that knows the code. */
-export interface Forge {
+/** The part of a tracker that knows the code. A number here is a pull request's. */
+export interface Forge extends Conversations {
+  /**
+   * The info string of a fenced block that offers to replace all the lines of a comment.
+   * Nothing where the forge has no suggestions, as Gitea has none.
+   */
+  suggestionInfo(lines: Pick<NewReviewComment, 'line' | 'startLine'>): string | undefined;
+  pullRequest(number: number): Promise<PullRequest | undefined>;
   /** Those that were submitted, oldest first. */
   reviews(number: number): Promise<PullRequestReview[]>;
-  review(number: number, review: AdvisoryReview): Promise<PullRequestReview>;
+  /**
+   * This may take a request for each comment, so after any failure some may be posted.
+   * Sending a review again whose body is not there doubles none of them.
+   */
+  review(number: number, review: AdvisoryReview): Promise<PostedReview>;
+  /** The submitted comments on lines, with their replies, oldest first. */
+  reviewComments(number: number): Promise<ReviewComment[]>;
+  editReviewComment(number: number, comment: ReviewComment, body: string): Promise<void>;
+  /** Resolves or reopens a comment's thread. False where the forge cannot, or will not for this token. */
+  setResolved(number: number, comment: ReviewComment, resolved: boolean): Promise<boolean>;
   /** The latest of each context. */
   statuses(commit: string): Promise<CommitStatus[]>;
   setStatus(commit: string, status: CommitStatus): Promise<void>;

@@ -42,6 +42,27 @@ export interface PullRequestReview extends Post {
   readonly commit: string | null;
 }
 
+/** A comment on a line of a pull request. */
+export interface ReviewComment extends Post {
+  readonly path: string;
+  /** In the new file, as the forge last placed it. Null on a removed line, or where the forge has lost it. */
+  readonly line: number | null;
+  readonly resolved: boolean;
+  /** The forge's own name for its thread, if it has one. */
+  readonly thread: string | null;
+}
+
+export interface NewReviewComment {
+  readonly path: string;
+  /** The file's path in the base, if it was renamed. */
+  readonly oldPath?: string | undefined;
+  /** In the new file. Of a range, the last. */
+  readonly line: number;
+  /** The first line of a range. Gitea has no ranges, and puts the comment on `line`. */
+  readonly startLine?: number | undefined;
+  readonly body: string;
+}
+
 export interface CommitStatus {
   readonly context: string;
   readonly state: 'success' | 'failure' | 'error' | 'pending';

@@ -1,4 +1,4 @@
-import type { Tracker } from '../../../app/ports/tracker';
+import type { Conversations, Tracker } from '../../../app/ports/tracker';
 import type { Write } from '../core/publication';
 import { type PostState, amongPosts, amongPullRequests, amongStatuses, onPage } from '../core/write-state';
 
@@ -12,16 +12,15 @@ export interface PostTarget {
 /** Nothing for a write that has no place there, which the write gate refuses. */
 export function placeOf(write: Write, tracker: Tracker, me: () => Promise<string>): PostTarget | undefined {
   const { forge, wiki } = tracker;
-  const commentOn = (number: number, body: string): PostTarget => ({
-    look: async () => amongPosts(write, await tracker.comments(number), await me()),
+  const commentOn = (place: Conversations, number: number, body: string): PostTarget => ({
+    look: async () => amongPosts(write, await place.comments(number), await me()),
     async write(existing) {
       const id = existing.kind === 'earlier' ? existing.id : undefined;
-      return (
-        await (id === undefined ? tracker.comment(number, body) : tracker.editComment(number, id, body))
-      ).url;
+      return (await (id === undefined ? place.comment(number, body) : place.editComment(number, id, body)))
+        .url;
     },
   });
-  if (write.kind === 'evidence') return commentOn(write.issue, write.body);
+  if (write.kind === 'evidence') return commentOn(tracker, write.issue, write.body);
   if (write.kind === 'wiki')
     return (
       wiki && {
@@ -34,7 +33,7 @@ export function placeOf(write: Write, tracker: Tracker, me: () => Promise<string
   if (!forge || commit === null) return undefined;
   switch (write.kind) {
     case 'summary':
-      return commentOn(write.pull_request, write.body);
+      return commentOn(forge, write.pull_request, write.body);
     case 'review':
       return {
         look: async () => amongPosts(write, await forge.reviews(write.pull_request), await me()),

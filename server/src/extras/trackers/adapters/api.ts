@@ -32,6 +32,19 @@ export interface Paging<T> {
   next(reply: Reply, query: Query, seen: number): Query | undefined;
 }
 
+/** A request that is known to have had no effect. */
+export class ApiRefusal extends Refusal {
+  readonly status: number | undefined;
+  /** The server's own words. */
+  readonly detail: string;
+
+  constructor(code: string, message: string, status: number | undefined, detail: string) {
+    super(code, message);
+    this.status = status;
+    this.detail = detail;
+  }
+}
+
 /** Only a read is retried. */
 const delaysMs = [500, 2000, 8000];
 const mostPages = 1000;
@@ -83,9 +96,9 @@ export class Api {
   }
 
   async write<T>(
-    method: 'POST' | 'PATCH' | 'PUT',
+    method: 'POST' | 'PATCH' | 'PUT' | 'DELETE',
     path: string,
-    data: object,
+    data: object | undefined,
     shape: ZodType<T>,
   ): Promise<T> {
     const { signal } = this.#options;
@@ -104,6 +117,11 @@ export class Api {
     throw this.unknownOutcome(await this.#describe(`${method} ${path}`, reply));
   }
 
+  /** A read that is sent as a POST, as GraphQL's are. */
+  async query<T>(path: string, data: object, shape: ZodType<T>): Promise<T> {
+    return this.#parse(path, await this.#read(path, {}, data), shape);
+  }
+
   unknownOutcome(what: string): UnknownOutcome {
     return new UnknownOutcome(
       `${what} The write may have happened. Look at the tracker before sending it again.`,
@@ -114,11 +132,11 @@ export class Api {
     return `${this.#settings.kind} at ${this.#settings.url}`;
   }
 
-  async #read(path: string, query: Query): Promise<Reply> {
+  async #read(path: string, query: Query, data?: object): Promise<Reply> {
     const { signal, wait } = this.#options;
     const retry = backOff(delaysMs, signal, wait);
     for (;;) {
-      const reply = await this.#send('GET', path, query);
+      const reply = await this.#send(data ? 'POST' : 'GET', path, query, data);
       signal.throwIfAborted();
       if (!classify(reply, this.#settings)?.passing || !(await retry(requestedDelay(reply)))) return reply;
     }
@@ -168,7 +186,8 @@ export class Api {
 
   async #refusal(asked: string, reply: Reply): Promise<Refusal> {
     const { code = 'tracker_rejected', advice = '' } = classify(reply, this.#settings) ?? {};
-    return new Refusal(code, `${await this.#describe(asked, reply)} ${advice}`);
+    const message = `${await this.#describe(asked, reply)} ${advice}`;
+    return new ApiRefusal(code, message, reply.status, await detailOf(reply));
   }
 
   async #describe(asked: string, reply: Reply): Promise<string> {

@@ -57,9 +57,9 @@ export function pullRequestOf(raw: z.infer<typeof pull>): PullRequest {
   };
 }
 
-const posted = z.object({ id: z.int(), user: account.nullish(), body: text, html_url: text });
+export const posted = z.object({ id: z.int(), user: account.nullish(), body: text, html_url: text });
 
-function postOf({ id, user, body, html_url }: z.infer<typeof posted>): Post {
+export function postOf({ id, user, body, html_url }: z.infer<typeof posted>): Post {
   return { id, author: user?.login ?? null, body, url: html_url || null };
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { AdvisoryReview, Forge, Tracker } from '../../../app/ports/tracker';
-import type { TrackerSettings } from '../../../core/model/tracker';
+import type { Conversations, Forge, Tracker } from '../../../app/ports/tracker';
+import type { Post, TrackerSettings } from '../../../core/model/tracker';
 import type { Api, Paging, Query } from './api';
 import * as shapes from './forge-shapes';
 
@@ -9,14 +9,32 @@ export interface ForgeDialect {
   paging<T>(page: z.ZodType<T[]>): Paging<T>;
   /** Narrows the list of open pull requests to a head branch, if the server can. */
   headFilter(branch: string): Query;
-  inlineComment(comment: AdvisoryReview['comments'][number]): object;
+  readonly conversations: Conversations;
+  readonly reviewing: Reviewing;
+}
+
+export type Reviewing = Pick<
+  Forge,
+  'suggestionInfo' | 'review' | 'reviewComments' | 'editReviewComment' | 'setResolved'
+>;
+
+export function conversationsOf(
+  api: Api,
+  repo: string,
+  list: (path: string) => Promise<Post[]>,
+): Conversations {
+  return {
+    comments: number => list(`${repo}/issues/${number}/comments`),
+    comment: (number, body) => api.write('POST', `${repo}/issues/${number}/comments`, { body }, shapes.post),
+    editComment: (_, id, body) => api.write('PATCH', `${repo}/issues/comments/${id}`, { body }, shapes.post),
+  };
 }
 
 export function forgeTracker(
   { kind, url, project }: TrackerSettings,
   api: Api,
   dialect: ForgeDialect,
-): Tracker {
+): Omit<Tracker, 'whoAmI'> {
   const repo = `/repos/${project}`;
   return {
     kind,
@@ -25,7 +43,7 @@ export function forgeTracker(
     markup: 'markdown',
     forge: forgeOf(api, repo, dialect),
     wiki: undefined,
-    whoAmI: async () => (await api.get('/user', shapes.account)).login,
+    ...dialect.conversations,
     openItems: () =>
       api.list(`${repo}/issues`, dialect.paging(z.array(shapes.listedItem)), { state: 'open' }),
     async item(number) {
@@ -33,30 +51,24 @@ export function forgeTracker(
       if (found?.kind !== 'pull_request') return found;
       return shapes.pullRequestOf(await api.get(`${repo}/pulls/${number}`, shapes.pull));
     },
-    comments: number => api.list(`${repo}/issues/${number}/comments`, dialect.paging(z.array(shapes.post))),
-    comment: (number, body) => api.write('POST', `${repo}/issues/${number}/comments`, { body }, shapes.post),
-    editComment: (_, id, body) => api.write('PATCH', `${repo}/issues/comments/${id}`, { body }, shapes.post),
   };
 }
 
-export function forgeOf(api: Api, repo: string, dialect: ForgeDialect): Forge {
+function forgeOf(api: Api, repo: string, dialect: ForgeDialect): Forge {
   const combinedStatus = z
     .object({ statuses: z.array(shapes.status).nullish() })
     .transform(({ statuses }) => statuses ?? []);
   return {
+    ...dialect.conversations,
+    ...dialect.reviewing,
+    async pullRequest(number) {
+      const found = await api.find(`${repo}/pulls/${number}`, shapes.pull);
+      return found && shapes.pullRequestOf(found);
+    },
     async reviews(number) {
       const all = await api.list(`${repo}/pulls/${number}/reviews`, dialect.paging(z.array(shapes.review)));
       // Gitea lists a request for a review among the reviews.
       return all.filter(({ state }) => !['PENDING', 'REQUEST_REVIEW'].includes(state)).map(shapes.reviewOf);
-    },
-    async review(number, { commit, body, comments }) {
-      const data = {
-        event: 'COMMENT',
-        commit_id: commit,
-        body,
-        comments: comments.map(comment => dialect.inlineComment(comment)),
-      };
-      return shapes.reviewOf(await api.write('POST', `${repo}/pulls/${number}/reviews`, data, shapes.review));
     },
     statuses: commit =>
       api.list(`${repo}/commits/${encodeURIComponent(commit)}/status`, dialect.paging(combinedStatus)),

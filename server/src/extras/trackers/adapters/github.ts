@@ -1,9 +1,11 @@
+import * as z from 'zod';
 import type { Tracker } from '../../../app/ports/tracker';
-import { Refusal } from '../../../core/base/refusal';
 import type { TrackerSettings } from '../../../core/model/tracker';
-import { Api, type ApiOptions, type Query } from './api';
-import { type ForgeDialect, forgeTracker } from './forge';
-import type { Reply } from './replies';
+import { Api, type ApiOptions, ApiRefusal } from './api';
+import { conversationsOf, forgeTracker } from './forge';
+import { account, post } from './forge-shapes';
+import { githubReviewing } from './github-reviews';
+import { byLink } from './paging';
 
 export function github(settings: TrackerSettings, options: ApiOptions): Tracker {
   const { url, project, token, fallbackAccount } = settings;
@@ -13,26 +15,23 @@ export function github(settings: TrackerSettings, options: ApiOptions): Tracker 
     'x-github-api-version': '2022-11-28',
     authorization: token && `Bearer ${token}`,
   };
-  const api = new Api(settings, { baseUrl: url, headers, projectPath: repo }, options);
-  const dialect: ForgeDialect = {
-    paging: page => ({ first: { per_page: '100' }, page, next: nextQuery }),
+  const apiAt = (baseUrl: string): Api => new Api(settings, { baseUrl, headers, projectPath: repo }, options);
+  // Enterprise Server has REST at /api/v3, and GraphQL at /api/graphql.
+  const [rest, graphql] = [apiAt(url), apiAt(url.replace(/\/api\/v3$/, '/api'))];
+  async function whoAmI(): Promise<string> {
+    try {
+      return (await rest.get('/user', account)).login;
+    } catch (error) {
+      const isApp = error instanceof ApiRefusal && error.detail.includes('not accessible by integration');
+      if (isApp && fallbackAccount !== undefined) return fallbackAccount;
+      throw error;
+    }
+  }
+  const tracker = forgeTracker(settings, rest, {
+    paging: byLink,
     headFilter: branch => ({ head: project.replace(/\/.*/, ':') + branch }),
-    inlineComment: ({ path, line, body }) => ({ path, line, side: 'RIGHT', body }),
-  };
-  const tracker = forgeTracker(settings, api, dialect);
-  return {
-    ...tracker,
-    whoAmI: () =>
-      tracker.whoAmI().catch((error: unknown) => {
-        const isApp = error instanceof Refusal && error.message.includes('not accessible by integration');
-        if (isApp && fallbackAccount !== undefined) return fallbackAccount;
-        throw error;
-      }),
-  };
-}
-
-/** Only the link's query is taken, which may hold a cursor. Its host is never asked. */
-function nextQuery({ headers }: Reply): Query | undefined {
-  const query = /<[^<>?]*\?([^<>]*)>;\s*rel="next"/.exec(String(headers.link))?.[1];
-  return query === undefined ? undefined : Object.fromEntries(new URLSearchParams(query));
+    conversations: conversationsOf(rest, repo, path => rest.list(path, byLink(z.array(post)))),
+    reviewing: githubReviewing({ rest, graphql }, project, whoAmI),
+  });
+  return { ...tracker, whoAmI };
 }
