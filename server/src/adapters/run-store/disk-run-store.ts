@@ -66,9 +66,9 @@ class DiskRunStore implements RunStore {
     return formatBundle({ id, head, events, artifacts });
   }
 
-  async import(text: string): Promise<RunImport> {
+  async import(text: string, { trusted = false } = {}): Promise<RunImport> {
     const bundle = parseBundle(text);
-    return this.transaction(transaction => Promise.resolve(transaction.import(bundle)));
+    return this.transaction(transaction => Promise.resolve(transaction.import(bundle, trusted)));
   }
 
   setAside(id: string): Promise<string> {

@@ -59,7 +59,7 @@ export class Transaction implements RunTransaction {
     });
   }
 
-  import({ id, events, artifacts }: Bundle): RunImport {
+  import({ id, events, artifacts }: Bundle, trusted: boolean): RunImport {
     const stored = this.#current(id) && this.#intact(id);
     const shared = Math.min(stored?.events.length ?? 0, events.length);
     if (stored && stored.events[shared - 1]?.hash !== events[shared - 1]?.hash)
@@ -69,7 +69,12 @@ export class Transaction implements RunTransaction {
       );
     const added = new Map([...artifacts].filter(([digest]) => !stored?.head?.artifacts.includes(digest)));
     if (shared === events.length && added.size === 0) return { id, outcome: 'unchanged' };
-    this.#add(id, events.slice(shared), added, shared < events.length ? [[shared + 1, events.length]] : []);
+    this.#add(
+      id,
+      events.slice(shared),
+      added,
+      shared < events.length && !trusted ? [[shared + 1, events.length]] : [],
+    );
     return { id, outcome: stored ? 'extended' : 'created' };
   }
 

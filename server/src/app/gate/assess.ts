@@ -33,11 +33,14 @@ export interface Assessment {
   readonly earlier: EarlierApproval | undefined;
 }
 
+export interface AssessOptions {
+  readonly allowEmpty?: boolean | undefined;
+  /** For CI that has a model: a review is then required whatever the config says. */
+  readonly requireReview?: boolean | undefined;
+}
+
 /** Gathers what is known of a change and puts it to the gate. It records nothing and runs no command. */
-export async function assess(
-  target: ReviewTarget,
-  options: { readonly allowEmpty?: boolean | undefined } = {},
-): Promise<Assessment> {
+export async function assess(target: ReviewTarget, options: AssessOptions = {}): Promise<Assessment> {
   const { workspace, change, changed, selection } = target;
   const history = await readHistory(target);
   const [scan, located, approvals, errors, commandLine, inbox] = await Promise.all([
@@ -48,7 +51,7 @@ export async function assess(
     commandLineOf(target),
     unreadInInbox(target),
   ]);
-  const progress = await progressOf(target, history, approvals.valid);
+  const progress = await progressOf(target, history, approvals.valid, options.requireReview);
   const earlier = approvals.valid.length > 0 ? undefined : await earlierApproval(target, history);
   // A review of other bytes that counts for some of these files brings its caveats with it.
   const reports = [
@@ -84,8 +87,12 @@ export async function assess(
     ),
     findings: located.findings.map(reportFinding),
     dismissed: dismissedIn(history, approvals.valid),
+    // Not under `requireReview`: an approver's clone would lack this reason, and so could never answer it.
     unreviewable: selection.criteria.config.require_review ? progress.reviews.unreviewable : [],
-    checks: [...approvals.unchecked, ...requiredChecks(progress, history.current?.id, commandLine)],
+    checks: [
+      ...approvals.unchecked,
+      ...requiredChecks(progress, history.current?.id, commandLine, options.requireReview),
+    ],
     lineCoverageShortfall: describeShortfall(
       lineCoverage,
       selection.criteria.config.line_coverage?.min_percent,

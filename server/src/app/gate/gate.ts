@@ -15,11 +15,9 @@ import { readHistory, record } from '../runs/ledger';
 import { requiredSigners } from '../runs/valid-approvals';
 import { type ReviewTarget, type TargetRequest, openTarget } from '../workspace/review-target';
 import type { Workspace } from '../workspace/workspace';
-import { type Assessment, assess } from './assess';
+import { type AssessOptions, type Assessment, assess } from './assess';
 
-export interface GateRequest extends TargetRequest {
-  readonly allowEmpty?: boolean | undefined;
-}
+export interface GateRequest extends TargetRequest, AssessOptions {}
 
 export interface GateReport {
   readonly decision: Decision;

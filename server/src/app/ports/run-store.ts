@@ -42,7 +42,8 @@ export interface RunStore<E extends ChainEvent = ChainEvent> extends RunReader<E
   audit(id: string): Promise<Damage[]>;
   /** The text of a JSON bundle. Refuses a damaged run. */
   export(id: string): Promise<string>;
-  import(bundle: string): Promise<RunImport>;
+  /** `trusted` is for a run whose signature has been verified. Its events count as if they were recorded here. */
+  import(bundle: string, options?: { readonly trusted?: boolean }): Promise<RunImport>;
   /** Moves a run out of every list, and gives the folder that now keeps it. */
   setAside(id: string): Promise<string>;
   remove(id: string): Promise<void>;

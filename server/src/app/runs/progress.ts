@@ -10,6 +10,7 @@ export async function progressOf(
   target: ReviewTarget,
   history: History,
   approvals: readonly ValidApproval[],
+  requireReview = false,
 ): Promise<Progress> {
   const { workspace, start, selection, change, changed } = target;
   const commit = start.base_commit;
@@ -23,7 +24,7 @@ export async function progressOf(
     run.all('report_recorded').some(({ report }) => report.sources.some(({ kind }) => kind === 'reviewer')),
   );
   const required =
-    isReviewed || selection.criteria.config.require_review
+    isReviewed || requireReview || selection.criteria.config.require_review
       ? await reviewableFiles(target)
       : new Map<string, boolean>();
   return progressFrom({ evals, start, selection, change, changed, required, history, approvals, baseTree });

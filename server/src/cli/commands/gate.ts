@@ -8,6 +8,7 @@ interface GateFlags extends HeadOptions {
   readonly hook?: true;
   readonly ci?: true;
   readonly allowEmpty?: true;
+  readonly requireReview?: true;
   readonly verbose?: true;
 }
 
@@ -31,6 +32,7 @@ export function addGate(program: Command, session: Session): void {
       '--ci',
       'only report a verdict until the base has signers, since no approval can reach CI before then',
     )
+    .option('--require-review', 'for CI that has a model: a change that it has not reviewed is unchecked')
     .option('--allow-empty', 'allow a change with nothing in it under --base')
     .option('--verbose', 'give every reason its next step, and list all that was not proved')
     .addOption(formatOption())
@@ -44,6 +46,7 @@ export function addGate(program: Command, session: Session): void {
         scope,
         head: options.head,
         allowEmpty: options.allowEmpty,
+        requireReview: options.requireReview,
       });
       session.present(report, options.hook ? hookText : options.verbose ? gateText : gateAnswer);
 

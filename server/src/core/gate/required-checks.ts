@@ -10,6 +10,7 @@ export function requiredChecks(
   { selection, plan, scanners, verified, reviews, evals }: Progress,
   runId: string | undefined,
   commandLine: CommandLine,
+  requireReview = false,
 ): RequiredCheck[] {
   // While the plan waits, no command runs, so running the review again would get nowhere.
   const waiting = plan.waitsFor.length > 0 ? planApprovalStep(runId) : undefined;
@@ -20,7 +21,7 @@ export function requiredChecks(
     detail: finished?.status === 'unchecked' ? finished.detail : undefined,
     nextStep: waiting ?? `Run: ${commandLine('review')}`,
   }));
-  const isRequired = selection.criteria.config.require_review === true;
+  const isRequired = requireReview || selection.criteria.config.require_review === true;
   const ask = `Run "${commandLine('review --model provider/name')}"`;
   if (isRequired && reviews.missing.length > 0) {
     checks.push({
@@ -28,7 +29,9 @@ export function requiredChecks(
       name: 'The required review',
       status: 'not_run',
       detail: reviews.failure ?? (reviews.reports.length > 0 ? describeGap(reviews.missing) : undefined),
-      nextStep: waiting ?? `${ask}, or import a reviewer's report on each part of "${commandLine('brief')}".`,
+      nextStep: requireReview
+        ? "See the review job's log. A fork gets no secrets, so a maintainer pushes its commits to a branch of this repository."
+        : (waiting ?? `${ask}, or import a reviewer's report on each part of "${commandLine('brief')}".`),
     });
   } else if (reviews.failure !== undefined) {
     checks.push({
