@@ -107,7 +107,11 @@ test('SARIF and GitHub output give the places, codes and exit code that JSON giv
   expect(github.stdout).toMatch(
     new RegExp(`^::error .*file=my skills/a/SKILL.md,line=${line},.*col=${column},.*::.+\n$`),
   );
-  expect([sarif.exitCode, github.exitCode]).toEqual([1, 1]);
+  const gitlab = await repo.sluice('check', '--format', 'gitlab');
+  expect(JSON.parse(gitlab.stdout)).toMatchObject([
+    { severity: 'blocker', location: { path: 'my skills/a/SKILL.md', lines: { begin: line } } },
+  ]);
+  expect([sarif.exitCode, github.exitCode, gitlab.exitCode]).toEqual([1, 1, 1]);
 });
 
 test('a clean check still writes a SARIF run, so that old alerts close', async () => {

@@ -117,8 +117,11 @@ export class Session {
     } else if (format === 'github') {
       const { toGithubAnnotations } = await import('../core/formats/github/annotations');
       process.stdout.write(toGithubAnnotations(annotations()));
-    }
-    return format === 'sarif' || format === 'github';
+    } else if (format === 'gitlab') {
+      const { toCodeQuality } = await import('../core/formats/gitlab/write');
+      this.print(JSON.stringify(toCodeQuality(annotations(), someFile), undefined, 2));
+    } else return false;
+    return true;
   }
 
   /** Prints a result in the chosen format. */

@@ -24,7 +24,7 @@ export function addCheck(program: Command, session: Session): void {
       ]),
     )
     .option('--fix', 'apply the fixes whose intent is clear')
-    .addOption(formatOption('sarif', 'github'))
+    .addOption(formatOption('sarif', 'github', 'gitlab'))
     .action(async (paths: string[], options: CheckFlags) => {
       const { check } = await import('../../app/criteria/check');
       const { checkText } = await import('../text/problems');

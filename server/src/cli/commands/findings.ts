@@ -25,7 +25,7 @@ export function addFindings(program: Command, session: Session): void {
 
   withHead(findings.command('list').description('show the findings that stand, where the code is now'))
     .option('--verbose', 'show the whole message and reasoning of each')
-    .addOption(formatOption('sarif', 'github'))
+    .addOption(formatOption('sarif', 'github', 'gitlab'))
     .action((options: HeadOptions & { verbose?: true }) => list(session, options));
 
   withHead(findings.command('triage').description('record a verdict on findings'))

@@ -20,7 +20,7 @@ export const gitlab: ReportReader = {
 };
 
 function findingOf(issue: CodeQualityIssue, source: FindingSource): ReportedFinding {
-  const { description, location, severity, content } = issue;
+  const { description, location, severity, content, sluice_extent: extent } = issue;
   const ruleId = issue.check_name ?? undefined;
   const tool = toolBehind(issue.engine_name ?? source.name, ruleId, location.path);
   const prefix = `${ruleId ?? ''}: `;
@@ -29,8 +29,8 @@ function findingOf(issue: CodeQualityIssue, source: FindingSource): ReportedFind
     ruleId,
     priority: (tool?.name === 'Biome' ? biomePriorities : priorities)[severity ?? 'blocker'],
     message: description.startsWith(prefix) ? description.slice(prefix.length) : description,
-    path: location.path ? { text: location.path, isUri: false } : undefined,
-    range: rangeOf(location, measureOf(tool)),
+    path: location.path && extent !== 'change' ? { text: location.path, isUri: false } : undefined,
+    range: extent ? undefined : rangeOf(location, measureOf(tool)),
     reasoning: { advice: content?.body },
   };
 }
