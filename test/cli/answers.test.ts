@@ -2,9 +2,11 @@ import { readFileSync } from 'node:fs';
 import picocolors from 'picocolors';
 import { describe, expect, test } from 'vitest';
 import { preview } from '../../server/src/app/criteria/preview';
-import { decisionSentence, gateAnswer } from '../../server/src/cli/text/answer';
+import { chooseRun, showRun } from '../../server/src/app/gate/show-runs';
+import { decisionSentence, gateAnswer, hookAnswer } from '../../server/src/cli/text/answer';
 import { previewText } from '../../server/src/cli/text/preview';
-import { reviewAnswer } from '../../server/src/cli/text/review-answer';
+import { reviewAnswer, verifyAnswer } from '../../server/src/cli/text/review-answer';
+import { runAnswer } from '../../server/src/cli/text/runs';
 import { reasonOf } from '../../server/src/core/gate/reasons';
 import { blockers, cliffFile } from '../support/approvals';
 import { checked, dividing, guard, unreachable } from '../support/blocker-checks';
@@ -71,6 +73,58 @@ test.each([
   const reasons = codes.map(code => reasonOf(code, '', ''));
   const report = { decision, reasons, approvals: [], reviewed: false, run_id: 'run', ...rest };
   expect(decisionSentence(report)).toBe(/^.*?\./.exec(editor)[0]);
+});
+
+describe('the other commands answer as the gate does', () => {
+  const shown = async (repo, name?) => {
+    const workspace = await repo.exact();
+    return runAnswer(await showRun(workspace, await chooseRun(workspace, name)), style).join('\n');
+  };
+
+  test.each([
+    [
+      '',
+      /^1 of 1 check passed\.\nYou can merge, though[^\n]*\nPassed: totals\.\nRun \w{6}, risk \w+\. --verbose shows more\.$/,
+    ],
+    [
+      failing,
+      /^0 of 1 check passed\.\nDo not merge yet: a test failed[^]*\| 2 is not 1\n[^]*verify --rerun$/,
+    ],
+  ])('verify first says how the checks went (%s)', async (unit, pattern) => {
+    const repo = changed({ files: skill('node unit.cjs'), scripts: { unit } });
+    expect(verifyAnswer(await repo.verify(), style).join('\n')).toMatch(pattern);
+  });
+
+  test('run show gives the decision, and the timeline once there is none', async () => {
+    const repo = codeChange().write({ [cliffFile]: 'export {};\n' });
+    const { run_id } = await repo.review();
+    const text = await shown(repo);
+    expect(text).toMatch(
+      /^A person must read[^]*totals: PASS, unit test[^]*\n {2}sluice approve \w{6} [^\n]*$/,
+    );
+    expect(text).not.toMatch(/sha256|builtin|Timeline/);
+    await repo.approve();
+    expect(await shown(repo)).toMatch(/^You can merge: this change is approved\.\n {2}Approved by/);
+    repo.write({ [cliffFile]: 'export const a = 1;\n' });
+    expect(await shown(repo, run_id)).toMatch(/^This run was approved, but[^]*Timeline/);
+    expect((await repo.sluice('run', 'show', run_id, '--verbose')).stdout).toMatch(/sha256[^]*builtin/);
+  });
+
+  test('the hook names what is still to come, and spells out only the unexpected', () => {
+    const hook = (codes, verbose?) =>
+      hookAnswer({ reasons: codes.map(code => reasonOf(code, `Why ${code}.`, 'Act.')) }, style, verbose);
+    expect(hook(['unread_report', 'verify_not_run', 'cliff', 'open_question'])).toEqual([
+      'Sluice: the fast checks passed.',
+      '  - Why unread_report.',
+      "Still to come before a merge: the tests, a person's approval.",
+    ]);
+    expect(hook(['cliff'], true)).toContain('  - Why cliff.');
+    expect(hook(['blocking_finding', 'cliff'])).toEqual([
+      'Sluice stopped this commit.',
+      '  - Why blocking_finding.',
+      'Next: Act.',
+    ]);
+  });
 });
 
 describe('each fact is said once', () => {
@@ -141,6 +195,16 @@ describe('nothing drops silently', () => {
     const { review, gate } = await textsOf(changed().write({ [cliffFile]: 'export {};\n' }));
     for (const lines of [review, gate])
       expect(lines).toContain('  - No model has reviewed all of this change.');
+  });
+
+  test("a reviewer's own caveat is shown, even when it reads like a test pattern's limit", async () => {
+    const repo = changed();
+    await repo.import({
+      ...blockers(),
+      unproven_scope: ['Totals.'],
+      reviewer: { name: 'it does not prove' },
+    });
+    expect(await reviewed(repo)).toContain('  - it does not prove: Totals.');
   });
 
   test('code that no test ran on says so', async () => {

@@ -66,7 +66,7 @@ describe('a commit through the hook', () => {
     repo.write({ 'db/migrations/1.sql': 'select 1;\n' }).git('add', '.');
     expect(commitThroughHook(repo)).toEqual({
       committed: true,
-      output: expect.stringMatching(/Still to come[^]*Cliff/),
+      output: expect.stringMatching(/Still to come[^]*a person's approval/),
     });
   });
 

@@ -1,6 +1,6 @@
 import { digestOf } from '../../core/base/digest';
 import type { ApprovalSummary, Proposal } from '../../core/gate/approval-summary';
-import { plainGaps, withPatternName } from '../../core/gate/plain-gaps';
+import { patternName, plainGaps } from '../../core/gate/plain-gaps';
 import { inReadingOrder, levelsOf, tickOf } from '../../core/gate/reading';
 import type { Purpose } from '../../core/model/approval';
 import type { FilePair } from '../../core/model/run-diff';
@@ -41,7 +41,7 @@ export function summaryOf(
     reasons: isIntegration ? verdict.forPerson : [],
     findings: verdict.findings.filter(({ effect }) => effect !== 'dismissed' && effect !== 'elsewhere'),
     dismissed: isIntegration ? verdict.findings.filter(({ effect }) => effect === 'dismissed') : [],
-    evidence: describeEvidence(progress, lineCoverage).map(sentence => withPatternName(sentence, progress)),
+    evidence: describeEvidence(progress, lineCoverage, id => patternName(id, progress)),
     dropped_tests: start.dropped_tests,
     unproven_scope: unproven,
     not_proved: plainGaps(assessment),

@@ -3,7 +3,7 @@ import { dismissedIn } from '../../core/findings/dismissals';
 import { reportFinding } from '../../core/findings/finding-report';
 import { type GateFacts, type Verdict, judge } from '../../core/gate/judge';
 import { requiredChecks } from '../../core/gate/required-checks';
-import { noAdvice, testAdvice, unprovenScope } from '../../core/gate/unproven';
+import { type Gap, noAdvice, testAdvice, unprovenScope } from '../../core/gate/unproven';
 import type { LineCoverage, TestAdvice } from '../../core/model/test-report';
 import { evidenceBoundary } from '../../core/review/evidence-boundary';
 import type { Progress } from '../../core/review/progress';
@@ -25,6 +25,8 @@ export interface Assessment {
   readonly history: History;
   readonly facts: GateFacts;
   readonly verdict: Verdict;
+  readonly gaps: readonly Gap[];
+  /** Their sentences, which an approval binds. */
   readonly unproven: readonly string[];
   readonly advice: TestAdvice;
   readonly lineCoverage: LineCoverage | undefined;
@@ -107,7 +109,7 @@ export async function assess(target: ReviewTarget, options: AssessOptions = {}):
         ]
       : approvals.void,
   };
-  const unproven = facts.isEmpty
+  const gaps = facts.isEmpty
     ? []
     : unprovenScope({
         selection: progress.selection,
@@ -121,5 +123,6 @@ export async function assess(target: ReviewTarget, options: AssessOptions = {}):
         hidden: change.hidden,
         declared: [...scan.unproven, ...boundary.unproven, ...(progress.evals?.unproven ?? [])],
       });
-  return { target, history, facts, verdict: judge(facts), unproven, advice, lineCoverage, progress, earlier };
+  const [verdict, unproven] = [judge(facts), gaps.map(({ sentence }) => sentence)];
+  return { target, history, facts, verdict, gaps, unproven, advice, lineCoverage, progress, earlier };
 }

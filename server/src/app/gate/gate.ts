@@ -4,7 +4,7 @@ import { Refusal } from '../../core/base/refusal';
 import { dismissalKey } from '../../core/gate/judge';
 import { plainGaps } from '../../core/gate/plain-gaps';
 import { type Decision, type Reason, reasonOf } from '../../core/gate/reasons';
-import { noAdvice } from '../../core/gate/unproven';
+import { type GapCode, noAdvice } from '../../core/gate/unproven';
 import type { VoidApproval } from '../../core/model/run-diff';
 import type { LineCoverage, TestAdvice } from '../../core/model/test-report';
 import { takeInInbox } from '../findings/inbox';
@@ -24,6 +24,8 @@ export interface GateReport {
   readonly reasons: readonly Reason[];
   readonly run_id: string | null;
   readonly unproven_scope: readonly string[];
+  /** One for each of those sentences, in their order. */
+  readonly unproven_codes: readonly GapCode[];
   readonly test_advice: TestAdvice;
   /** Whether reviewers have seen every file that they can be shown, at these bytes. */
   readonly reviewed: boolean;
@@ -88,6 +90,7 @@ async function orUnchecked(decide: () => Promise<GateReport>): Promise<GateRepor
       ...{ run_id: null, risk_level: null, change_digest: null, criteria_digest: null },
       ...{
         unproven_scope: [],
+        unproven_codes: [],
         test_advice: noAdvice,
         reviewed: false,
         carried_blockers: 0,
@@ -120,6 +123,7 @@ export function reportGate({
   target,
   facts,
   verdict,
+  gaps,
   unproven,
   advice,
   lineCoverage,
@@ -131,6 +135,7 @@ export function reportGate({
     reasons: verdict.reasons,
     run_id: facts.runId ?? null,
     unproven_scope: unproven,
+    unproven_codes: gaps.map(({ code }) => code),
     test_advice: advice,
     reviewed: progress.reviews.isComplete,
     carried_blockers: verdict.findings.filter(({ blocking, carried }) => blocking && carried).length,

@@ -3,7 +3,7 @@ import type { RiskLevel } from '../../core/base/levels';
 import { Refusal } from '../../core/base/refusal';
 import { type Axes, axesOf } from '../../core/evidence/axes';
 import type { Decision, Reason } from '../../core/gate/reasons';
-import { noAdvice } from '../../core/gate/unproven';
+import { type GapCode, noAdvice } from '../../core/gate/unproven';
 import type { Receipt } from '../../core/model/approval';
 import type { Scope } from '../../core/model/change';
 import type { ConfigIdentity, ReceiptClaims, RunStarted } from '../../core/model/event';
@@ -17,6 +17,7 @@ import { readHistory } from '../runs/ledger';
 import { type TargetRequest, openTarget } from '../workspace/review-target';
 import type { Workspace } from '../workspace/workspace';
 import { assess } from './assess';
+import { type GateReport, reportGate } from './gate';
 
 /** What is null here is unknown, because the run is damaged from its first event. */
 export interface RunSummary extends Axes {
@@ -34,7 +35,7 @@ export interface RunSummary extends Axes {
   readonly finding_count: number;
 }
 
-export interface RunReport extends RunSummary {
+export interface RunReport extends RunSummary, Pick<GateReport, 'reviewed' | 'approvals'> {
   /** The checks that ran on these bytes, each as a sentence. */
   readonly evidence: readonly string[];
   readonly base_commit: string | null;
@@ -45,6 +46,8 @@ export interface RunReport extends RunSummary {
   readonly decision: Decision | null;
   readonly reasons: readonly Reason[];
   readonly unproven_scope: readonly string[];
+  /** Empty when there is no decision. */
+  readonly unproven_codes: readonly GapCode[];
   readonly test_advice: TestAdvice;
   readonly damage: readonly string[];
   readonly receipt: Receipt<ReceiptClaims> | null;
@@ -84,6 +87,7 @@ export async function chooseRun(
 export async function showRun(workspace: Workspace, run: Run, scope?: Scope): Promise<RunReport> {
   const target = isStarted(run) ? await targetOfRun(workspace, run, scope) : undefined;
   const assessment = target && !run.isFinished ? await assess(target, { allowEmpty: true }) : undefined;
+  const gate = assessment && reportGate(assessment);
   const { started } = run;
   return {
     ...summarise(run, !target),
@@ -93,10 +97,13 @@ export async function showRun(workspace: Workspace, run: Run, scope?: Scope): Pr
     files: started?.files ?? [],
     requirement: started?.requirement ?? null,
     writer_model: started?.writer_model ?? null,
-    decision: assessment?.verdict.decision ?? null,
-    reasons: assessment?.verdict.reasons ?? [],
-    unproven_scope: assessment?.unproven ?? run.all('approved').at(-1)?.approval.unproven_scope ?? [],
-    test_advice: assessment?.advice ?? noAdvice,
+    decision: gate?.decision ?? null,
+    reasons: gate?.reasons ?? [],
+    reviewed: gate?.reviewed ?? false,
+    approvals: gate?.approvals ?? [],
+    unproven_scope: gate?.unproven_scope ?? run.all('approved').at(-1)?.approval.unproven_scope ?? [],
+    unproven_codes: gate?.unproven_codes ?? [],
+    test_advice: gate?.test_advice ?? noAdvice,
     damage: run.damage,
     receipt: run.all('finished').at(-1)?.receipt ?? null,
     timeline: run.events.map(event => ({

@@ -81,10 +81,11 @@ export async function reviewSteps(
       const result = await runReviewer(target, redo, settings);
       if (result.status !== 'passed') return result;
       const checked = await checkBlockers(target, settings);
-      const { status, detail } = await weighed(target, { kind: 'reviewer' }, result.detail);
+      const { status, detail, summary } = await weighed(target, { kind: 'reviewer' }, result.detail);
       return {
         status,
         detail: [detail, ...checked].join(' '),
+        summary: summary && [summary, ...checked].join(' '),
         reused: result.reused === true && checked.length === 0,
       };
     },
@@ -112,10 +113,9 @@ function planStep({ plan, selection, verified }: Progress): StepResult {
 
 async function validateStep(target: ReviewedChange, { plan }: Progress): Promise<StepResult> {
   if (plan.waitsFor.length > 0) {
-    return {
-      status: 'waiting',
-      detail: `${plan.waitsFor.join(' ')} ${planApprovalStep((await readHistory(target)).current?.id)}`,
-    };
+    const summary = plan.waitsFor.join(' ');
+    const step = planApprovalStep((await readHistory(target)).current?.id);
+    return { status: 'waiting', detail: `${summary} ${step}`, summary };
   }
   const broken = brokenFiles(target.selection.criteria);
   if (broken.length > 0 && target.changed.paths.some(path => !target.selection.criteriaPaths.has(path))) {
@@ -173,7 +173,7 @@ async function weighed(
     ),
   );
   return open.size > 0
-    ? { status: 'failed', detail: `${detail} ${open.size} blocking.` }
+    ? { status: 'failed', detail: `${detail} ${open.size} blocking.`, summary: detail }
     : { status: 'passed', detail };
 }
 

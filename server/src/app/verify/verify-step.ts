@@ -38,7 +38,7 @@ export async function verifyStep(
   if (unknown !== undefined)
     throw new Refusal(
       'unknown_check',
-      `"${unknown}" is not one of this change's commands or cases. "sluice verify" lists them.`,
+      `"${unknown}" is not one of this change's commands or cases. "sluice verify --verbose" lists them.`,
     );
 
   const chosen = verified.filter(checked => only?.some(name => isNamed(checked, name)) ?? true);
@@ -103,8 +103,9 @@ function summarise(checked: readonly Checked[], commandLine: CommandLine): StepR
   const blocking = checked.filter(each => each.verification.contract.blocking && !isIdle(each));
   const passed = checked.filter(({ evidence }) => evidence?.result.status === 'PASS').length;
   const advice = checked.some(hasFailed) ? ` Only "${commandLine('verify --rerun')}" repeats a failure.` : '';
-  const detail = `${passed} of ${count(checked.length, 'check')} passed.${advice}`;
-  if (blocking.some(hasFailed)) return { status: 'failed', detail };
+  const tally = (end: string): string => `${passed} of ${count(checked.length, 'check')} passed.${end}`;
+  const detail = tally(advice);
+  if (blocking.some(hasFailed)) return { status: 'failed', detail, summary: tally('') };
   return {
     status: blocking.every(({ evidence }) => evidence?.result.status === 'PASS') ? 'passed' : 'unchecked',
     detail,

@@ -14,7 +14,7 @@ interface BriefFlags extends HeadOptions, Omit<RunDetailOptions, 'writerModel'> 
 
 export function addBrief(program: Command, session: Session): void {
   withRequirement(withHead(program.command('brief').description('print what a reviewer is sent')))
-    .option('--draft', "use the change's own criteria")
+    .option('--draft', "use the change's own rules")
     .option('--full', 'also show the files that a review of earlier bytes covered')
     .option('--max-tokens <n>', 'the most that one part may hold', wholeNumber)
     .option('--part <n>', 'which part of a split brief to print as text', wholeNumber, 1)

@@ -39,8 +39,8 @@ export function addGate(program: Command, session: Session): void {
     .action(async (options: GateFlags) => {
       const { gate } = await import('../../app/gate/gate');
       const { commitDecision } = await import('../../core/gate/reasons');
-      const { gateText, hookText } = await import('../text/gate');
-      const { gateAnswer } = await import('../text/answer');
+      const { gateText } = await import('../text/gate');
+      const { gateAnswer, hookAnswer } = await import('../text/answer');
       const scope = options.hook ? ({ kind: 'staged' } as const) : scopeOf(options);
       const report = await gate(await session.exactWorkspace(), {
         scope,
@@ -48,7 +48,8 @@ export function addGate(program: Command, session: Session): void {
         allowEmpty: options.allowEmpty,
         requireReview: options.requireReview,
       });
-      session.present(report, options.hook ? hookText : options.verbose ? gateText : gateAnswer);
+      if (options.hook) session.present(report, (_, style) => hookAnswer(report, style, options.verbose));
+      else session.present(report, options.verbose ? gateText : gateAnswer);
 
       const decision = options.hook ? commitDecision(report.reasons) : report.decision;
       if (options.ci && isOnlyReported(report))

@@ -14,13 +14,13 @@ import { decisionExitCodes } from './gate';
 
 interface ReviewFlags extends HeadOptions {
   readonly draft?: true;
+  readonly verbose?: true;
 }
 
+const verboseOption = ['--verbose', 'list every step and check, and all that was not proved'] as const;
+
 function withTarget(command: Command): Command {
-  return withHead(command).option(
-    '--draft',
-    "use the change's own criteria, in a run that cannot be approved",
-  );
+  return withHead(command).option('--draft', "use the change's own rules, in a run that cannot be approved");
 }
 
 export function addReview(program: Command, session: Session): void {
@@ -34,13 +34,13 @@ export function addReview(program: Command, session: Session): void {
     .option('--full', 'also send the files that the reviewer has covered before')
     .option('--plan <file>', 'submit this plan first')
     .option('--repair <step>', 'redo one step, and those that depend on it')
-    .option('--verbose', 'list every step and check, and all that was not proved')
+    .option(...verboseOption)
     .addOption(formatOption())
     .action(
       async (
         options: ReviewFlags &
           ReviewerFlags &
-          RunDetailOptions & { full?: true; plan?: string; repair?: string; verbose?: true },
+          RunDetailOptions & { full?: true; plan?: string; repair?: string },
       ) => {
         const workspace = await session.exactWorkspace();
         const report = await run(session, workspace, options, {
@@ -69,6 +69,7 @@ export function addVerify(program: Command, session: Session): void {
   )
     .argument('[ids...]', 'only these, even if they have passed')
     .option('--rerun', 'run failures again; needs a person at a terminal')
+    .option(...verboseOption)
     .addOption(formatOption())
     .action(async (ids: string[], options: ReviewFlags & { rerun?: true }) => {
       if (options.rerun) requireTerminal('have a failure run again');
@@ -83,7 +84,8 @@ export function addVerify(program: Command, session: Session): void {
         rerunBy: options.rerun && (await currentPerson(workspace.repository)),
       });
       const { reviewText } = await import('../text/review');
-      session.present(report, reviewText);
+      const { verifyAnswer } = await import('../text/review-answer');
+      session.present(report, options.verbose ? reviewText : verifyAnswer);
       session.exitCode = exitCodeOfSteps(report) ?? exitCodes.fine;
     });
 }

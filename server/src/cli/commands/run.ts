@@ -6,6 +6,11 @@ import { type RunDetailOptions, runDetailsOf, withRunDetails } from '../run-deta
 import { type Session, exitCodes } from '../session';
 import { plain } from '../text/style';
 
+const verboseOption = [
+  '--verbose',
+  'add the digests, the packs, the timeline and all that was not proved',
+] as const;
+
 export function addRun(program: Command, session: Session): void {
   const run = program.command('run').description('start, show, audit and move the records of reviews');
   addReading(run, session);
@@ -14,35 +19,38 @@ export function addRun(program: Command, session: Session): void {
 
 function addReading(run: Command, session: Session): void {
   withRunDetails(withScope(run.command('start').description('start a new run of this change')))
+    .option(...verboseOption)
     .addOption(formatOption())
-    .action(async (options: ScopeOptions & RunDetailOptions) => {
-      const [{ startRun }, { openTarget }, { showRun }, { runText }, workspace] = await Promise.all([
-        import('../../app/runs/start-run'),
-        import('../../app/workspace/review-target'),
-        import('../../app/gate/show-runs'),
-        import('../text/runs'),
-        session.exactWorkspace(),
-      ]);
+    .action(async (options: ScopeOptions & RunDetailOptions & { verbose?: true }) => {
+      const [{ startRun }, { openTarget }, { showRun }, { runAnswer, runText }, workspace] =
+        await Promise.all([
+          import('../../app/runs/start-run'),
+          import('../../app/workspace/review-target'),
+          import('../../app/gate/show-runs'),
+          import('../text/runs'),
+          session.exactWorkspace(),
+        ]);
       const target = await openTarget(workspace, { scope: scopeOf(options) });
       const started = await startRun(target, await runDetailsOf(session, options), { reuse: false });
-      session.present(await showRun(workspace, started), runText);
+      session.present(await showRun(workspace, started), options.verbose ? runText : runAnswer);
     });
 
-  withScope(run.command('show').description('show a run, its decision and its timeline'))
+  withScope(run.command('show').description('show where a run stands'))
     .argument(
       '[run]',
       "an id or its last six characters (by default this change's run, else the branch's latest)",
     )
+    .option(...verboseOption)
     .addOption(formatOption())
-    .action(async (name: string | undefined, options: ScopeOptions) => {
-      const [{ chooseRun, showRun }, { runText }, workspace] = await Promise.all([
+    .action(async (name: string | undefined, options: ScopeOptions & { verbose?: true }) => {
+      const [{ chooseRun, showRun }, { runAnswer, runText }, workspace] = await Promise.all([
         import('../../app/gate/show-runs'),
         import('../text/runs'),
         session.exactWorkspace(),
       ]);
       const scope = scopeOf(options);
       const report = await showRun(workspace, await chooseRun(workspace, name, { scope }), scope);
-      session.present(report, runText);
+      session.present(report, options.verbose ? runText : runAnswer);
       if (report.state === 'damaged') session.exitCode = exitCodes.unchecked;
     });
 

@@ -1,17 +1,24 @@
 import type { GateReport } from '../../app/gate/gate';
+import { listed } from '../../core/base/wording';
 import { describeLineCoverage } from '../../core/evidence/line-coverage';
 import { inPlainWords } from '../../core/gate/plain-words';
-import type { Reason } from '../../core/gate/reasons';
+import { type Reason, type ReasonCode, isStillToCome, runStep } from '../../core/gate/reasons';
 import { shortId } from '../../core/runs/history';
-import { approvalLines } from './gate';
+import { approvalLines, reasonLines } from './gate';
 import { type Style, plain } from './style';
 import { abridged, section } from './table';
 
 /** Past this many reasons or findings, nobody reads on. */
 export const mostListed = 20;
 
+/** What `gate`, `review` and `run show` all know. */
+type Answer = Pick<
+  GateReport,
+  'decision' | 'reasons' | 'approvals' | 'reviewed' | 'run_id' | 'unproven_scope' | 'unproven_codes'
+>;
+
 /** Whether the change can merge, in the words of the editor's Decision view. */
-export function decisionSentence({ decision, reasons, approvals, reviewed, run_id }: GateReport): string {
+export function decisionSentence({ decision, reasons, approvals, reviewed, run_id }: Answer): string {
   const amount = (code: Reason['code']): number => reasons.filter(reason => reason.code === code).length;
   const blockers = amount('blocking_finding');
   switch (decision) {
@@ -35,7 +42,7 @@ export function decisionSentence({ decision, reasons, approvals, reviewed, run_i
   }
 }
 
-export function headline(report: GateReport, style: Style): string {
+export function headline(report: Answer, style: Style): string {
   const { red, yellow, green } = style;
   const colour = { blocked: red, unchecked: red, needs_approval: yellow, allowed: green }[report.decision];
   return style.bold(colour(decisionSentence(report)));
@@ -54,15 +61,14 @@ export function messagesOf(reasons: readonly Reason[]): string[] {
 }
 
 /** What was not proved of this change, less what holds of any: a test pattern's limits, and the ids of unreviewed rules. */
-export function gapsOf({ decision, unproven_scope, test_advice }: GateReport, lead: string): string[] {
-  return unproven_scope.flatMap(sentence => {
-    if (test_advice.unproven_scope.includes(sentence) || /^[^\s:]+ does not prove: /.test(sentence))
-      return [];
-    if (!/^No reviewer has looked at \d+ rules?: /.test(sentence)) return sentence;
-    // A blocked change will be edited, and reviewed after that.
-    return decision === 'blocked' || lead.includes('no model has reviewed')
-      ? []
-      : 'No model has reviewed all of this change.';
+export function gapsOf(report: Answer, hasHeadline = true): string[] {
+  const { decision, approvals, unproven_scope, unproven_codes } = report;
+  // A blocked change will be edited, and reviewed after that. An allowed one's headline says it.
+  const isKnown = decision === 'blocked' || (hasHeadline && decision === 'allowed' && approvals.length === 0);
+  return unproven_scope.flatMap((sentence, index) => {
+    const code = unproven_codes[index];
+    if (code === 'not_reviewed') return isKnown ? [] : 'No model has reviewed all of this change.';
+    return code === 'test_advice' || code === 'pattern_limit' ? [] : sentence;
   });
 }
 
@@ -87,11 +93,11 @@ export function nextStepOf(reasons: readonly Reason[], style: Style): string[] {
 }
 
 export function nextStepLines(step: string, style: Style, label = 'Next:'): string[] {
-  const text = plain(step).replace(/^Run: /, '');
+  const text = plain(step);
   const [, advice, command] = /^(.*?:) (sluice .*)$/.exec(text) ?? [];
-  return advice && command
+  return advice && command && text !== runStep(command)
     ? [`${style.bold(label)} ${advice}`, `  ${style.cyan(command)}`]
-    : [`${style.bold(label)} ${style.cyan(text)}`];
+    : [`${style.bold(label)} ${style.cyan(command ?? text)}`];
 }
 
 /** The closing lines stand apart only where there is a list to stand apart from. */
@@ -99,16 +105,56 @@ export function joined(body: readonly string[], closing: readonly string[]): str
   return [...body, ...(body.length > 3 && closing.length > 0 ? [''] : []), ...closing];
 }
 
+function whyLines(reasons: readonly Reason[]): string[] {
+  return abridged(messagesOf(reasons).map(bullet), mostListed, '--verbose lists all');
+}
+
+/** The decision and why, with `details` above what was not proved. */
+export function decisionLines(report: Answer, details: readonly string[], style: Style): string[] {
+  return [
+    headline(report, style),
+    ...approvalLines(report),
+    ...whyLines(report.reasons),
+    ...details,
+    ...section(style.bold('Not proved'), gapsOf(report).map(bullet)),
+  ];
+}
+
 export function gateAnswer(report: GateReport, style: Style): string[] {
-  const lead = headline(report, style);
   return joined(
-    [
-      lead,
-      ...approvalLines(report),
-      ...abridged(messagesOf(report.reasons).map(bullet), mostListed, '--verbose lists all'),
-      ...coverageLines(report).map(line => `  ${line}`),
-      ...section(style.bold('Not proved'), gapsOf(report, lead).map(bullet)),
-    ],
+    decisionLines(
+      report,
+      coverageLines(report).map(line => `  ${line}`),
+      style,
+    ),
     [...runLine(report, '--verbose shows more.', style), ...nextStepOf(report.reasons, style)],
   );
+}
+
+const stillToCome: Partial<Record<ReasonCode, string>> = {
+  gate_not_run: 'the scanners',
+  review_not_run: 'a review',
+  verify_not_run: 'the tests',
+  eval_not_run: 'the evals',
+};
+
+/** Short, since it is read at every commit. What could not be checked is said in full, as nobody expects it. */
+export function hookAnswer({ reasons }: GateReport, style: Style, verbose = false): string[] {
+  const obstacles = reasons.filter(reason => !isStillToCome(reason));
+  if (obstacles.length > 0)
+    return [
+      style.red(style.bold('Sluice stopped this commit.')),
+      ...(verbose
+        ? reasonLines(obstacles, style)
+        : [...whyLines(obstacles), ...nextStepOf(obstacles, style)]),
+    ];
+  const nameOf = ({ decision, code }: Reason): string | undefined =>
+    decision === 'needs_approval' ? "a person's approval" : stillToCome[code];
+  const names = new Set(reasons.flatMap(reason => nameOf(reason) ?? []));
+  return [
+    'Sluice: the fast checks passed.',
+    ...(verbose ? [] : whyLines(reasons.filter(reason => nameOf(reason) === undefined))),
+    ...(names.size > 0 ? [`Still to come before a merge: ${listed([...names])}.`] : []),
+    ...(verbose ? reasonLines(reasons, style) : []),
+  ];
 }

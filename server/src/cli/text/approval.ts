@@ -2,6 +2,7 @@ import type { RunDiff } from '../../app/gate/diff-runs';
 import { count, listed } from '../../core/base/wording';
 import type { ApprovalSummary } from '../../core/gate/approval-summary';
 import { inPlainWords } from '../../core/gate/plain-words';
+import type { Purpose } from '../../core/model/approval';
 import { shortId } from '../../core/runs/history';
 import { describeScope } from '../../core/selection/change';
 import { findingLines } from './findings';
@@ -35,6 +36,12 @@ function patchLines(diff: string, style: Style): string[] {
   });
 }
 
+const headings: Readonly<Record<Purpose, string>> = {
+  integrate: 'Approve this change as it is now. A later edit needs a new approval.',
+  plan: 'Approve this plan and its commands. That allows no merge.',
+  publish: 'Approve sending this text. That allows no merge.',
+};
+
 /** What is to be weighed comes last, next to the question. */
 export function approvalText(summary: ApprovalSummary, since: RunDiff | undefined, style: Style): string[] {
   const { run_id, risk_level, files, scope, purpose } = summary;
@@ -44,7 +51,7 @@ export function approvalText(summary: ApprovalSummary, since: RunDiff | undefine
     plain(old_path === undefined ? path : `${old_path} -> ${path}`),
   ]);
   return [
-    `${style.bold(`Approve run ${run_id}`)} to ${purpose === 'plan' ? 'carry out its plan' : purpose}`,
+    style.bold(headings[purpose]),
     `  ${count(files.length, 'file')} (${plain(describeScope(scope))}), risk ${riskColour(style, risk_level)(risk_level)}`,
     style.dim(`  Read it all: sluice run diff ${run}    Digests and packs: sluice run show ${run}`),
     ...section(
@@ -69,7 +76,7 @@ export function approvalText(summary: ApprovalSummary, since: RunDiff | undefine
       summary.evidence.length > 0 ? summary.evidence.map(inPlainWords) : ['Nothing.'],
       style,
     ),
-    ...unprovenSection(summary, style),
+    ...unprovenSection({ ...summary, unproven_scope: summary.not_proved.map(inPlainWords) }, style),
     '',
   ];
 }

@@ -48,7 +48,7 @@ export function backtestText(report: BacktestReport, style: Style, verbose = fal
 
 function differenceLines(report: BacktestReport, { style, limited }: Layout): string[] {
   const { difference } = report;
-  if (!difference) return ['', style.dim('The working criteria are the committed ones.')];
+  if (!difference) return ['', style.dim('The rules in the working tree are the committed ones.')];
   const rules = difference.rules.map(({ id, change, before, after, gained, lost }) => [
     `${style.cyan(plain(id))} ${change}`,
     `${before} -> ${after}`,
@@ -59,7 +59,7 @@ function differenceLines(report: BacktestReport, { style, limited }: Layout): st
     `${before} -> ${after}`,
   ]);
   const rows = table([...rules, ...totals]);
-  return section(style.bold('Against the committed criteria'), [
+  return section(style.bold('Against the committed rules'), [
     ...differenceNotes(difference).map(note => style.dim(`  ${plain(note)}`)),
     ...(rows.length > 0
       ? [...limited(rows.slice(0, rules.length), 12), ...rows.slice(rules.length)]

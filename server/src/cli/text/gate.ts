@@ -2,10 +2,10 @@ import type { GateReport } from '../../app/gate/gate';
 import { groupBy } from '../../core/base/collections';
 import { listed } from '../../core/base/wording';
 import { describeLineCoverage } from '../../core/evidence/line-coverage';
-import { type Decision, type Reason, isStillToCome } from '../../core/gate/reasons';
+import type { Decision, Reason } from '../../core/gate/reasons';
 import { describeNotes } from '../../core/runs/timeline';
 import { type Style, plain } from './style';
-import { abridged, section } from './table';
+import { section } from './table';
 
 export function decisionLabel(decision: Decision, style: Style): string {
   const labels = {
@@ -47,7 +47,7 @@ export function unprovenSection(
   ];
 }
 
-export function approvalLines({ approvals }: GateReport): string[] {
+export function approvalLines({ approvals }: Pick<GateReport, 'approvals'>): string[] {
   return approvals.flatMap(({ approver, reason, signed, follows, unviewed }) => [
     `  ${signed ? 'Signed' : 'Approved'} by ${plain(approver)}: ${plain(reason)}`,
     ...describeNotes({ follows: follows ?? undefined, unviewed }).map(note => `    ${plain(note)}`),
@@ -69,21 +69,5 @@ export function gateText(report: GateReport, style: Style): string[] {
     ...reasonLines(reasons, style),
     ...(report.line_coverage ? describeLineCoverage(report.line_coverage) : []).map(line => `  ${line}`),
     ...unprovenSection(report, style),
-  ];
-}
-
-/** Short, since it is read at every commit. */
-export function hookText({ reasons }: GateReport, style: Style): string[] {
-  const obstacles = reasons.filter(reason => !isStillToCome(reason));
-  if (obstacles.length > 0)
-    return [style.red(style.bold('Sluice stopped this commit.')), ...reasonLines(obstacles, style)];
-  if (reasons.length === 0) return ['Sluice: the fast checks passed.'];
-  return [
-    'Sluice: the fast checks passed. Still to come before a merge:',
-    ...abridged(
-      reasons.map(({ message }) => `  - ${plain(message)}`),
-      5,
-      'sluice gate',
-    ),
   ];
 }

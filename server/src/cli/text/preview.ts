@@ -41,7 +41,7 @@ export function previewText(report: PreviewReport, style: Style, verbose = false
       limited(table(change.hidden.map(({ path, reason }) => [plain(path), reason]))),
     ),
     ...section(
-      `${style.bold('Criteria changes')} ${style.dim("(shown above, but a review uses the base's criteria)")}`,
+      `${style.bold('Rule changes')} ${style.dim("(shown above, but a review uses the base's rules)")}`,
       limited(report.criteria_changes.map(({ message }) => `  ${plain(message)}`)),
     ),
     ...section(
@@ -50,7 +50,7 @@ export function previewText(report: PreviewReport, style: Style, verbose = false
     ),
     ...(verbose ? ['', style.dim(packsLine(report))] : []),
     ...(lesser.length > 0
-      ? [style.yellow(`The criteria have ${count(lesser.length, 'warning')}. Run "sluice check".`)]
+      ? [style.yellow(`The rule files have ${count(lesser.length, 'warning')}. Run "sluice check".`)]
       : []),
   ];
 }

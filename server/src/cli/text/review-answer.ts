@@ -2,9 +2,10 @@ import type { ReviewReport, VerificationReport } from '../../app/review/review';
 import { count, listed } from '../../core/base/wording';
 import { describeFault } from '../../core/evidence/freshness';
 import { describeCounts } from '../../core/evidence/test-results';
-import { type FindingReport, refutationOf } from '../../core/findings/finding-report';
+import type { FindingReport } from '../../core/findings/finding-report';
 import type { Reason } from '../../core/gate/reasons';
-import { describeEdits } from '../../core/gate/required-checks';
+import { describeEdits, planApprovalStep } from '../../core/gate/required-checks';
+import { describeRefuted } from '../../core/gate/unproven';
 import { reviewerStep } from '../../core/review/reviews';
 import type { StepReport } from '../../core/review/steps';
 import {
@@ -35,13 +36,12 @@ interface Fault {
 /** The decision, why, and one next step. The gate, the steps and the checks often know the same fact, which is said once. */
 export function reviewAnswer(report: ReviewReport, style: Style): string[] {
   const { reasons, steps } = report;
-  const { lead, next } = openingOf(report, style);
+  const shortfall = shortfallOf(report, style);
+  const { lead, next } = shortfall ?? { lead: headline(report, style), next: nextStepOf(reasons, style) };
   const findings = sortFindings(report);
   const why = messagesOf(reasons.filter(reason => !findings.deciding.some(each => isAbout(reason, each))));
-  const shownRefuted = findings.others.slice(0, mostListed).filter(each => refutationOf(each) !== undefined);
-  const gaps = gapsOf(report, lead).filter(
-    gap => !shownRefuted.some(({ id }) => gap.includes(`(${id}, from `)),
-  );
+  const shownRefuted = findings.others.slice(0, mostListed).flatMap(describeRefuted);
+  const gaps = gapsOf(report, !shortfall).filter(gap => !shownRefuted.includes(gap));
 
   const faults = report.verifications.flatMap(each => faultOf(each, style));
   const told = [...why, ...gaps];
@@ -57,7 +57,8 @@ export function reviewAnswer(report: ReviewReport, style: Style): string[] {
     ...(faults.find(fault => tells(sentence, fault))?.output ?? []),
   ];
 
-  const isModelMissing = !report.reviewed && report.tokens.sent === 0 && reasons.length === 0;
+  const takesModel = steps.some(({ step }) => step === reviewerStep);
+  const isModelMissing = takesModel && !report.reviewed && report.tokens.sent === 0 && reasons.length === 0;
   const hint = isModelMissing ? '--model adds a review, and --verbose shows more.' : '--verbose shows more.';
   return joined(
     [
@@ -76,29 +77,31 @@ export function reviewAnswer(report: ReviewReport, style: Style): string[] {
   );
 }
 
-/** The gate's answer, unless the review itself fell short of it, as its exit code then says. */
-function openingOf(report: ReviewReport, style: Style): { lead: string; next: string[] } {
-  const { decision, reasons, steps, stale } = report;
+/** How the checks went, which the exit code of `verify` follows, and then what that means for the merge. */
+export function verifyAnswer(report: ReviewReport, style: Style): string[] {
+  const ran = report.steps.filter(({ step, status }) => step === 'verify' && status !== 'skipped');
+  return [...ran.map(step => style.bold(plain(summaryOf(step)))), ...reviewAnswer(report, style)];
+}
+
+const summaryOf = ({ summary, detail }: StepReport): string => summary ?? detail;
+
+/** What replaces the gate's answer when the review itself fell short of it, as its exit code then says. */
+function shortfallOf(report: ReviewReport, style: Style): { lead: string; next: string[] } | undefined {
+  const { decision, run_id, steps, stale } = report;
   const warn = (sentence: string): string => style.bold(style.yellow(sentence));
   if (stale)
     return {
       lead: warn('Not ready to merge: the change was edited during the review.'),
       next: nextStepLines('Review it again. This is about the earlier bytes.', style),
     };
-  const waiting = steps.find(({ status }) => status === 'waiting');
-  if (waiting && decision !== 'blocked')
+  if (steps.some(({ status }) => status === 'waiting') && decision !== 'blocked')
     return {
       lead: warn('Not ready to merge: a person must approve the plan first.'),
-      next: nextStepLines(splitWait(waiting).step, style),
+      next: nextStepLines(planApprovalStep(run_id ?? undefined), style),
     };
   if (decision === 'allowed' && steps.some(({ status }) => status === 'unchecked'))
     return { lead: warn('You can merge, though something could not be checked.'), next: [] };
-  return { lead: headline(report, style), next: nextStepOf(reasons, style) };
-}
-
-function splitWait({ detail }: StepReport): { why: string; step: string } {
-  const at = detail.lastIndexOf('A person runs: ');
-  return { why: detail.slice(0, at).trim(), step: detail.slice(at) };
+  return undefined;
 }
 
 function isAbout({ code, key }: Reason, { blocking, fingerprint }: FindingReport): boolean {
@@ -144,7 +147,7 @@ const tells = (sentence: string, fault: Fault): boolean =>
 function stepTrouble(report: StepReport, told: readonly string[]): string[] {
   const { step, status, detail } = report;
   const isNews = (text: string): boolean => !told.some(sentence => sentence.includes(text));
-  if (status === 'waiting') return [splitWait(report).why].filter(isNews);
+  if (status === 'waiting') return [summaryOf(report)].filter(isNews);
   return status === 'unchecked' && step !== 'verify' && step !== 'validate' ? [detail].filter(isNews) : [];
 }
 
@@ -157,7 +160,7 @@ function heldBack({ steps, verifications }: ReviewReport): string[] {
     check: false,
   };
   const held = steps
-    .filter(({ status, detail }) => status === 'skipped' && detail.startsWith('Held back by '))
+    .filter(({ held_by }) => held_by !== undefined)
     .flatMap(({ step }) => names[step] ?? step.replace('gate:', ''))
     .filter(name => name !== false);
   return held.length > 0 ? [`Held back until that is settled: ${listed(held)}.`] : [];
@@ -189,7 +192,7 @@ function doneLines(report: ReviewReport, style: Style): string[] {
       ...(older > 0
         ? [`Not listed: ${count(older, 'finding')} in code that this change does not touch.`]
         : []),
-      ...asked.map(({ detail }) => detail.replace(/ \d+ blocking\./, '')),
+      ...asked.map(summaryOf),
     ].map(plain),
     ...tokenLines(report).map(style.dim),
   ];

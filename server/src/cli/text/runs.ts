@@ -1,8 +1,10 @@
 import type { RunReport, RunSummary } from '../../app/gate/show-runs';
 import type { AuditReport, PruneReport } from '../../app/runs/keep-runs';
 import { count } from '../../core/base/wording';
+import { inPlainWords } from '../../core/gate/plain-words';
 import { shortId } from '../../core/runs/history';
 import { describeScope } from '../../core/selection/change';
+import { bullet, decisionLines, joined, nextStepLines, nextStepOf } from './answer';
 import { bulleted, decisionLabel, reasonLines, unprovenSection } from './gate';
 import { type Style, plain, riskColour } from './style';
 import { section, table } from './table';
@@ -40,6 +42,43 @@ export function runListText(
   ];
 }
 
+/** Where a run stands. One that the gate no longer judges has its timeline in place of a decision. */
+export function runAnswer(run: RunReport, style: Style): string[] {
+  const { run_id, decision, damage, files, scope, risk_level } = run;
+  const checked = bulleted('What was checked', run.evidence.map(inPlainWords), style);
+  const change = scope
+    ? `: ${count(files.length, 'file')} (${describeScope(scope)}), risk ${risk_level ?? 'unknown'}`
+    : '';
+  const about = style.dim(plain(`Run ${run_id}${change}. --verbose shows more.`));
+  if (decision !== null && damage.length === 0)
+    return joined(decisionLines({ ...run, decision }, checked, style), [
+      about,
+      ...nextStepOf(run.reasons, style),
+    ]);
+  return joined(
+    [style.bold(pastRunSentences[run.state]), ...damage.map(bullet), ...timelineSection(run, style)],
+    [about, ...(damage.length > 0 ? nextStepLines(setAsideStep(run_id), style) : [])],
+  );
+}
+
+const pastRunSentences: Readonly<Record<RunSummary['state'], string>> = {
+  open: 'This run is out of date: the change or its rules have moved on.',
+  approved: 'This run was approved, but the change or its rules have moved on.',
+  rejected: 'This run was rejected, and the change or its rules have moved on.',
+  finished: 'This run is finished: its change was approved and merged.',
+  damaged: 'The record of this run is damaged.',
+};
+
+const setAsideStep = (runId: string): string => `A person runs: sluice run set-aside ${shortId(runId)}`;
+
+function timelineSection({ timeline }: RunReport, style: Style): string[] {
+  return section(
+    style.bold('Timeline'),
+    table(timeline.map(({ time, summary }) => [style.dim(`${time.slice(0, 19)}Z`), plain(summary)])),
+  );
+}
+
+/** With its digests and packs, and every reason, gap and event. */
 export function runText(run: RunReport, style: Style): string[] {
   const details = {
     Branch: run.branch,
@@ -61,10 +100,7 @@ export function runText(run: RunReport, style: Style): string[] {
     ...(run.decision ? ['', decisionLabel(run.decision, style), ...reasonLines(run.reasons, style)] : []),
     ...bulleted('Evidence', run.evidence, style),
     ...unprovenSection(run, style),
-    ...section(
-      style.bold('Timeline'),
-      table(run.timeline.map(({ time, summary }) => [style.dim(`${time.slice(0, 19)}Z`), plain(summary)])),
-    ),
+    ...timelineSection(run, style),
   ];
 }
 
@@ -73,8 +109,8 @@ export function auditText({ runs }: AuditReport, style: Style): string[] {
   return [
     ...damaged.flatMap(({ run_id, damage }) => [
       style.red(`Run ${run_id} is damaged.`),
-      ...damage.map(message => `  - ${plain(message)}`),
-      `    ${style.cyan(`A person runs: sluice run set-aside ${shortId(run_id)}`)}`,
+      ...damage.map(bullet),
+      `    ${style.cyan(setAsideStep(run_id))}`,
     ]),
     `Audited ${count(runs.length, 'run')}: ${damaged.length > 0 ? `${damaged.length} damaged` : 'none damaged'}.`,
   ];

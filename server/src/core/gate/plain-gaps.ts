@@ -2,18 +2,17 @@ import { count } from '../base/wording';
 import { languageOf } from '../code/languages';
 import { runsNothing } from '../evidence/levels';
 import type { FindingReport } from '../findings/finding-report';
-import type { TestAdvice } from '../model/test-report';
 import type { Progress } from '../review/progress';
+import { type Gap, describeLimit } from './unproven';
 
 interface GapFacts {
-  readonly unproven: readonly string[];
-  readonly advice: TestAdvice;
+  readonly gaps: readonly Gap[];
   readonly progress: Progress;
   readonly verdict: { readonly findings: readonly FindingReport[] };
 }
 
-/** "Not proved" as the editor shows it. An approval records the unproven scope itself, with its ids. */
-export function plainGaps({ unproven, advice, progress, verdict }: GapFacts): string[] {
+/** "Not proved" as an approver reads it. An approval records the unproven scope itself, with its ids. */
+export function plainGaps({ gaps, progress, verdict }: GapFacts): string[] {
   const rules = count(progress.selection.rules.filter(({ fires }) => fires).length, 'rule');
   const unreviewed = verdict.findings.some(
     ({ carried, source_kind }) => carried && source_kind === 'reviewer',
@@ -22,23 +21,18 @@ export function plainGaps({ unproven, advice, progress, verdict }: GapFacts): st
     : `No reviewer has checked this change against the ${rules} that it fires.`;
   return [
     ...(isUntestedCode(progress) ? ['No test has run on this change.'] : []),
-    ...unproven
-      .filter(sentence => !advice.unproven_scope.includes(sentence))
-      .map(sentence =>
-        /^No reviewer has looked at \d+ rules?: /.test(sentence)
-          ? unreviewed
-          : withPatternName(sentence, progress),
-      ),
+    ...gaps.flatMap(({ code, sentence, pattern }) => {
+      if (code === 'test_advice') return [];
+      if (code === 'not_reviewed') return unreviewed;
+      return pattern?.doesNotProve ? describeLimit(pattern.name, pattern.doesNotProve) : sentence;
+    }),
   ];
 }
 
-/** Puts a test pattern's name for its id, where a sentence gives its pass or its limits. */
-export function withPatternName(sentence: string, { selection }: Progress): string {
+/** A test pattern's name for its id. Any other id stays. */
+export function patternName(id: string, { selection }: Progress): string {
   const patterns = selection.tests.flatMap(({ selected }) => selected.map(({ pattern }) => pattern));
-  return sentence.replace(
-    /^[^\s:]+(?=: PASS, | does not prove: )/,
-    found => patterns.find(({ id }) => id === found)?.name ?? found,
-  );
+  return patterns.find(pattern => pattern.id === id)?.name ?? id;
 }
 
 function isUntestedCode({ selection, verified }: Progress): boolean {

@@ -53,6 +53,9 @@ export function reasonOf(code: ReasonCode, message: string, next_step: string): 
   return { decision: reasonDecisions[code], code, message, next_step };
 }
 
+/** A next step that is a command and no more. */
+export const runStep = (command: string): string => `Run: ${command}`;
+
 const gravestFirst = ['blocked', 'unchecked', 'needs_approval'] as const;
 
 export const byGravity = (left: Reason, right: Reason): number =>

@@ -3,6 +3,7 @@ import type { RequiredCheck } from '../model/required-check';
 import type { Progress } from '../review/progress';
 import type { CommandLine } from '../runs/command-lines';
 import { shortId } from '../runs/history';
+import { runStep } from './reasons';
 import { describeGap } from './unproven';
 
 /** The slow checks that stand between a change and the gate. */
@@ -19,7 +20,7 @@ export function requiredChecks(
     name: `The gate ${config.id}`,
     status: !finished ? 'not_run' : finished.status === 'completed' ? 'passed' : 'could_not_run',
     detail: finished?.status === 'unchecked' ? finished.detail : undefined,
-    nextStep: waiting ?? `Run: ${commandLine('review')}`,
+    nextStep: waiting ?? runStep(commandLine('review')),
   }));
   const isRequired = requireReview || selection.criteria.config.require_review === true;
   const ask = `Run "${commandLine('review --model provider/name')}"`;
@@ -67,7 +68,7 @@ function verifyCheck(
   // A report that cannot be read may hold a failure, so even a pattern's is waited for.
   const isUnread = contract.blocking && evidence?.result.blocked?.reason === 'report_unreadable';
   if (!(isRequired || isUnread) || evidence?.result.status === 'PASS') return [];
-  const nextStep = waiting ?? `Run: ${commandLine('verify')}`;
+  const nextStep = waiting ?? runStep(commandLine('verify'));
   const detail = evidence
     ? describeFault(evidence.result)
     : editedMeanwhile && describeEdits(editedMeanwhile);

@@ -26,8 +26,29 @@ export interface UnprovenFacts {
   readonly declared: readonly string[];
 }
 
+/** What a sentence of the unproven scope is about, so that no front end has to read it. */
+export type GapCode =
+  | 'refuted_blocker'
+  | 'lines_not_run'
+  | 'not_reviewed'
+  | 'partly_reviewed'
+  | 'pattern_unproven'
+  | 'test_advice'
+  | 'pattern_limit'
+  | 'not_scanned'
+  | 'not_in_change'
+  | 'not_loaded'
+  | 'declared';
+
+export interface Gap {
+  readonly code: GapCode;
+  readonly sentence: string;
+  /** The pattern whose limit this is. */
+  readonly pattern?: TestPattern;
+}
+
 /** Everything that nobody has shown about a change, each as a sentence. */
-export function unprovenScope(facts: UnprovenFacts): string[] {
+export function unprovenScope(facts: UnprovenFacts): Gap[] {
   const { rules, tests, criteria } = facts.selection;
   const fired = rules.filter(({ fires }) => fires).map(({ rule }) => rule.id);
   const selected = tests.flatMap(selection => selection.selected.map(({ pattern }) => pattern));
@@ -36,37 +57,44 @@ export function unprovenScope(facts: UnprovenFacts): string[] {
   const { reports, missing, unreviewable } = facts.reviews;
   const uncovered = [...missing, ...unreviewable];
 
-  const sentences = [
-    ...facts.findings.flatMap(describeRefuted),
-    ...(facts.lineCoverage ? unprovenLines(facts.lineCoverage) : []),
-    ...(reports.length > 0 || fired.length === 0
-      ? []
-      : [`No reviewer has looked at ${count(fired.length, 'rule')}: ${listed(fired)}.`]),
-    ...(reports.length > 0 && uncovered.length > 0 ? [describeGap(uncovered)] : []),
-    ...patternGaps(tests, isChecked, facts.provenPatterns),
-    ...facts.advice.unproven_scope,
-    ...selected.flatMap(({ id, doesNotProve }) =>
-      facts.provenPatterns.has(id) && doesNotProve ? [`${id} does not prove: ${doesNotProve}`] : [],
-    ),
-    ...byReason(facts.unscanned).map(({ paths, reason }) => `Not scanned for secrets: ${paths}. ${reason}`),
-    ...byReason(facts.hidden).map(({ paths, reason }) => `Not part of the change: ${paths}. ${reason}`),
-    ...criteria.files
-      .filter(({ loads }) => !loads)
-      .map(({ path }) => `The base's ${path} does not load, so it was not applied.`),
-    ...facts.reports.flatMap(({ report, names_other_commit }) => {
-      const who = report.sources.map(({ name }) => name).join(', ');
-      const mismatch = names_other_commit
-        ? [`The report from ${who} is about another commit, ${report.commit ?? ''}.`]
-        : [];
-      return [...mismatch, ...report.unproven_scope.map(text => `${who}: ${text}`)];
-    }),
-    ...facts.declared,
-  ];
-  return [...new Set(sentences)];
+  const gaps = new Map<string, Gap>();
+  const add = (code: GapCode, sentences: readonly string[], pattern?: TestPattern): void => {
+    for (const sentence of sentences)
+      if (!gaps.has(sentence)) gaps.set(sentence, { code, sentence, pattern });
+  };
+  add('refuted_blocker', facts.findings.flatMap(describeRefuted));
+  if (facts.lineCoverage) add('lines_not_run', unprovenLines(facts.lineCoverage));
+  if (reports.length === 0 && fired.length > 0)
+    add('not_reviewed', [`No reviewer has looked at ${count(fired.length, 'rule')}: ${listed(fired)}.`]);
+  if (reports.length > 0 && uncovered.length > 0) add('partly_reviewed', [describeGap(uncovered)]);
+  add('pattern_unproven', patternGaps(tests, isChecked, facts.provenPatterns));
+  add('test_advice', facts.advice.unproven_scope);
+  for (const pattern of selected)
+    if (facts.provenPatterns.has(pattern.id) && pattern.doesNotProve)
+      add('pattern_limit', [describeLimit(pattern.id, pattern.doesNotProve)], pattern);
+  for (const { paths, reason } of byReason(facts.unscanned))
+    add('not_scanned', [`Not scanned for secrets: ${paths}. ${reason}`]);
+  for (const { paths, reason } of byReason(facts.hidden))
+    add('not_in_change', [`Not part of the change: ${paths}. ${reason}`]);
+  for (const { path, loads } of criteria.files)
+    if (!loads) add('not_loaded', [`The base's ${path} does not load, so it was not applied.`]);
+  add('declared', [...facts.reports.flatMap(caveatsOf), ...facts.declared]);
+  return [...gaps.values()];
+}
+
+export const describeLimit = (pattern: string, limit: string): string =>
+  `${pattern} does not prove: ${limit}`;
+
+function caveatsOf({ report, names_other_commit }: UnprovenFacts['reports'][number]): string[] {
+  const who = report.sources.map(({ name }) => name).join(', ');
+  const mismatch = names_other_commit
+    ? [`The report from ${who} is about another commit, ${report.commit ?? ''}.`]
+    : [];
+  return [...mismatch, ...report.unproven_scope.map(text => `${who}: ${text}`)];
 }
 
 /** That a blocker is no blocker is a model's word, and proves nothing. */
-function describeRefuted(finding: FindingReport): string[] {
+export function describeRefuted(finding: FindingReport): string[] {
   const { id, priority, source } = finding;
   const refutation = refutationOf(finding);
   const place = describePlace({ ...finding, column: null });

@@ -122,6 +122,7 @@ function caveatsOf({
 export function describeEvidence(
   { runs, verified }: Progress,
   lineCoverage: LineCoverage | undefined,
+  nameOfPassed = (id: string): string => id,
 ): string[] {
   const sources = runs
     .flatMap(run => run.all('report_recorded'))
@@ -136,8 +137,9 @@ export function describeEvidence(
     ...verified.flatMap(({ evidence }) => {
       if (!evidence) return [];
       const { case_id, title, status, truth_status, evidence_level, tests } = evidence.result;
+      const name = truth_status === 'PASS' ? nameOfPassed(case_id) : case_id;
       return [
-        `${case_id}: ${truth_status === 'PASS' ? `PASS, ${evidence_level}` : status === 'PASS' ? truth_status : status}${tests ? `, ${describeCounts(tests)}` : ''} (${title})`,
+        `${name}: ${truth_status === 'PASS' ? `PASS, ${evidence_level}` : status === 'PASS' ? truth_status : status}${tests ? `, ${describeCounts(tests)}` : ''} (${title})`,
       ];
     }),
     ...(lineCoverage ? describeLineCoverage(lineCoverage) : []),

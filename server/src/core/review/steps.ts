@@ -4,6 +4,10 @@ type StepStatus = 'passed' | 'failed' | 'unchecked' | 'waiting' | 'skipped';
 export interface StepResult {
   readonly status: StepStatus;
   readonly detail: string;
+  /** The detail, less what the gate's reasons and next step say too. Absent where that is the same. */
+  readonly summary?: string;
+  /** The step that failed or waits, when this one was skipped for it. */
+  readonly held_by?: string;
   /** An earlier result for the same input was still fresh. */
   readonly reused?: boolean;
 }
@@ -35,7 +39,7 @@ export async function runSteps(
   { repair, onStart, onFinish }: StepOptions,
 ): Promise<StepReport[]> {
   const redone = new Set<string>();
-  const started = new Map<string, Promise<StepReport & { readonly obstacle: string | undefined }>>();
+  const started = new Map<string, Promise<{ report: StepReport; obstacle: string | undefined }>>();
 
   for (const { name, needs, after = [], run } of steps) {
     if (name === repair || needs.some(need => redone.has(need))) redone.add(name);
@@ -46,11 +50,11 @@ export async function runSteps(
       const result: StepResult =
         inherited === undefined
           ? await run(redone.has(name))
-          : { status: 'skipped', detail: `Held back by ${inherited}.` };
+          : { status: 'skipped', detail: `Held back by ${inherited}.`, held_by: inherited };
       const report = { step: name, ...result };
       onFinish?.(report);
       return {
-        ...report,
+        report,
         obstacle: inherited ?? (result.status === 'failed' || result.status === 'waiting' ? name : undefined),
       };
     });
@@ -59,10 +63,8 @@ export async function runSteps(
 
   // Every step must have stopped before an error is passed on, or one might outlive the worktree that it runs in.
   await Promise.allSettled(started.values());
-  return (await Promise.all(started.values())).map(({ step, status, detail, reused = false }) => ({
-    step,
-    status,
-    detail,
-    reused,
+  return (await Promise.all(started.values())).map(({ report }) => ({
+    ...report,
+    reused: report.reused ?? false,
   }));
 }

@@ -16,9 +16,7 @@ interface EvalFlags extends HeadOptions, ReviewerFlags {
 
 export function addEval(program: Command, session: Session): void {
   withReviewer(
-    withHead(
-      program.command('eval').description('test the reviewer and the proposed criteria on golden diffs'),
-    ),
+    withHead(program.command('eval').description('test the reviewer and the proposed rules on golden diffs')),
   )
     .argument('[cases...]', 'only these, by file name or path')
     .option('--repeat <n>', 'ask about each case this many times, to expose flaky ones', wholeNumber, 1)
@@ -75,7 +73,7 @@ function evalText({ cases, run_id }: EvalReport, style: Style): string[] {
   const passed = cases.filter(({ status }) => status === 'passed').length;
   const recorded =
     run_id === null
-      ? 'Nothing was recorded for the gate. For committed criteria, add --base REF.'
+      ? 'Nothing was recorded for the gate. For committed rules, add --base REF.'
       : `Recorded on run ${run_id}.`;
   return [...table(rows, ''), '', `${passed} of ${count(cases.length, 'case')} passed. ${recorded}`];
 }
