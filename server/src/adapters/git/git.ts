@@ -8,6 +8,8 @@ export interface GitOptions {
   readonly env?: NodeJS.ProcessEnv;
   /** Exit codes that are an answer and not a failure. */
   readonly allow?: readonly number[];
+  /** Lets git use the network, until this signal cancels it. */
+  readonly online?: AbortSignal;
 }
 
 export interface GitResult {
@@ -21,13 +23,12 @@ const safety = [
   '--no-optional-locks',
   '--no-replace-objects',
   '--literal-pathspecs',
-  ...[
-    'core.fsmonitor=false',
-    'core.hooksPath=/dev/null',
-    'core.splitIndex=false',
-    'protocol.allow=never',
-  ].flatMap(setting => ['-c', setting]),
+  ...['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'core.splitIndex=false'].flatMap(setting => [
+    '-c',
+    setting,
+  ]),
 ];
+const offline = ['-c', 'protocol.allow=never'];
 
 /** Runs git in one directory. */
 export class Git {
@@ -59,13 +60,14 @@ export class Git {
     return new Git(directory, withoutRepositoryVariables(this.#env));
   }
 
-  run(args: readonly string[], { input, env, allow = [] }: GitOptions = {}): Promise<GitResult> {
+  run(args: readonly string[], { input, env, allow = [], online }: GitOptions = {}): Promise<GitResult> {
     return new Promise<GitResult>((resolve, reject) => {
-      const child = spawn('git', ['-C', this.directory, ...safety, ...args], {
+      const child = spawn('git', ['-C', this.directory, ...safety, ...(online ? [] : offline), ...args], {
         // Windows looks for a program in the current folder first, and that could be the repository.
         cwd: dirname(process.execPath),
         env: { ...this.#env, ...env },
         windowsHide: true,
+        signal: online,
       });
       const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
       child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
@@ -94,6 +96,7 @@ export class Git {
         else reject(gitFailure(args, result));
       });
     }).catch((error: unknown) => {
+      online?.throwIfAborted();
       throw unusableArguments(`git ${args[0] ?? ''}`, error) ?? error;
     });
   }

@@ -66,6 +66,7 @@ export async function openRepository(
     messages: (base, head, count) => readMessages(git, base, head, count),
     setting: key => git.line(['config', '--get', key], { allow: [1] }),
     hooks: async () => (await import('./hooks')).openHooks(git, commonDirectory, env),
+    remote: async (name, signal) => (await import('./remote')).openRemote(git, name, signal),
     commit: id => commitSnapshot(git, id),
     blobs: (ids, maxBytes) => readBlobs(git, ids, maxBytes),
     mergeTexts: async (...texts) => (await import('./merge-texts')).mergeTexts(git, texts),

@@ -3,6 +3,7 @@ import type { Change, ChangeBase, Scope } from '../../core/model/change';
 import type { Version } from '../../core/model/run-diff';
 import type { ReflogEntry } from '../../core/runs/lineage';
 import type { Hooks } from './hooks';
+import type { Remote } from './remote';
 import type { FileContent, Snapshot } from './snapshot';
 
 /** The names that a team's main branch tends to have, likeliest first. */
@@ -71,6 +72,7 @@ export interface Repository {
   /** One of git's own settings, such as `user.email`. */
   setting(key: string): Promise<string | undefined>;
   hooks(): Promise<Hooks>;
+  remote(name: string, signal: AbortSignal): Promise<Remote>;
   /** Local and remote branches, most recently changed first. */
   branches(): Promise<readonly string[]>;
   /** The branch that changes most likely merge into. */

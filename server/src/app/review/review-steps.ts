@@ -25,8 +25,12 @@ import { runScanner } from './scanner-step';
 export interface StepSettings extends ReviewerStepOptions, VerifyOptions {
   /** Leaves out the scanners and the reviewer. */
   readonly verifyOnly?: boolean | undefined;
+  /** Runs no scanner or test, for a job that holds secrets. Results that are on record still count. */
+  readonly skipCommands?: boolean | undefined;
   readonly onCommand?: CommandListener | undefined;
 }
+
+const notRun: StepResult = { status: 'skipped', detail: 'This review runs no command.' };
 
 /** plan -> validate -> scanners -> reviewer and verify, neither of which holds the other back. */
 export async function reviewSteps(
@@ -42,7 +46,7 @@ export async function reviewSteps(
   const verify = (needs: string[]): Step => ({
     name: 'verify',
     needs,
-    run: redo => verifyStep(target, openDirectory, redo, settings),
+    run: async redo => (settings.skipCommands ? notRun : verifyStep(target, openDirectory, redo, settings)),
   });
   if (settings.verifyOnly) return [...opening, verify(['validate'])];
 
@@ -57,6 +61,7 @@ export async function reviewSteps(
         const isFresh =
           !redo && finished?.status === 'completed' && !isOvertaken(finished, config.id, history);
         const fresh = isFresh ? finished : undefined;
+        if (!fresh && settings.skipCommands) return notRun;
         if (!fresh) settings.onCommand?.(scanner.step);
         const { status, detail } =
           fresh ?? (await runScanner(target, scanner, openDirectory, settings.signal));

@@ -32,6 +32,7 @@ export function addReview(program: Command, session: Session): void {
     ),
   )
     .option('--full', 'also send the files that the reviewer has covered before')
+    .option('--skip-commands', 'run no scanner or test, as a job that holds secrets must not')
     .option('--plan <file>', 'submit this plan first')
     .option('--repair <step>', 'redo one step, and those that depend on it')
     .option(...verboseOption)
@@ -40,7 +41,7 @@ export function addReview(program: Command, session: Session): void {
       async (
         options: ReviewFlags &
           ReviewerFlags &
-          RunDetailOptions & { full?: true; plan?: string; repair?: string },
+          RunDetailOptions & { full?: true; skipCommands?: true; plan?: string; repair?: string },
       ) => {
         const workspace = await session.exactWorkspace();
         const report = await run(session, workspace, options, {
@@ -52,6 +53,7 @@ export function addReview(program: Command, session: Session): void {
               : await session.readInput(options.plan, limits.criteriaFileBytes),
           repair: options.repair,
           full: options.full,
+          skipCommands: options.skipCommands,
         });
         const { reviewText } = await import('../text/review');
         const { reviewAnswer } = await import('../text/review-answer');

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { limits } from '../../core/base/limits';
 import { confirmRun } from '../confirm';
 import { type ScopeOptions, formatOption, scopeOf, wholeNumber, withScope } from '../options';
 import { type RunDetailOptions, runDetailsOf, withRunDetails } from '../run-details';
 import { type Session, exitCodes } from '../session';
 import { plain } from '../text/style';
+import { addSharing } from './share-runs';
 
 const verboseOption = [
   '--verbose',
@@ -14,6 +14,7 @@ const verboseOption = [
 export function addRun(program: Command, session: Session): void {
   const run = program.command('run').description('start, show, audit and move the records of reviews');
   addReading(run, session);
+  addSharing(run, session);
   addKeeping(run, session);
 }
 
@@ -92,32 +93,6 @@ function addKeeping(run: Command, session: Session): void {
       const report = await auditRuns((await session.workspace()).runs, name);
       session.present(report, auditText);
       if (report.runs.some(({ intact }) => !intact)) session.exitCode = exitCodes.errors;
-    });
-
-  run
-    .command('export')
-    .description('print a run as one JSON bundle')
-    .argument('[run]', "an id (by default this change's run)")
-    .addOption(formatOption().hideHelp())
-    .action(async (name: string | undefined) => {
-      const [{ chooseRun, showRun }, workspace] = await Promise.all([
-        import('../../app/gate/show-runs'),
-        session.exactWorkspace(),
-      ]);
-      const chosen = await chooseRun(workspace, name);
-      const bundle = JSON.parse(await workspace.runs.store.export(chosen.id)) as object;
-      session.printJson({ ...(await showRun(workspace, chosen)), ...bundle });
-    });
-
-  run
-    .command('import')
-    .description('add a run that was exported elsewhere')
-    .argument('<file>', 'the bundle ("-" reads standard input)')
-    .addOption(formatOption())
-    .action(async (file: string) => {
-      const { store } = (await session.workspace()).runs;
-      const { id, outcome } = await store.import(await session.readInput(file, limits.reportBytes));
-      session.present({ run_id: id, outcome }, () => [`Run ${id}: ${outcome}.`]);
     });
 
   run

@@ -45,7 +45,10 @@ export function trackFindings(occurrences: readonly Occurrence[], facts: Carryin
   // The newest report of a finding speaks for it, unless an earlier one weighs more. A refuted blocker outweighs advice.
   const weight = ({ effect, check }: Occurrence): number =>
     weights.indexOf(effect.kind) + (check && effect.kind === 'advisory' ? 0.5 : 0);
-  return [...groupBy(candidates, ({ finding }) => finding.fingerprint).values()]
+  // A job that ran the change's code can claim any fingerprint, but never speaks for a reviewer or the secret scan.
+  const identity = ({ finding, run }: Occurrence): string =>
+    (run ? finding.source.kind : '') + finding.fingerprint;
+  return [...groupBy(candidates, identity).values()]
     .map(copies => {
       const live = copies.filter(copy => !copy.isWithdrawn && copy.placement !== 'outdated');
       const rivals = live.some(copy => !copy.isCarried)

@@ -1,0 +1,44 @@
+import type { Remote } from '../../app/ports/remote';
+import type { Git } from './git';
+
+const author = { NAME: 'Sluice', EMAIL: 'sluice@invalid' };
+const identity = Object.fromEntries(
+  Object.entries(author).flatMap(([key, value]) => [
+    [`GIT_AUTHOR_${key}`, value],
+    [`GIT_COMMITTER_${key}`, value],
+  ]),
+);
+
+/** `name` is a remote's name or address. */
+export function openRemote(git: Git, name: string, signal: AbortSignal): Remote {
+  const online = { online: signal };
+  const created = async (args: string[], input: string): Promise<string> =>
+    (await git.line(args, { input, env: identity })) ?? '';
+  return {
+    async refs(folder) {
+      const listed = await git.line(['ls-remote', '--refs', '--', name, `${folder}*`], online);
+      const pairs = (listed?.split('\n') ?? []).map(line => line.split('\t').reverse() as [string, string]);
+      // Git matches a pattern against the end of a name, so a branch could pass for one of these.
+      return new Map(pairs.filter(([ref]) => ref.startsWith(folder)));
+    },
+    async fetch(commit) {
+      const alone = [
+        '--no-tags',
+        '--no-filter',
+        '--no-recurse-submodules',
+        '--no-write-fetch-head',
+        '--no-auto-gc',
+      ];
+      await git.run(['fetch', '--quiet', ...alone, '--', name, commit], online);
+    },
+    async replace(ref, expected = '', files) {
+      let entries = '';
+      for (const [path, text] of Object.entries(files))
+        entries += `100644 blob ${await created(['hash-object', '-w', '--stdin'], text)}\t${path}\n`;
+      const tree = await created(['mktree'], entries);
+      const commit = await created(['commit-tree', '--no-gpg-sign', tree], 'Store the runs of a review\n');
+      const alone = ['--no-follow-tags', '--recurse-submodules=no', `--force-with-lease=${ref}:${expected}`];
+      await git.run(['push', '--quiet', ...alone, '--', name, `${commit}:${ref}`], online);
+    },
+  };
+}
