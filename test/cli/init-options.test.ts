@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { stopHookSnippet } from '../../server/src/core/setup/stop-hook';
 import { init } from '../../server/src/app/setup/init';
 import { version } from '../../server/src/generated/embedded';
 import { leak, newKey } from '../support/committing';
@@ -88,6 +89,17 @@ describe('the stop hook', () => {
     ]);
     expect(stdout).not.toMatch(/Zk3Lq9|false_positive/);
     expect(await stop(repo, true)).toEqual(silence);
+  });
+
+  test('its line needs no shell, and never exits with the code that holds an agent', async () => {
+    const { command } = JSON.parse(stopHookSnippet).hooks.Stop[0].hooks[0];
+    expect(command).toMatch(/^sluice [a-z -]+$/);
+    const [outside, input] = [new TestFolder(), '{"stop_hook_active":false}'];
+    expect(await outside.sluice(...command.split(' ').slice(1), { input })).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('repository'),
+    });
+    expect((await stop(outside)).exitCode).toBe(2);
   });
 
   test('lets an agent that Sluice started as the reviewer end with its report', async () => {

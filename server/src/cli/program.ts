@@ -52,7 +52,7 @@ export async function runCli(host: Host, groups: CommandGroups, args: readonly s
     // Bad usage stops before options are parsed, and a program that asked for JSON still needs JSON.
     if (/(^| )--format[= ]json( |$)/.test(args.join(' '))) session.printJson({ error: { code, message } });
     else process.stderr.write(`${styleFor(process.stderr).red('sluice:')} ${plainLines(message)}\n`);
-    return exitCodes.unchecked;
+    return session.failureCode;
   }
 }
 

@@ -19,6 +19,8 @@ export class Session {
   /** What --format says. */
   format: string | undefined;
   exitCode: ExitCode = exitCodes.fine;
+  /** For a command that throws. */
+  failureCode: ExitCode = exitCodes.unchecked;
 
   constructor(host: Host) {
     this.host = host;

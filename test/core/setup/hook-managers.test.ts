@@ -28,6 +28,8 @@ test.each([
     const edited = withLefthookCommand(config);
     expect(parsed(edited)).toMatchObject(parsed(config));
     expect(parsed(edited)['pre-commit'].commands.sluice.run).toContain('sluice gate --hook');
+    // On Windows, lefthook would end the command at the first of these.
+    expect(parsed(edited)['pre-commit'].commands.sluice.run).not.toMatch(/["\\]/);
     expect([withLefthookCommand(edited), withoutBlock(edited)]).toEqual([edited, config]);
     expect(lefthookRunsGate(edited)).toBe(false);
   }

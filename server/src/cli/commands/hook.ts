@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Launcher } from '../../app/setup/hook';
 import { limits } from '../../core/base/limits';
 import { formatOption } from '../options';
-import type { Session } from '../session';
+import { type Session, exitCodes } from '../session';
 import { plain } from '../text/style';
 
 export function addHook(program: Command, session: Session): void {
@@ -34,7 +34,9 @@ export function addHook(program: Command, session: Session): void {
   hook
     .command('stop')
     .description('answer a Stop event from Claude Code on standard input (see "init --agent")')
-    .action(async () => {
+    .option('--non-blocking-errors', 'exit 1 if Sluice fails, since Claude Code takes 2 as "keep working"')
+    .action(async ({ nonBlockingErrors }: { nonBlockingErrors?: true }) => {
+      if (nonBlockingErrors) session.failureCode = exitCodes.errors;
       const { holdAgent } = await import('../../app/setup/agent-stop');
       const event = process.stdin.isTTY ? '' : await session.readInput('-', limits.criteriaFileBytes);
       const reason = await holdAgent(event, await session.host.processes(), () => session.exactWorkspace());

@@ -8,13 +8,15 @@ export const launcherSettings = { runner: 'sluice.runner', script: 'sluice.scrip
 export const setAsideSuffix = '-before-sluice';
 
 // The file may be tracked, so this names no path. The subshell keeps its variables from the rest of the hook.
+// On Windows, lefthook puts it between double quotes unescaped. So it has none, and turns off splitting and globs.
 export const gateScript: readonly string[] = [
   '(',
   '  command -v sluice >/dev/null && exec sluice gate --hook',
+  '  IFS=; set -f',
   `  runner=$(git config --local ${launcherSettings.runner}) && script=$(git config --local ${launcherSettings.script}) &&`,
-  '    command -v "$runner" >/dev/null && [ -f "$script" ] && exec "$runner" "$script" gate --hook',
+  '    command -v $runner >/dev/null && [ -f $script ] && exec $runner $script gate --hook',
   `  echo 'Sluice was not found, so this commit was not checked. Install it, then run' >&2`,
-  `  echo '"sluice hook install", or "Sluice: Install Pre-commit Hook" in VS Code.' >&2`,
+  `  echo 'sluice hook install, or in VS Code, Sluice: Install Pre-commit Hook.' >&2`,
   '  exit 1',
   ') || exit',
 ];

@@ -1,9 +1,11 @@
 import type { Reason, ReasonCode } from '../gate/reasons';
 
-/** Claude Code takes exit code 2 as "keep working", so Sluice's own failures must not reach it as that. */
+/** Plain words, since on Windows the line may go to PowerShell, where "|| exit 1" is an error. */
+const command = 'sluice hook stop --non-blocking-errors';
+
 export const stopHookSnippet = `${JSON.stringify(
   {
-    hooks: { Stop: [{ hooks: [{ type: 'command', command: 'sluice hook stop || exit 1', timeout: 120 }] }] },
+    hooks: { Stop: [{ hooks: [{ type: 'command', command, timeout: 120 }] }] },
   },
   undefined,
   2,
