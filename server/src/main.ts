@@ -2,9 +2,11 @@
 import { join } from 'node:path';
 import { runCli } from './cli/program';
 import { exitCodes } from './cli/session';
+import { adoptConsole } from './cli/windows-console';
 import { commands } from './tables/commands';
 import { nodeHost } from './tables/host';
 
+adoptConsole(process);
 process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
   // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
   if (code === 'EPIPE') return;
