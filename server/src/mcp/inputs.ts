@@ -39,9 +39,9 @@ export function targetOf(workspace: Workspace, given: ScopeInput): Promise<Revie
 /** The path from the repository's root. One that leads outside, even through a link, is refused. */
 export async function pathInside(workspace: Workspace, given: string): Promise<string> {
   const absolute = resolve(workspace.root, given);
-  const path = workspace.files.relative(absolute);
+  const path = await workspace.files.locate(absolute);
   const real = path === undefined ? undefined : (await workspace.host.disk.inspect(absolute))?.realPath;
-  if (path !== undefined && workspace.files.relative(real ?? absolute) !== undefined) return path;
+  if (path !== undefined && (real === undefined || workspace.files.relative(real) !== undefined)) return path;
   throw new Refusal(
     'outside_repository',
     `${given} is not inside ${workspace.root}. Give a path from the repository's root.`,

@@ -51,7 +51,7 @@ async function pathOf(workspace: Workspace, { subject, absolute }: ExplainReques
   const found = subject === '' ? undefined : await workspace.host.disk.inspect(absolute);
   const looksLikePath = /[./\\]/.test(subject) && !/^[a-z-]+:.+#/.test(subject);
   if (!found && !looksLikePath) throw unknownName(await workspace.criteria(), subject);
-  const path = workspace.files.relative(absolute);
+  const path = await workspace.files.locate(absolute);
   if (path === undefined)
     throw new Refusal(
       'outside_repository',

@@ -45,7 +45,7 @@ export async function importFindings(workspace: Workspace, request: ImportReques
   const { text, path, ranIn } = request;
   await takeInInbox(workspace, request);
   const requested = await openTarget(workspace, request);
-  const name = path === undefined ? 'The report' : (workspace.files.relative(path) ?? basename(path));
+  const name = path === undefined ? 'The report' : ((await workspace.files.locate(path)) ?? basename(path));
   const parsed = await parseOrRecord(requested, name, request);
   const report = { ...parsed, briefIds: parsed.briefIds ?? request.briefIds };
   const { covers, mayHaveSeen, doubt } = await coverageOfReport(
@@ -102,7 +102,7 @@ async function parseOrRecord(
 
 async function fileOf(target: ReviewTarget, absolute: string | undefined): Promise<ReportFile | undefined> {
   if (absolute === undefined) return undefined;
-  const path = target.workspace.files.relative(absolute);
+  const path = await target.workspace.files.locate(absolute);
   const writtenMs = (await writtenAt(target.workspace.host.disk, absolute)) ?? Infinity;
   return { path, edited: await editedInChange(target, writtenMs, changed => changed === path) };
 }

@@ -67,8 +67,8 @@ async function hypotheticalPaths(
   if (!files && filesFrom === undefined) return undefined;
   const list = filesFrom === undefined ? '' : await session.readInput(filesFrom, limits.reportBytes);
   const listed = list.split(/[\r\n\0]/).map(line => unquoted(line.trim()));
-  const inside = (absolute: string, given: string): string => {
-    const path = workspace.files.relative(absolute);
+  const inside = async (absolute: string, given: string): Promise<string> => {
+    const path = await workspace.files.locate(absolute);
     if (path) return path;
     throw new Refusal(
       'outside_repository',
@@ -76,10 +76,10 @@ async function hypotheticalPaths(
     );
   };
   // As in git, arguments start from the current folder, and a list such as "git diff --name-only" from the root.
-  return [
+  return Promise.all([
     ...(files ?? []).map(path => inside(session.resolve(path), path)),
     ...listed.filter(path => path !== '').map(path => inside(resolve(workspace.root, path), path)),
-  ];
+  ]);
 }
 
 const escapes: Readonly<Record<string, string>> = {
