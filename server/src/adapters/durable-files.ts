@@ -25,16 +25,23 @@ export async function syncFolder(path: string): Promise<void> {
   await folder.sync().finally(() => folder.close());
 }
 
-export async function moveDurably(from: string, to: string, retries = 50): Promise<void> {
+/** Windows will not replace or remake a file for as long as a reader or a virus scanner has it open. */
+export async function whenFree<T>(
+  work: () => Promise<T>,
+  platform = process.platform,
+  retries = 50,
+): Promise<T> {
   try {
-    await rename(from, to);
+    return await work();
   } catch (error) {
-    // Windows refuses for as long as a reader or a virus scanner has the file open.
-    const busy =
-      process.platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(systemCode(error) ?? '');
+    const busy = platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(systemCode(error) ?? '');
     if (!busy || retries === 0) throw error;
     await delay(20);
-    return moveDurably(from, to, retries - 1);
+    return whenFree(work, platform, retries - 1);
   }
+}
+
+export async function moveDurably(from: string, to: string): Promise<void> {
+  await whenFree(() => rename(from, to));
   await syncFolder(dirname(to));
 }

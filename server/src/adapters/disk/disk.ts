@@ -54,11 +54,12 @@ export const disk: Disk = {
   replace: (path, text) =>
     refusing(`write ${path}`, async () => {
       const { default: writeAtomically } = await import('write-file-atomic');
+      const { whenFree } = await import('../durable-files');
       await mkdir(dirname(path), { recursive: true });
-      await writeAtomically(path, text);
+      await whenFree(() => writeAtomically(path, text));
     }),
 
-  remove: path => refusing(`remove ${path}`, () => rm(path, { force: true, recursive: true })),
+  remove: path => refusing(`remove ${path}`, () => rm(path, { force: true, recursive: true, maxRetries: 5 })),
 
   temporaryFolder: prefix =>
     refusing('make a temporary folder', async () => realpath(await mkdtemp(join(tmpdir(), prefix)))),

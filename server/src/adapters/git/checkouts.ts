@@ -24,13 +24,21 @@ export function gitCheckouts(root: string, env: NodeJS.ProcessEnv): Checkouts {
 
 async function createCheckout(git: Git, source: CheckoutSource): Promise<Checkout> {
   // Inside a hook, a worktree that inherited the index's variable would empty the commit being made.
-  const detached = git.elsewhere(git.directory).configured([['core.sparseCheckout', 'false']]);
+  const detached = git.elsewhere(git.directory).configured([
+    ['core.sparseCheckout', 'false'],
+    // The temporary folder can take a path past the 260 characters at which Git for Windows stops.
+    ['core.longpaths', 'true'],
+  ]);
   const folder = await disk.temporaryFolder(`${prefix}${process.pid}-`);
   const directory = join(folder, basename(git.directory) || 'tree');
   const traces = [folder];
   // A language server exits as soon as its editor has gone, and nothing asynchronous runs after that.
   const removeAtExit = (): void => {
-    for (const path of traces) rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+    try {
+      for (const path of traces) rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+    } catch {
+      // A later review finds it abandoned.
+    }
   };
   process.on('exit', removeAtExit);
   const remove = async (): Promise<void> => {
@@ -100,7 +108,12 @@ async function commitOf(git: Git, source: 'index' | 'working', copy: string): Pr
 }
 
 async function removeWorktree(git: Git, directory: string): Promise<void> {
-  await rm(dirname(directory), { recursive: true, force: true, maxRetries: 5 });
+  try {
+    await rm(dirname(directory), { recursive: true, force: true, maxRetries: 5 });
+  } catch {
+    // On Windows, a build daemon may still be running in it. The results stand, and a later review tries again.
+    return;
+  }
   // Pruning would also drop the user's own worktrees on a disk that happens to be unplugged.
   // The second --force is for one that git had locked while making it.
   await git.run(['worktree', 'remove', '--force', '--force', directory], { allow: [128] });

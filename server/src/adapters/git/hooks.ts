@@ -6,6 +6,7 @@ import type { HookFile, Hooks } from '../../app/ports/hooks';
 import { limits } from '../../core/base/limits';
 import { decodePath } from '../../core/base/path-bytes';
 import { refusing } from '../disk/disk';
+import { whenFree } from '../durable-files';
 import type { Git } from './git';
 
 export async function openHooks(git: Git, commonDirectory: string, env: NodeJS.ProcessEnv): Promise<Hooks> {
@@ -26,9 +27,10 @@ export async function openHooks(git: Git, commonDirectory: string, env: NodeJS.P
     write: (file, bytes) =>
       refusing(`write ${file}`, async () => {
         await mkdir(dirname(file), { recursive: true });
-        await writeAtomically(file, Buffer.from(bytes, 'latin1'), existsSync(file) ? {} : { mode: 0o755 });
+        const options = existsSync(file) ? {} : { mode: 0o755 };
+        await whenFree(() => writeAtomically(file, Buffer.from(bytes, 'latin1'), options));
       }),
-    move: (from, to) => refusing(`move ${from}`, () => rename(from, to)),
+    move: (from, to) => refusing(`move ${from}`, () => whenFree(() => rename(from, to))),
     async configure(key, value) {
       const change = value === undefined ? ['--unset-all', key] : ['--replace-all', key, value];
       // Git exits 5 when there was nothing to remove.

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../core/base/refusal';
 import { parseObject } from '../../core/base/stored-json';
-import { systemCode } from '../durable-files';
+import { systemCode, whenFree } from '../durable-files';
 
 /** How long a lock may go unrefreshed. A holder that is still running may only be busy, so it gets longer. */
 const staleMs = { holderGone: 2000, holderRunning: 30_000 };
@@ -25,7 +25,9 @@ async function tryLock(path: string, stale: number): Promise<Release | undefined
   try {
     // The default would crash the process. `confirm` notices the loss before anything is written.
     const onCompromised = (): void => undefined;
-    const release = await lockfile.lock(path, { stale, update: 1000, realpath: false, onCompromised });
+    const release = await whenFree(() =>
+      lockfile.lock(path, { stale, update: 1000, realpath: false, onCompromised }),
+    );
     // A lock that cannot be removed goes stale, and the work done under it stands.
     return () => release().catch(() => undefined);
   } catch (error) {
@@ -58,7 +60,7 @@ async function tryAcquire(directory: string): Promise<StoreLock | undefined> {
   if (!unlock) return undefined;
 
   const holder = JSON.stringify({ host: hostname(), pid: process.pid, turn: randomUUID() });
-  await writeFile(holderFile, holder).catch(async (error: unknown) => {
+  await whenFree(() => writeFile(holderFile, holder)).catch(async (error: unknown) => {
     await unlock();
     throw error;
   });
