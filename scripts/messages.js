@@ -11,6 +11,7 @@ const neverShown = [
   /^extras\/publishing\/core\/(\S+-posts|handoff|case-evidence|writer|marker)\.ts/,
   /^extras\/learning\/core\/(starter-evals|promptfoo|write-logs|river-lessons)\.ts/,
   /^extras\/trackers\/adapters\/github-threads\.ts/,
+  /^adapters\/tree-watcher\.ts/,
   /^core\/base\/(wording|levels)\.ts/,
   /^core\/code\/(lookup-tool|contracts|excerpts|impact|languages|references)\.ts/,
   /^core\/related\/(?!related-tests)/,

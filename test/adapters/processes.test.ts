@@ -122,6 +122,7 @@ describe('the whole tree ends', () => {
   test.runIf(posix).each([
     ['SIGINT', [null, 'SIGINT']],
     ['SIGUSR2', [7, null]],
+    ['SIGKILL', [null, 'SIGKILL']],
   ] as const)('when Sluice leaves on %s', async (signal, exit) => {
     const { argv, connected, ended } = await forking();
     const outfile = join(cwd, `${signal}.mjs`);
@@ -135,9 +136,10 @@ describe('the whole tree ends', () => {
       format: 'esm',
       outfile,
     });
-    const sluice = spawn(process.execPath, [outfile]);
+    const sluice = spawn(process.execPath, [outfile], { detached: true });
     await connected;
-    sluice.kill(signal);
+    // To its whole group, as a terminal or a CI runner sends it.
+    process.kill(-sluice.pid, signal);
     expect(await once(sluice, 'exit')).toEqual(exit);
     expect(await ended).toBe('ended');
   });

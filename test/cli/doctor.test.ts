@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { doctor } from '../../server/src/app/setup/doctor';
 import { init } from '../../server/src/app/setup/init';
 import { newKey, pathWithoutSluice, writeProgram } from '../support/committing';
+import { posixTest } from '../support/posix';
 import { TestFolder, repository, testHost } from '../support/repository';
 
 const start = (files = {}) => repository({ 'a.js': 'one\n', ...files });
@@ -38,7 +39,7 @@ test('what is not set up is no failure', async () => {
   });
 });
 
-test('a whole set-up is ok, and its hook is not run', async () => {
+posixTest('a whole set-up is ok, and its hook is not run', async () => {
   const repo = await withSigner();
   writeProgram(repo, '.git/hooks/pre-commit', '#!/bin/sh\ntouch ran\n');
   await repo.sluice('hook', 'install');
@@ -86,7 +87,7 @@ test('tells a locked key, a lost one and an unlisted one apart', async () => {
   expect(await examine(repo, noAgent)).toMatchObject({ health_status: 'HEALTHY', key: 'not_set_up' });
 });
 
-test('needs ssh-keygen only when the base has signers', async () => {
+posixTest('needs ssh-keygen only when the base has signers', async () => {
   const bin = new TestFolder();
   symlinkSync(
     process.env.PATH.split(delimiter)

@@ -5,6 +5,7 @@ import { shShim } from '../../client/src/shims';
 import { installHook, uninstallHook } from '../../server/src/app/setup/hook';
 import { commitThroughHook, leak, pathWithoutSluice, writeProgram } from '../support/committing';
 import { startServer, uriOf } from '../support/language-server';
+import { posixTest } from '../support/posix';
 import { TestFolder, cli, repository } from '../support/repository';
 
 const hook = '.git/hooks/pre-commit';
@@ -96,7 +97,8 @@ describe('beside another hook', () => {
     ['ends in exec', '#!/usr/bin/env bash\nset -eu\ncd /\nexec echo earlier hook\n', true],
     ['is in Shift JIS', Buffer.from('#!/bin/sh\n# \x93\xfa\x96\x7b\necho earlier hook\n', 'latin1'), true],
     ['is not a shell script', '#!/usr/bin/env node\nconsole.log("earlier hook");\n', true],
-    ['is turned off', '#!/bin/sh\necho earlier hook\n', false],
+    // Windows has no mode to turn a hook off with.
+    ...(process.platform === 'win32' ? [] : [['is turned off', '#!/bin/sh\necho earlier hook\n', false]]),
   ])('that %s', async (_, text, runs) => {
     const repo = start().write({ [hook]: text });
     if (runs) writeProgram(repo, hook, text);
@@ -126,7 +128,7 @@ describe('beside another hook', () => {
     expect(repo.read('lefthook-local.yml')).toBe('');
   });
 
-  test('that is a link, which can still stop a commit', async () => {
+  posixTest('that is a link, which can still stop a commit', async () => {
     const repo = start();
     writeProgram(repo, 'tools/check', '#!/bin/sh\necho refused\nexit 1\n');
     symlinkSync('../../tools/check', repo.path(hook));
@@ -180,7 +182,7 @@ describe('core.hooksPath', () => {
 describe('from the editor', () => {
   test('the hook follows the shim through an update', async () => {
     const [repo, storage] = [start(), new TestFolder()];
-    const name = "it's $HOME é/sluice";
+    const name = "it's  $HOME [é]/sluice";
     const shim = storage.path(name);
     const pointAt = script => writeProgram(storage, name, shShim({ node: process.execPath, script, shim }));
     pointAt(storage.path('old-version.js'));

@@ -78,6 +78,30 @@ describe.skipIf(process.platform === 'win32')('with signals and hooks', () => {
   });
 });
 
+describe('a killed Sluice leaves nothing running', () => {
+  // One child stays in the command's group, and one leads a group of its own.
+  const hang = `const children = [false, true].map(detached => require('node:child_process').spawn(process.execPath, ['-e', 'setTimeout(() => {}, 600_000)'], { detached }).pid);
+    fs.writeFileSync(outside + 'part', [process.pid, ...children].join(' ')); fs.renameSync(outside + 'part', outside + 'pids');`;
+  const command = 'node hang.cjs';
+
+  test.each([
+    ['a verify command', { files: skill(command) }, []],
+    ['a case', { files: okCase('hang', command) }, []],
+    ['a scanner', { config: { gates: [{ id: 'hang', command }] } }, []],
+    ['setup', { config: { setup: command, gates: [lint] } }, ['--staged']],
+    ['a reviewer command', {}, ['--reviewer-command', command]],
+  ])('of %s', async (_, criteria, args) => {
+    const repo = partlyStaged(changed({ ...criteria, scripts: { hang } }));
+    const file = join(repo.outside, 'pids');
+    const { child } = start(repo, ['review', ...args], { TMPDIR: repo.outside });
+    await expect.poll(() => existsSync(file), { timeout: 50_000 }).toBe(true);
+    const running = () => readFileSync(file, 'utf8').split(' ').filter(isRunning);
+    expect(running()).toHaveLength(3);
+    child.kill('SIGKILL');
+    await expect.poll(running, { timeout: 50_000 }).toEqual([]);
+  });
+});
+
 test('a failure exits 1 with its output, and a script cannot ask for a rerun', async () => {
   const repo = changed({
     files: skill('node unit.cjs'),

@@ -8,6 +8,7 @@ import { eventually, startServer, uriOf } from '../support/language-server';
 import { modelServer, reviewerReply } from '../support/model-server';
 import { proxyServer } from '../support/proxy-server';
 import { TestFolder, repository } from '../support/repository';
+import { isRunning } from '../support/reviewing';
 
 const skill = `---
 name: auth
@@ -178,15 +179,16 @@ describe('a review', () => {
     expect(repo.git('worktree', 'list')).not.toContain('sluice-worktree-');
     await eventually(() => isRunning(pid)).toBe(false);
   });
-});
 
-function isRunning(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
+  test('that is killed leaves no process', async () => {
+    const { server, ask, marker } = await session({ after: 'setTimeout(() => {}, 600_000);' });
+    ask('review', { reviewer: { kind: 'none' } }).catch(() => undefined);
+    await eventually(() => existsSync(marker) && readFileSync(marker, 'utf8')).toMatch(/]$/);
+    const [pid] = JSON.parse(readFileSync(marker, 'utf8'));
+    server.child.kill('SIGKILL');
+    await eventually(() => isRunning(pid)).toBe(false);
+  });
+});
 
 const files = {
   '.sluice/cases/pass.yaml': caseOf('pass', saying('hello')),

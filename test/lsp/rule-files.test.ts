@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { frontmatter } from '../support/hosts';
 import { eventually, startServer, uriOf } from '../support/language-server';
+import { posixTest } from '../support/posix';
 import { money, ruled } from '../support/rule-files';
 
 test('a nested CLAUDE.md has a lens, and its imports are checked as they are typed', async () => {
@@ -29,7 +30,7 @@ test('a nested CLAUDE.md has a lens, and its imports are checked as they are typ
   await eventually(() => server.diagnostics(path)).toEqual([]);
 });
 
-test.each(['standards/a.md', '.claude/rules/a.md'])(
+posixTest.each(['standards/a.md', '.claude/rules/a.md'])(
   'a rule behind a link is checked and fixed when opened as %s',
   async opened => {
     const repo = ruled({ 'standards/a.md': money }, { '.claude/rules': '../standards' });

@@ -92,8 +92,9 @@ class Reviewed extends Project {
       .map(match => match[1]);
   }
 
-  async review({ model, ...request } = {}) {
+  async review({ model, platform = process.platform, ...request } = {}) {
     const workspace = await this.exact();
+    workspace.host.platform = platform;
     const reviewer = model && (await workspace.host.reviewer(model.settings, this.root));
     return review(workspace, { signal: new AbortController().signal, reviewer, ...request });
   }
@@ -132,5 +133,7 @@ export function changed({ config = {}, files = {}, scripts = {} } = {}) {
 
 /** An ended process that nothing has reaped yet does not count. */
 export function isRunning(pid) {
+  if (process.platform === 'win32')
+    return String(spawnSync('tasklist', ['/fi', `PID eq ${pid}`, '/fo', 'csv']).stdout).includes(`"${pid}"`);
   return /^\s*[^\sZ]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout);
 }

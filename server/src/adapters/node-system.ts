@@ -16,6 +16,7 @@ export function nodeSystem(packsDirectory: string, env: NodeJS.ProcessEnv): Syst
     disk,
     packsDirectory,
     env,
+    platform: process.platform,
     now: () => new Date(),
     parser: ({ commonDirectory }) => cachingParser(join(commonDirectory, 'sluice-cache'), treeSitter),
     scanCache: ({ commonDirectory }) => scanCache(join(commonDirectory, 'sluice-cache')),

@@ -1,15 +1,14 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
-import { normalizeSpawnCommand } from 'tinyexec';
 import type { ProcessOutcome, ProcessRequest, Processes } from '../app/ports/processes';
 import { Refusal } from '../core/base/refusal';
 import { CappedOutput } from './capped-output';
 import { withoutRepositoryVariables } from './git/git';
-import { ProcessTrees } from './process-trees';
+import { processTrees } from './process-trees';
 import { unusableArguments } from './unusable-arguments';
+import { windowsCall } from './windows-call';
 
 const withheld = /^(ELECTRON_RUN_AS_NODE|SLUICE_(.*_)?(KEY|TOKEN))$/i;
 const windows = process.platform === 'win32';
@@ -19,7 +18,6 @@ const drainMs = 500;
 const longestTimerMs = 2 ** 31 - 1;
 
 export function nodeProcesses(env: NodeJS.ProcessEnv): Processes {
-  const trees = new ProcessTrees();
   return {
     has: name => Object.hasOwn(env, name) && Boolean(env[name]),
     async run(request) {
@@ -32,10 +30,10 @@ export function nodeProcesses(env: NodeJS.ProcessEnv): Processes {
       const stderr = new CappedOutput(request.maxOutputBytes);
       let outcome: ProcessOutcome;
       try {
-        const child = start(request, environmentFor(request, env));
+        const child = processTrees.add(() => start(request, environmentFor(request, env)));
         child.stdout?.on('data', (chunk: Buffer) => stdout.add(chunk));
         child.stderr?.on('data', (chunk: Buffer) => stderr.add(chunk));
-        outcome = await supervise(child, request, trees);
+        outcome = await supervise(child, request);
       } catch (error) {
         outcome = failureToStart(error);
       }
@@ -64,29 +62,37 @@ function environmentFor({ allowEnv, env }: ProcessRequest, own: NodeJS.ProcessEn
 function start(request: ProcessRequest, env: NodeJS.ProcessEnv): ChildProcess {
   const options: SpawnOptions = { cwd: request.cwd, env, detached: !windows, windowsHide: true };
   if ('shell' in request) return spawn(request.shell, { ...options, shell: true });
-  const [program = '', ...args] = request.argv;
-  // On Windows this sends a `.cmd` shim through cmd.exe, with its arguments escaped.
-  const call = normalizeSpawnCommand(program, args, options);
-  // A program that it could not find goes there too, as `""name" ..."`, and would only seem to exit 1.
-  if (call.options.windowsVerbatimArguments && !isAbsolute(call.args.at(-1)?.slice(2) ?? '')) {
-    throw Object.assign(new Error(`${program} was not found.`), { code: 'ENOENT' });
-  }
-  return spawn(call.command, call.args, call.options);
+  if (!windows) return spawn(request.argv[0] ?? '', request.argv.slice(1), options);
+  const { file, args, isVerbatim } = windowsCall(request.argv, { cwd: request.cwd, env, isFile, read });
+  return spawn(
+    file,
+    args,
+    isVerbatim ? { ...options, argv0: `"${file}"`, windowsVerbatimArguments: true } : options,
+  );
 }
+
+/** A program from the Microsoft Store is a link that cannot be followed. */
+function isFile(path: string): boolean {
+  try {
+    return !lstatSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+const read = (path: string): string => readFileSync(path, 'utf8');
 
 async function supervise(
   child: ChildProcess,
   { input, signal, timeoutMs }: ProcessRequest,
-  trees: ProcessTrees,
 ): Promise<ProcessOutcome> {
   const closed = new Promise(resolve => child.once('close', resolve));
   const exited = once(child, 'exit') as Promise<[code: number, signal: null] | [code: null, signal: string]>;
-  const end = (): void => trees.end(child);
+  const end = (): void => processTrees.end(child);
   const timers: NodeJS.Timeout[] = [];
   const after = (ms: number): Promise<undefined> =>
     new Promise(resolve => timers.push(setTimeout(() => resolve(undefined), Math.min(ms, longestTimerMs))));
 
-  trees.add(child);
   signal.addEventListener('abort', end);
   // A command may exit before it has read its input.
   child.stdin?.on('error', () => undefined).end(input);

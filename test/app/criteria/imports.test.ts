@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { frontmatter } from '../../support/hosts';
 import { temporaryFolder, TestFolder } from '../../support/repository';
+import { posixTest } from '../../support/posix';
 import { money, ruled } from '../../support/rule-files';
 
 const code = { 'src/a.js': 'total = 1;\n' };
@@ -33,22 +34,25 @@ test('a circle ends, and a fifth hop is reported where it is written', async () 
   expect(await repo.problems('docs/4.md')).toEqual(['docs/4.md warning import-skipped']);
 });
 
-test('nothing is sent from outside the repository, from an ignored file or from the judgments', async () => {
-  const outside = new TestFolder(temporaryFolder()).write({ 'a.md': money });
-  const repo = ruled(
-    {
-      'CLAUDE.md': `@${outside.path('a.md')} @../a.md @~/a.md @out.md @mine.md @alias.md @logs/judgments.md`,
-      '.gitignore': 'mine.md\n',
-      'mine.md': money,
-      'logs/judgments.md': money,
-    },
-    { 'out.md': outside.path('a.md'), 'alias.md': 'mine.md' },
-  ).write(code);
-  expect(await repo.timesSent()).toBe(0);
-  const { rules } = await (await repo.workspace()).criteria();
-  expect(rules.flatMap(({ imports = [] }) => imports)).toEqual([]);
-  expect((await repo.check()).problems.map(({ code }) => code)).toEqual(Array(7).fill('import-skipped'));
-});
+posixTest(
+  'nothing is sent from outside the repository, from an ignored file or from the judgments',
+  async () => {
+    const outside = new TestFolder(temporaryFolder()).write({ 'a.md': money });
+    const repo = ruled(
+      {
+        'CLAUDE.md': `@${outside.path('a.md')} @../a.md @~/a.md @out.md @mine.md @alias.md @logs/judgments.md`,
+        '.gitignore': 'mine.md\n',
+        'mine.md': money,
+        'logs/judgments.md': money,
+      },
+      { 'out.md': outside.path('a.md'), 'alias.md': 'mine.md' },
+    ).write(code);
+    expect(await repo.timesSent()).toBe(0);
+    const { rules } = await (await repo.workspace()).criteria();
+    expect(rules.flatMap(({ imports = [] }) => imports)).toEqual([]);
+    expect((await repo.check()).problems.map(({ code }) => code)).toEqual(Array(7).fill('import-skipped'));
+  },
+);
 
 test('an import that leads nowhere is underlined, with a guess', async () => {
   const repo = ruled({

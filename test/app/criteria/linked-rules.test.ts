@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { frontmatter } from '../../support/hosts';
+import { posixTest as test } from '../../support/posix';
 import { money, ruled } from '../../support/rule-files';
 
 const code = { 'src/a.js': 'total = 1;\n' };

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { preview } from '../../../server/src/app/criteria/preview';
 import { findRelatedTests } from '../../../server/src/app/workspace/related-tests';
 import { scanJavaScript } from '../../../server/src/core/related/javascript-imports';
+import { posixTest } from '../../support/posix';
 import { repository } from '../../support/repository';
 
 const testsOf = async (repo, request = {}) =>
@@ -57,7 +58,7 @@ describe('in a repository', () => {
     expect(await testsOf(repo)).toMatchObject({ related: [{ file: 'a.test.js' }], unreached: [] });
   });
 
-  test('a staged change is read from the index, and a link is followed', async () => {
+  posixTest('a staged change is read from the index, and a link is followed', async () => {
     const repo = repository({ ...shop, 'test/link.test.ts': "import './link';" });
     symlinkSync('../src/cart.ts', repo.path('test/link.ts'));
     repo.write({ 'src/price.ts': '' }).git('add', '--all');

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { frontmatter } from '../../support/hosts';
+import { posixTest } from '../../support/posix';
 import { money, ruled } from '../../support/rule-files';
 
 const code = { 'src/a.js': 'total = 1;\n' };
@@ -100,7 +101,7 @@ test('explain takes the path of a rule file as a path, and its key as the rule',
 });
 
 describe('one text', () => {
-  test('is sent once under a link, a copy and an import', async () => {
+  posixTest('is sent once under a link, a copy and an import', async () => {
     const repo = ruled(
       {
         'AGENTS.md': `# AGENTS.md\n\n${money}`,
@@ -162,7 +163,7 @@ describe('the criteria digest', () => {
     expect(new Set([plain, here, edited]).size).toBe(3);
   });
 
-  test('stays what earlier approvals hold for a constitution and its bridges', async () => {
+  posixTest('stays what earlier approvals hold for a constitution and its bridges', async () => {
     const packs = {
       '.sluice/perspectives.json': { pack_id: 'team', version: '1.0.0', extends: 'builtin@1' },
       '.claude/rules/a.md': 'Ask @someone.\n',

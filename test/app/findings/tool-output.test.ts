@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { sarifLog, sarifResult } from '../../support/findings';
+import { posixTest } from '../../support/posix';
 import { changed, scanner, source, statuses, stepOf } from '../../support/reviewing';
 
 const message = 'Money is not a float.';
@@ -108,7 +109,7 @@ test('a gate is clean only when it exits with 0 and all that it says is understo
   expect(unclean.findings).toHaveLength(2);
 });
 
-test('a gate that ends badly keeps what it found', async () => {
+posixTest('a gate that ends badly keeps what it found', async () => {
   const report = await reviewWith({
     exits: [`${scanner(1)} process.exitCode = 2;`],
     dies: [`fs.writeSync(1, ${JSON.stringify(outputs.text)}); process.kill(process.pid, 'SIGKILL');`],

@@ -5,6 +5,7 @@ import { importFindings } from '../../../server/src/app/findings/import-findings
 import { setRunAside } from '../../../server/src/app/runs/keep-runs';
 import { blockers, outcome, project, scopes } from '../../support/approvals';
 import { review } from '../../support/findings';
+import { posixTest } from '../../support/posix';
 import { briefParts, reviewWith } from '../../support/reviewers';
 
 const unreviewed = 'unchecked review_not_run';
@@ -173,7 +174,7 @@ describe('a report in a file', () => {
     expect(await repo.write({ [inbox]: null }).outcome()).toBe('allowed');
   });
 
-  test('that is a link is not followed, and not passed over', async () => {
+  posixTest('that is a link is not followed, and not passed over', async () => {
     const repo = edited().write({ '.sluice/inbox/.gitignore': '*\n', '.git/review.json': review() });
     symlinkSync(repo.path('.git/review.json'), repo.path(inbox));
     expect((await repo.gate()).reasons).toMatchObject([

@@ -48,7 +48,7 @@ test.each([
     'a missing program',
     [{ ...hello, run: 'sluice-absent-program' }],
     {},
-    'BLOCK BLOCK 127 executable_not_found',
+    process.platform === 'win32' ? 'FAIL FAIL 1' : 'BLOCK BLOCK 127 executable_not_found',
   ],
   ['an expected 127', [{ run: 'exit 127', expected_exit_code: 127 }], {}, 'PASS HOLD 0'],
   ['a denied command', [{ ...hello, run: 'echo poweroff' }], {}, 'BLOCK BLOCK 2 unsafe_command_pattern'],

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { lineLimitOf } from '../../../server/src/core/base/command-lines';
 import { withTests } from '../../../server/src/core/related/test-arguments';
 
 const related = [
@@ -35,7 +36,7 @@ test.each([
   ['bundle exec rspec {tests}', ''],
 ])('%s', (command, expected) => {
   expect(
-    withTests(command.split(' '), related, texts, 1000)
+    withTests(command.split(' '), related, texts, lineLimitOf('linux'))
       .map(call => call.join(' '))
       .join('\n'),
   ).toBe(expected);
@@ -45,7 +46,10 @@ test('calls stay within the limit, and hold each file once', () => {
   const files = fc.uniqueArray(fc.stringMatching(/^[a-z合 ]{1,20}$/), { maxLength: 60 });
   fc.assert(
     fc.property(files, fc.integer({ min: 100, max: 400 }), (names, limit) => {
-      const calls = withTests(['./run', '{tests}'], names, new Map(), limit);
+      const calls = withTests(['./run', '{tests}'], names, new Map(), {
+        ...lineLimitOf('linux'),
+        room: limit,
+      });
       expect(calls.flatMap(call => call.slice(1))).toEqual(names.toSorted());
       for (const call of calls)
         expect(call.length > 1 && Buffer.byteLength(`"${call.join('" "')}"`) <= limit).toBe(true);

@@ -26,7 +26,8 @@ export function readFiles(
       const stats = statSync(real);
       if (!stats.isFile()) return undefined;
       if (stats.size > maxBytes) return tooLarge(maxBytes);
-      return decode(readFileSync(real), target === path ? undefined : target);
+      // On macOS, git composes the accents of a name that the disk may hold decomposed. That is no link.
+      return decode(readFileSync(real), target.normalize() === path.normalize() ? undefined : target);
     });
     if (content) contents.set(path, content);
   }

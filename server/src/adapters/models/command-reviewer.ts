@@ -25,7 +25,8 @@ export function commandReviewer(
     command: argv,
     maxInputTokens,
     async complete(input, signal) {
-      const env = { [reviewingVariable]: '1' };
+      // On Windows an npm shim looks for "node" in the current folder first, and the change could supply one.
+      const env = { [reviewingVariable]: '1', NoDefaultCurrentDirectoryInExePath: '1' };
       const result = await processes.run({ argv, cwd, env, input, signal, timeoutMs, maxOutputBytes });
       const reply = await completionOf(program, result);
       return reply.kind === 'failed' && 'stdout' in result ? { ...reply, partial: result.stdout } : reply;

@@ -21,6 +21,8 @@ export interface System {
   /** The folder of files that ship with Sluice. */
   readonly packsDirectory: string;
   readonly env: Readonly<Record<string, string | undefined>>;
+  /** As Node names it. */
+  readonly platform: string;
   now(): Date;
   /** It loads a grammar only for a text whose facts are not in the repository's cache. */
   parser(repository: Repository): Parser;

@@ -15,7 +15,7 @@ export interface ScannerRun {
   readonly written: string | undefined;
 }
 
-interface ScannerReport {
+export interface ScannerReport {
   readonly report: Report;
   readonly text: string;
 }

@@ -1,17 +1,18 @@
 import { join } from 'node:path';
+import { lineLimitOf } from '../../core/base/command-lines';
 import { limits } from '../../core/base/limits';
 import { Refusal } from '../../core/base/refusal';
 import { count } from '../../core/base/wording';
 import { toolSettings } from '../../core/findings/record';
 import { describeEdits } from '../../core/gate/required-checks';
 import type { StepFinished } from '../../core/model/event';
-import { type Scanner, scannerCommand } from '../../core/review/scanners';
+import { type Scanner, mergeReports, scannerCalls } from '../../core/review/scanners';
 import { type PreparedReport, prepareReport } from '../findings/prepare-report';
 import { wholeCoverage } from '../findings/report-coverage';
 import { record } from '../runs/ledger';
 import { type OpenDirectory, type WorkDirectory, defaultTimeoutSeconds } from '../verify/work-directory';
 import type { ReviewTarget } from '../workspace/review-target';
-import { crash, readScannerReport } from './scanner-report';
+import { type ScannerReport, crash, readScannerReport } from './scanner-report';
 
 /** Runs a configured scanner and records its report. A crash is recorded as such, and never as a clean result. */
 export async function runScanner(
@@ -51,37 +52,32 @@ async function scan(
   reportPath: string,
   signal: AbortSignal,
 ): Promise<PreparedReport> {
-  const { host } = target.workspace;
+  const { disk, platform } = target.workspace.host;
+  const processes = await target.workspace.host.processes();
   const { id, command, timeout_seconds = defaultTimeoutSeconds } = scanner.config;
   if (workDirectory.setupFault !== undefined) throw crash(workDirectory.setupFault);
-  const split = scannerCommand(scanner, { report: reportPath, base: target.start.base_commit ?? '' });
+  const values = { report: reportPath, base: target.start.base_commit ?? '' };
+  const split = scannerCalls(scanner, values, lineLimitOf(platform));
   if (split.kind === 'refused') throw crash(split.reason);
 
-  const [program = ''] = split.argv;
-  const options = {
-    cwd: workDirectory.directory,
-    timeoutMs: timeout_seconds * 1000,
-    maxOutputBytes: limits.reportBytes,
-    signal,
-  };
-  const processes = await host.processes();
-  const result = await processes.run({ argv: split.argv, ...options }).catch((error: unknown) => {
-    if (!['E2BIG', 'ENAMETOOLONG'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
-    throw crash(
-      `${count(scanner.files.length, 'file')} do not fit on one command line. Name a folder in place of {files}.`,
-    );
-  });
-  const edited = await workDirectory.edited();
-  if (edited.length > 0) throw crash(describeEdits(edited));
-
   const writesFile = [command].flat().some(part => part.includes('{report}'));
-  const isWritten = writesFile && (await host.disk.inspect(reportPath)) !== undefined;
-  const written = isWritten ? await host.disk.readText(reportPath, limits.reportBytes) : undefined;
-  const { report, text } = await readScannerReport(target, scanner.config, {
-    program,
-    result,
-    writesFile,
-    written,
+  const call = async (argv: readonly string[]): Promise<ScannerReport> => {
+    // An earlier call's report must not answer for this one.
+    await disk.remove(reportPath);
+    const result = await processes.run({
+      argv,
+      cwd: workDirectory.directory,
+      timeoutMs: timeout_seconds * 1000,
+      maxOutputBytes: limits.reportBytes,
+      signal,
+    });
+    const isWritten = writesFile && (await disk.inspect(reportPath)) !== undefined;
+    const written = isWritten ? await disk.readText(reportPath, limits.reportBytes) : undefined;
+    return readScannerReport(target, scanner.config, { program: argv[0] ?? '', result, writesFile, written });
+  };
+  const { report, text } = await callAll(id, split.calls, call, signal).finally(async () => {
+    const edited = signal.aborted ? [] : await workDirectory.edited();
+    if (edited.length > 0) throw crash(describeEdits(edited));
   });
 
   const takesFiles = command.includes('{files}');
@@ -93,4 +89,30 @@ async function scan(
     ranIn: workDirectory.directory,
     tool,
   });
+}
+
+/** The calls are one scan, so one that crashes is a tool that failed halfway: what was found until then stands. */
+async function callAll(
+  tool: string,
+  [first = [], ...rest]: readonly (readonly string[])[],
+  call: (argv: readonly string[]) => Promise<ScannerReport>,
+  signal: AbortSignal,
+): Promise<ScannerReport> {
+  let { report, text } = await call(first);
+  for (const argv of rest) {
+    if (report.failure) break;
+    try {
+      const next = await call(argv);
+      report = mergeReports(report, next.report);
+      text += `\n${next.text}`;
+    } catch (error) {
+      if (!(error instanceof Refusal) || signal.aborted || report.findings.length === 0) throw error;
+      report = { ...report, failure: { tool, cause: error.message } };
+    }
+    if (text.length > limits.reportBytes)
+      throw crash(
+        `The reports of ${tool} are over the limit of ${limits.reportBytes / 2 ** 20} MB. Narrow its "trigger_paths".`,
+      );
+  }
+  return { report, text };
 }

@@ -61,7 +61,6 @@ async function diagnoseGit(host: Host): Promise<Diagnosis> {
   const processes = await host.processes();
   const { stdout } = await processes.run({
     argv: ['git', '--version'],
-    // Windows looks for a program in the current folder first.
     cwd: host.packsDirectory,
     timeoutMs: 30_000,
     maxOutputBytes: 1000,

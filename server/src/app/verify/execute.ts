@@ -1,3 +1,4 @@
+import { lineLimitOf } from '../../core/base/command-lines';
 import { limits } from '../../core/base/limits';
 import { describeFault } from '../../core/evidence/freshness';
 import { caseResult } from '../../core/evidence/result';
@@ -103,7 +104,7 @@ async function resultOf(
     /TOKEN|SECRET|PASSW|_KEY$/i.test(name) && value.length >= 8 ? [value] : [],
   );
   const setting = { command, reports, disk, processes, workDirectory, seconds, credentials, signal };
-  const lines = await expandTests(target, target.workspace.scanCache, split.argv);
+  const lines = await expandTests(target, target.workspace.scanCache, split.argv, lineLimitOf(host.platform));
   if (lines.length === 0) return nothingRelated(target, verification);
   const calls = await runCalls(
     lines.map(argv => ({ argv, env: split.env })),

@@ -1,4 +1,4 @@
-import { sep } from 'node:path';
+import type { LineLimit } from '../../core/base/command-lines';
 import { limits } from '../../core/base/limits';
 import { plainText } from '../../core/code/facts';
 import { verificationsFor } from '../../core/evidence/verifications';
@@ -8,9 +8,6 @@ import type { ScanCache } from '../ports/scan-cache';
 import { searchable } from '../ports/snapshot';
 import { findRelatedTests } from '../workspace/related-tests';
 import type { ReviewedChange } from '../workspace/review-target';
-
-// cmd.exe takes 8,191 characters, escapes included. Elsewhere npx joins them into one argument, of 128 KB at most.
-const commandLineBytes = sep === '\\' ? 5000 : 100_000;
 
 function relatedTo({ cache, change, after }: ReviewedChange, scans: ScanCache): Promise<RelatedTests> {
   return cache.get('related tests', change, () => findRelatedTests(after, change.files, scans));
@@ -37,10 +34,11 @@ export async function expandTests(
   target: ReviewedChange,
   scans: ScanCache,
   argv: readonly string[],
+  limit: LineLimit,
 ): Promise<(readonly string[])[]> {
   if (!takesTests(argv)) return [argv];
   const files = (await relatedTo(target, scans)).related.map(({ file }) => file);
   const contents = await target.after.read(filesToRead(argv, files), limits.sourceFileBytes);
   const texts = new Map([...contents].map(([path, content]) => [path, plainText(searchable(content) ?? '')]));
-  return withTests(argv, files, texts, commandLineBytes);
+  return withTests(argv, files, texts, limit);
 }

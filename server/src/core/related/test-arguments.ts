@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { type LineLimit, inBatches } from '../base/command-lines';
 import { dotnet, jvm, php, ruby } from './class-names';
 import { type Ecosystem, folderOf, foldersAbove, stemOf } from './ecosystem';
 import { go } from './go';
@@ -97,12 +98,12 @@ export function filesToRead(argv: readonly string[], related: readonly string[])
   return runnerOf(argv)?.reads?.(testsFor(argv, related)) ?? [];
 }
 
-/** The calls that run the related tests, each within `maxBytes`. With nothing to run there are none. */
+/** The calls that run the related tests, each within the limit. With nothing to run there are none. */
 export function withTests(
   argv: readonly string[],
   related: readonly string[],
   texts: TextsByPath,
-  maxBytes: number,
+  limit: LineLimit,
 ): string[][] {
   const { names, separator } = runnerOf(argv) ?? {};
   const files = testsFor(argv, related).sort();
@@ -110,19 +111,12 @@ export function withTests(
   const items = new Set(names?.(files, texts, argv) ?? files.map(file => file.replace(/^(?=[-@+])/, './')));
   const fill = (argument: string, text: string): string => argument.replaceAll(placeholder, () => text);
   const holders = argv.filter(each => each.includes(placeholder));
-  const sizeOf = (words: readonly string[]): number => Buffer.byteLength(words.join('" "')) + 3;
-
-  const batches: string[][] = [];
-  let room = 0;
-  for (const item of items) {
-    const size = sizeOf(holders.map(holder => fill(holder, item)));
-    if (size > room) {
-      batches.push([]);
-      room = maxBytes - sizeOf(argv);
-    }
-    batches.at(-1)?.push(item);
-    room -= size;
-  }
+  const batches = inBatches(
+    items,
+    item => holders.map(holder => fill(holder, item + (separator ?? ''))),
+    argv,
+    limit,
+  );
   return batches.map(batch =>
     argv.flatMap(argument =>
       holders.includes(argument)

@@ -1,8 +1,10 @@
 import type { Config } from '../../generated/config';
+import { type LineLimit, inBatches } from '../base/command-lines';
 import { type SplitCommand, splitCommand } from '../base/commands';
 import { type Digest, digestOf } from '../base/digest';
 import { hasRawBytes } from '../base/path-bytes';
 import type { ChangedFile } from '../model/change';
+import type { Report } from '../model/report';
 import { indexOfChange } from '../selection/change';
 
 type ScannerConfig = NonNullable<Config['gates']>[number];
@@ -40,11 +42,16 @@ export function scannersFor(
   });
 }
 
-/** The command with its placeholders filled. Each file is one argument, and none can pass for an option. */
-export function scannerCommand(
+export type ScannerCalls =
+  | { readonly kind: 'calls'; readonly calls: readonly (readonly string[])[] }
+  | Extract<SplitCommand, { kind: 'refused' }>;
+
+/** The command with its placeholders filled, as often as its files need. None of them can pass for an option. */
+export function scannerCalls(
   { config, files }: Scanner,
   values: { readonly report: string; readonly base: string },
-): SplitCommand {
+  limit: LineLimit,
+): ScannerCalls {
   const split: SplitCommand =
     typeof config.command === 'string'
       ? splitCommand(config.command)
@@ -57,10 +64,29 @@ export function scannerCommand(
       kind: 'refused',
       reason: `The name of ${unnamed} is not UTF-8, so no command can be given it. Rename the file.`,
     };
-  const argv = split.argv.flatMap(argument =>
-    argument === '{files}'
-      ? files.map(file => (/^[-@+]/.test(file) ? `./${file}` : file))
-      : [argument.replace(/\{(report|base)\}/g, (_, name: 'report' | 'base') => values[name])],
+  const argv = split.argv.map(argument =>
+    argument.replace(/\{(report|base)\}/g, (_, name: 'report' | 'base') => values[name]),
   );
-  return { kind: 'argv', argv };
+  const holders = argv.filter(argument => argument === '{files}');
+  if (holders.length === 0) return { kind: 'calls', calls: [argv] };
+  const names = files.map(file => file.replace(/^(?=[-@+])/, './'));
+  const calls = inBatches(names, name => holders.map(() => name), argv, limit).map(batch =>
+    argv.flatMap(argument => (argument === '{files}' ? batch : argument)),
+  );
+  return { kind: 'calls', calls };
+}
+
+/** One report for two calls. A tool that follows imports may report the same fault in both. */
+export function mergeReports(earlier: Report, later: Report): Report {
+  const union = <T>(first: readonly T[] = [], second: readonly T[] = []): T[] => {
+    const known = new Set(first.map(item => JSON.stringify(item)));
+    return [...first, ...second.filter(item => !known.has(JSON.stringify(item)))];
+  };
+  return {
+    ...(earlier.findings.length > 0 ? earlier : later),
+    sources: union(earlier.sources, later.sources),
+    findings: union(earlier.findings, later.findings),
+    unprovenScope: union(earlier.unprovenScope, later.unprovenScope),
+    failure: earlier.failure ?? later.failure,
+  };
 }
