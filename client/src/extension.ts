@@ -57,7 +57,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerFindingsView(sluice, findings),
     registerRunsView(sluice, runs),
     registerStoredTexts(sluice),
-    registerDiffMarks(diffs, viewed),
+    registerDiffMarks(sluice, diffs, viewed),
     registerStatusBar(sluice, runs),
     registerFindingCommands(sluice, findings, threads),
     registerFindingNavigation(findings, threads),

@@ -1,5 +1,11 @@
 import * as vscode from 'vscode';
-import { type FindingReport, type FindingsState, didChangeFindings } from '../../server/src/protocol';
+import {
+  type FindingReport,
+  type FindingUpdates,
+  type FindingsState,
+  didChangeFindings,
+  didUpdateFindings,
+} from '../../server/src/protocol';
 import { rangeOf, uriOf } from './locations';
 import { PushedStates } from './pushed-states';
 import type { Sluice } from './sluice';
@@ -7,6 +13,7 @@ import type { Sluice } from './sluice';
 export interface ListedFinding extends FindingReport {
   readonly root: string;
   readonly uri: vscode.Uri | undefined;
+  /** Where it is shown. For an outdated finding that is where its text stood. */
   readonly range: vscode.Range | undefined;
 }
 
@@ -27,22 +34,19 @@ export class FindingList implements vscode.Disposable {
   readonly onDidChange = this.#onDidChange.event;
   readonly states: PushedStates<FindingsState>;
   readonly #memory: vscode.Memento;
+  /** A new preview or an update leaves most of thousands of findings as they were. */
+  readonly #listed = new WeakMap<FindingReport, ListedFinding>();
   #all: readonly ListedFinding[] = [];
 
   constructor(sluice: Sluice) {
     this.#memory = sluice.context.workspaceState;
     this.states = new PushedStates(sluice, didChangeFindings);
-    let outcomes: (FindingsState['findings'] | undefined)[] = [];
+    sluice.server.onNotification(didUpdateFindings, updates => this.#update(updates));
     this.states.onDidChange(() => {
-      const earlier = outcomes;
-      const roots = sluice.repositories.all.map(({ root }) => root);
-      outcomes = roots.map(root => this.states.of(root)?.findings);
-      // A new preview is news here too, and mostly brings the same thousands of findings.
-      if (outcomes.length !== earlier.length || outcomes.some((outcome, index) => outcome !== earlier[index]))
-        this.#all = roots.flatMap((root, index) => {
-          const outcome = outcomes[index];
-          return outcome?.kind === 'ready' ? outcome.value.findings.map(found => located(root, found)) : [];
-        });
+      this.#all = sluice.repositories.all.flatMap(({ root }) => {
+        const outcome = this.states.of(root)?.findings;
+        return outcome?.kind === 'ready' ? outcome.value.findings.map(found => this.#list(root, found)) : [];
+      });
       this.#onDidChange.fire();
     });
   }
@@ -78,6 +82,20 @@ export class FindingList implements vscode.Disposable {
     this.states.dispose();
     this.#onDidChange.dispose();
   }
+
+  #list(root: string, finding: FindingReport): ListedFinding {
+    const listed = this.#listed.get(finding) ?? located(root, finding);
+    this.#listed.set(finding, listed);
+    return listed;
+  }
+
+  #update({ root, updates }: FindingUpdates): void {
+    const outcome = this.states.of(root)?.findings;
+    if (outcome?.kind !== 'ready') return;
+    const findings = [...outcome.value.findings];
+    for (const { index, finding } of updates) findings[index] = finding;
+    this.states.set({ root, findings: { kind: 'ready', value: { ...outcome.value, findings } } });
+  }
 }
 
 function located(root: string, finding: FindingReport): ListedFinding {
@@ -87,6 +105,11 @@ function located(root: string, finding: FindingReport): ListedFinding {
     ...finding,
     root,
     uri: file === null ? undefined : uriOf(root, file),
-    range: hasRange ? rangeOf({ line, column, end_line, end_column }) : undefined,
+    range: hasRange ? rangeOf({ line, column, end_line, end_column }) : lastKnownRange(finding),
   };
+}
+
+function lastKnownRange({ last_known_line, last_known_end_line }: FindingReport): vscode.Range | undefined {
+  if (last_known_line === undefined || last_known_end_line === undefined) return undefined;
+  return new vscode.Range(last_known_line - 1, 0, last_known_end_line - 1, 0);
 }

@@ -11,10 +11,7 @@ export class PushedStates<S extends RepositoryParams> implements vscode.Disposab
   readonly #listeners: vscode.Disposable;
 
   constructor({ server, repositories }: Sluice, type: NotificationType<S>) {
-    server.onNotification(type, state => {
-      this.#states.set(state.root, state);
-      this.#onDidChange.fire();
-    });
+    server.onNotification(type, state => this.set(state));
     this.#listeners = vscode.Disposable.from(
       server.onDidStop(() => this.#states.clear()),
       repositories.onDidChange(() => this.#onDidChange.fire()),
@@ -23,6 +20,11 @@ export class PushedStates<S extends RepositoryParams> implements vscode.Disposab
 
   of(root: string): S | undefined {
     return this.#states.get(root);
+  }
+
+  set(state: S): void {
+    this.#states.set(state.root, state);
+    this.#onDidChange.fire();
   }
 
   dispose(): void {

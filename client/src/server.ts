@@ -123,6 +123,7 @@ export class Server {
         outputChannel: this.log,
         initializationOptions: (): InitializationOptions => ({
           views: true,
+          findingUpdates: true,
           trusted: vscode.workspace.isTrusted,
           scopes: this.#scopes(),
         }),

@@ -47,6 +47,34 @@ test('squiggles for a client without views follow unsaved edits, and go when the
   expect(shown()).toBeUndefined();
 });
 
+test('an edited finding has its last known line, and no position or squiggle', async () => {
+  const { server, file, importReport, flagged, shown } = await session();
+  await importReport(sarifLog([sarifResult(onBad)]));
+  await flagged(text).toEqual(['bad']);
+  await server.open(file, `// Above.\n${text.replace('bad', 'good')}`);
+  await eventually(() => shown()?.findings).toMatchObject([
+    { placement: 'outdated', line: null, last_known_line: 2, last_known_end_line: 2 },
+  ]);
+  await flagged(text).toEqual([]);
+});
+
+test('a client that asks for updates is sent only the findings that moved', async () => {
+  const { server, file, importReport, shown } = await session({
+    options: { views: true, findingUpdates: true },
+  });
+  const lines = () => shown()?.findings.map(({ line }) => line);
+  await importReport(sarifLog([sarifResult(onBad), sarifResult({ startLine: 2 })]));
+  await eventually(lines).toEqual([1, 2]);
+  await server.open(file, text.replace('\n', '\n\n'));
+  await eventually(() => server.latest('sluice/didUpdateFindings')?.updates).toEqual([
+    { index: 1, finding: { ...shown().findings[1], line: 3, end_line: 3 } },
+  ]);
+  expect(lines()).toEqual([1, 2]);
+
+  await importReport(review({ line: 1 }));
+  await eventually(() => lines().toSorted()).toEqual([1, 1, 3]);
+});
+
 test('an error on untouched lines is not red, and a dismissed one has no squiggle', async () => {
   const { server, root, file, importReport, shown } = await session();
   await importReport(sarifLog([sarifResult(onBad), sarifResult({ startLine: 2 })]));

@@ -79,6 +79,15 @@ export function record(written, files, { base = {}, options, ...context } = {}) 
       return `${text.slice(0, start)}«${text.slice(start, end)}»${text.slice(end)}`;
     },
 
+    /** The text with the lines where a finding last stood marked on it. */
+    showLastKnown(text, finding = stored.findings[0]) {
+      const { line, end_line } = placer(finding, text).lastKnown(finding.anchor);
+      const lines = text.split('\n');
+      lines[line - 1] = `«${lines[line - 1]}`;
+      lines[end_line - 1] += '»';
+      return lines.join('\n');
+    },
+
     /** The text after a finding's suggestion, if that still applies. */
     fix(text, finding = stored.findings[0]) {
       const edits = placer(finding, text).editsOf(finding.suggestion);

@@ -35,6 +35,7 @@ type Situation =
   | 'voidedByRules'
   | 'approved'
   | 'unreviewed'
+  | 'unreviewedWithNoModel'
   | 'allowed';
 
 function situationOfApproval({ void_approval }: GateReport, isOpened: boolean): Situation {
@@ -67,7 +68,8 @@ function situationOfGate(gate: GateReport, isOpened: boolean): Situation {
       return hasNoModel ? 'editedWithNoModel' : 'edited';
     case 'allowed':
       if (approvals.length > 0) return 'approved';
-      return reviewed ? 'allowed' : 'unreviewed';
+      if (reviewed) return 'allowed';
+      return hasNoModel ? 'unreviewedWithNoModel' : 'unreviewed';
   }
 }
 
@@ -160,6 +162,7 @@ export function registerDecisionView(
       case 'voidedByRules':
         return executeCommand('sluice.approve', { root, subject, isPresent: true });
       case 'approved':
+      case 'unreviewedWithNoModel':
       case 'allowed':
         return executeCommand('workbench.view.scm');
     }

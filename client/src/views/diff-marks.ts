@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { ReadFile } from '../../../server/src/protocol';
+import type { Sluice } from '../sluice';
 import type { ViewedFiles } from '../viewed-files';
 import { effectLabel, explanationOf, tagsOf } from './finding-wording';
 import type { RunDiffs } from './run-diffs';
@@ -26,13 +27,13 @@ const linesOf = (document: vscode.TextDocument, first: number, last = first): vs
 };
 
 /** A bar beside some lines, with words at the end of the first and in a hover, so that colour is not the only cue. */
-function createMarker(colour: string, borderStyle: string): Marker {
+function createMarker(colour: string, gutterIconPath: vscode.Uri): Marker {
   const color = new vscode.ThemeColor(colour);
+  // In the gutter, since a border is drawn over the line's first letter.
   const bar = createTextEditorDecorationType({
     isWholeLine: true,
-    borderColor: color,
-    borderStyle,
-    borderWidth: '0 0 0 3px',
+    gutterIconPath,
+    gutterIconSize: 'contain',
   });
   const words = createTextEditorDecorationType({
     after: { color, margin: '0 0 0 2em', fontStyle: 'italic' },
@@ -85,7 +86,7 @@ function createThreads(
       body: note,
     })),
     ...findings.slice(0, threadsInFile).map(finding => ({
-      line: finding.end_line ?? first_changed_line,
+      line: finding.end_line ?? finding.last_known_end_line ?? first_changed_line,
       label: [...tagsOf(finding), finding.priority, effectLabel(finding)].join(' · '),
       name: finding.source,
       body: explanationOf(finding),
@@ -100,11 +101,16 @@ function createThreads(
 }
 
 /** Marks findings, the lines that fired a rule and the lines that no test ran, and dims a file that was viewed. */
-export function registerDiffMarks(diffs: RunDiffs, viewed: ViewedFiles): vscode.Disposable {
+export function registerDiffMarks(
+  { context }: Sluice,
+  diffs: RunDiffs,
+  viewed: ViewedFiles,
+): vscode.Disposable {
   const controller = vscode.comments.createCommentController('sluice.diff', 'Sluice');
   const threads = new Map<string, vscode.Disposable>();
-  const fired = createMarker('editorInfo.foreground', 'solid');
-  const missed = createMarker('editorWarning.foreground', 'dotted');
+  const media = (name: string): vscode.Uri => vscode.Uri.joinPath(context.extensionUri, 'client/media', name);
+  const fired = createMarker('editorInfo.foreground', media('fired-line.svg'));
+  const missed = createMarker('editorWarning.foreground', media('missed-line.svg'));
   const dimmed = createTextEditorDecorationType({ opacity: '0.55' });
 
   function draw(): void {

@@ -52,6 +52,7 @@ export function fileRows(
       // The name comes first, since a narrow view cuts the end off a row.
       label: posix.basename(file),
       description: [
+        isGone && (changed ? t('deleted') : t('renamed')),
         changed?.unsaved && t('unsaved'),
         codeOf
           .get(file)
@@ -59,7 +60,6 @@ export function fileRows(
           .map(({ name }) => name)
           .join(', '),
         posix.parse(file).dir,
-        isGone && (changed ? t('deleted') : t('renamed')),
       ]
         .filter(Boolean)
         .join(' · '),

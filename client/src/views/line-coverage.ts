@@ -19,6 +19,7 @@ export class LineCoverageMarks implements vscode.Disposable {
   readonly #listeners: vscode.Disposable;
   #shown = '[]';
   #timer: NodeJS.Timeout | undefined;
+  #listening: Thenable<unknown> | undefined;
 
   constructor(
     sluice: Sluice,
@@ -67,7 +68,13 @@ export class LineCoverageMarks implements vscode.Disposable {
     });
     if (this.#shown === JSON.stringify(files)) return;
     this.#shown = JSON.stringify(files);
+    // VS Code starts to listen for coverage some seconds after a window opens, or when a command first needs it.
+    this.#listening ??= vscode.commands.executeCommand('testing.coverage.close');
+    const draw = (): void => this.#draw(files);
+    this.#listening.then(draw, draw);
+  }
 
+  #draw(files: readonly { root: string; file: FileLineCoverage }[]): void {
     // The editor shows the coverage of the run that ended last, so an empty run takes the marks away.
     const request = new vscode.TestRunRequest([], undefined, this.#profile, false, true);
     const name = files.length > 0 ? t('Line coverage of the change') : t('Line coverage is out of date');

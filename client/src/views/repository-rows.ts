@@ -39,7 +39,7 @@ export function failureRow({ code, message }: Failure): Row {
 
 /** A row is one line, so each sentence gets its own. */
 export function sentenceRows(text: string): Row[] {
-  return text.split(/(?<=\.) |\n/).map(textRow);
+  return text.split(/(?<=\.) |(?<=。)(?!$)|\n/).map(textRow);
 }
 
 export function textRow(text: string): Row {
@@ -56,9 +56,22 @@ export function gapsOf({ unproven_scope, test_advice, not_proved }: Unproven): r
 export function unprovenRows(unproven: Unproven): Row[] {
   return group(
     { key: 'unproven', label: vscode.l10n.t('Not proved'), iconPath: icon('question') },
-    gapsOf(unproven),
-    textRow,
+    gapRows(gapsOf(unproven)),
+    row => row,
   );
+}
+
+/** Most gaps read "who says so: what". A narrow view would cut the point off, so it goes on a row below. */
+function gapRows(gaps: readonly string[]): Row[] {
+  const parts = gaps.map(gap => {
+    const [, lead, point = gap] = /^(.+?:) (.+)$/s.exec(gap) ?? [];
+    return { gap, lead, point };
+  });
+  return parts.flatMap(({ gap, lead, point }, index) => {
+    if (lead === undefined) return textRow(gap);
+    const below = { ...textRow(point), tooltip: gap, iconPath: icon('indent') };
+    return lead === parts[index - 1]?.lead ? below : [textRow(lead), below];
+  });
 }
 
 /** Keeps a view's welcome text from saying that there is nothing, before the server has looked. */

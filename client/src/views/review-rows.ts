@@ -6,7 +6,7 @@ import { type Viewing, fileRows } from './file-rows';
 import { firedRows, ruleRow } from './fired-rows';
 import { gateRows } from './reason-rows';
 import type { Related } from './related-rows';
-import { textRow, unprovenRows } from './repository-rows';
+import { sentenceRows, textRow, unprovenRows } from './repository-rows';
 import { type Row, errorIcon, group, icon, warningIcon } from './rows';
 import { testRows } from './test-rows';
 import { fileCount } from './wording';
@@ -27,9 +27,9 @@ export function previewRows(
     change.hidden,
     ({ path, reason }) => ({
       key: path,
-      label: path,
+      label: posix.basename(path),
       description: reason,
-      tooltip: reason,
+      tooltip: `${path}\n${reason}`,
     }),
   );
   if (change.files.length === 0)
@@ -59,9 +59,9 @@ function rulesThatFire(root: string, { change, rules, unloaded }: PreviewReport)
   const isUnknown = fired.length === 0;
   const missing = unloaded.map(file => ({
     key: `unloaded ${file}`,
-    label: isUnknown
-      ? t('Unknown until {0} loads', posix.basename(file))
-      : t('Some may be missing until {0} loads', posix.basename(file)),
+    label: isUnknown ? t('Unknown') : t('Some may be missing'),
+    description: t('{0} did not load', posix.basename(file)),
+    iconPath: warningIcon,
     command: opening(root, file),
   }));
   return group<Row>(
@@ -118,12 +118,14 @@ function errorRows(root: string, preview: PreviewReport): Row[] {
         command: opening(root, own[0] ?? file),
         isExpanded: errors.length <= 5,
         children: () =>
-          own.map(problem => ({
-            key: problem.code,
-            label: problem.message,
-            description: t('line {0}', problem.line),
-            command: opening(root, problem),
-          })),
+          own.flatMap(problem =>
+            sentenceRows(problem.message).map((row, index) => ({
+              ...row,
+              description: index === 0 ? t('line {0}', problem.line) : undefined,
+              tooltip: `${file}:${problem.line}\n${problem.message}`,
+              command: opening(root, problem),
+            })),
+          ),
       };
     },
   );
@@ -142,7 +144,12 @@ function criteriaChangeRows(root: string, { criteria_changes, rules }: PreviewRe
   };
   const silent = new Map(rules.filter(rule => !rule.fires).map(rule => [rule.key, rule]));
   return group(heading, criteria_changes, ({ change, id, key, file, message }): Row => {
-    const row = { key: `${change} ${id}`, label: message, description: file, command: opening(root, file) };
+    const row = {
+      key: `${change} ${id}`,
+      label: message.replace(file, () => posix.basename(file)),
+      description: message.includes(file) ? posix.parse(file).dir : file,
+      command: opening(root, file),
+    };
     const rule = change === 'added' && key !== undefined ? silent.get(key) : undefined;
     if (!rule) return row;
     const label = t('{0} is new, and does not fire.', id);

@@ -23,7 +23,7 @@ export function registerRunsView(
     key: run.run_id,
     subject: run.run_id,
     ...runLook(run),
-    description: `${runCaption(run)} · ${run.run_id.slice(-6)}`,
+    description: `${run.run_id.slice(-6)} · ${runCaption(run)}`,
     tooltip: `${run.run_id}\n${runCaption(run)}`,
     contextValue: `run.${run.state === 'open' && (run.stale || run.draft) ? 'stale' : run.state}`,
     children: () =>

@@ -35,6 +35,7 @@ export function testRows(root: string, { tests }: PreviewReport, related: Relate
     ...tests.selected.filter(test => !test.has_command).map(test => patternRow(root, test)),
     ...tests.dropped_min_required.map(test => ({
       ...patternRow(root, test),
+      label: t('Left out: {0}', test.name),
       description: t('required, but over the limit'),
       iconPath: icon('beaker-stop'),
     })),
@@ -53,7 +54,8 @@ export function testRows(root: string, { tests }: PreviewReport, related: Relate
     ...group({ key: 'advice', label: t('What to test'), iconPath: icon('lightbulb') }, advice, row => row),
     ...tests.shortfalls.map(({ pack_id, min, missing }) => ({
       key: `shortfall ${pack_id}`,
-      label: t('{0} is {1} short of its minimum of {2} tests', pack_id, missing, min),
+      label: t('Too few tests'),
+      description: t('{0} is {1} short of its minimum of {2} tests', pack_id, missing, min),
       iconPath: warningIcon,
     })),
   ];

@@ -46,6 +46,23 @@ test.each([
   expect(flag(before).show(after)).toBe('outdated');
 });
 
+test.each([
+  ['its line is edited', 'a\n«b»\nc', 'a\n«B»\nc'],
+  ['lines come above it too', 'a\n«b»\nc', 'x\ny\na\n«B»\nc'],
+  ['lines go above it too', 'x\ny\na\n«b»\nc', 'a\n«B»\nc'],
+  ['it grows', 'a\n«b»\nc', 'a\n«B»\nmore\nc'],
+  ['its block is edited', 'a\n«b\nc\nd»\ne', 'x\na\n«b\nC\nd»\ne'],
+  ['its block shrinks', 'a\n«b\nc\nd»\ne', 'a\n«B»\ne'],
+  ['its line is deleted', 'x\na\n«b»\nc', 'x\n«a»\nc'],
+  ['it was the first line', '«a»\nb', 'x\n«A»\nb'],
+  ['it was the first line, and is deleted', '«a»\nb', '«b»'],
+  ['what followed it moves above', 'a\n«b»\nc\nd', 'c\nd\na\n«B»'],
+  ['the file is rewritten shorter', 'a\nb\n«c»', 'x\n«y»'],
+  ['the file is emptied', 'a\n«b»\n', '«»'],
+])('an outdated finding keeps its last place when %s', (_, before, after) => {
+  expect(flag(before).showLastKnown(plain(after))).toBe(after);
+});
+
 test('a large file of shuffled, repeated lines still places its unique line', () => {
   const lines = step =>
     Array.from({ length: 30_000 }, (_, index) => `v${((index * step) % 1009) % 50}`).join('\n');

@@ -4,6 +4,7 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'mocha';
 import { cli, outputFolder } from '../project.js';
+import { approving } from './approving.js';
 import { dropReport, nameReviewer, sampleReview } from './sample-review.js';
 import { useWorkbench } from './support.js';
 
@@ -17,7 +18,7 @@ describe('approval', () => {
       }),
     );
   const window = useWorkbench({
-    settings: { 'comments.openView': 'never', 'javascript.validate.enable': false },
+    settings: { 'javascript.validate.enable': false },
     prepare(folder) {
       nameReviewer(folder);
       dropReport(folder, 'review.json', {
@@ -30,9 +31,7 @@ describe('approval', () => {
   const page = () => window.bench.page;
   const status = text => page().locator('.statusbar').getByText(`rules · ${text}`);
   const row = (view, name) => page().getByRole('tree', { name: view }).getByRole('treeitem', { name });
-  const decision = () => page().locator('.pane', { has: page().getByRole('heading', { name: 'Decision' }) });
-  const dialog = () => page().locator('.monaco-dialog-box');
-  const summary = () => page().frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+  const { confirm, decision, dialog, giveReason, isMarked, summary } = approving(window);
   const entry = name =>
     page().locator('.multiDiffEntry:visible', { has: page().locator('.header', { hasText: name }) });
   const hasCursor = name => entry(name).locator('.monaco-editor.focused').waitFor();
@@ -40,25 +39,6 @@ describe('approval', () => {
   const photograph = name => window.bench.screenshot(join(outputFolder, `approval-${name}.png`));
   const edit = line => appendFileSync(join(window.folder, 'src/money.js'), `${line}\n`);
   let firstRun;
-
-  /** A decoration's words are in a style sheet, and not in the page's text. */
-  const isMarked = words =>
-    page().waitForFunction(
-      wanted =>
-        [...globalThis.document.querySelectorAll('.multiDiffEntry .view-line span')].some(span =>
-          globalThis.getComputedStyle(span, '::after').content.includes(wanted),
-        ),
-      words,
-    );
-
-  async function giveReason(reason) {
-    await page().getByPlaceholder('Reason').fill(reason);
-    await page().getByPlaceholder('Reason').press('Enter');
-  }
-
-  async function confirm() {
-    await dialog().getByRole('button', { name: 'Approve' }).press('Enter');
-  }
 
   it('opens the diff from the one button, riskiest first and with a finding in its place', async () => {
     await status('Needs approval').waitFor();
@@ -145,7 +125,7 @@ describe('approval', () => {
 
     await page().locator('.pane-header').getByText('Review', { exact: true }).click();
     await bench.command('Sluice: Focus on Runs View');
-    await bench.pressOn(row('Runs', new RegExp(`${firstRun.slice(-6)}$`)), 'Read the Change');
+    await bench.pressOn(row('Runs', `${firstRun.slice(-6)} · `), 'Read the Change');
     await page()
       .getByRole('tab', { name: `Run ${firstRun.slice(-6)}, whole change` })
       .waitFor();
@@ -155,7 +135,7 @@ describe('approval', () => {
 
   it('rejects, and lifts the rejection after a question', async () => {
     const { run_id } = sluice('run', 'show');
-    const press = button => window.bench.pressOn(row('Runs', new RegExp(`${run_id.slice(-6)}$`)), button);
+    const press = button => window.bench.pressOn(row('Runs', `${run_id.slice(-6)} · `), button);
     await press('Reject Run…');
     await giveReason('Not this week.');
     await status('Blocked').waitFor();

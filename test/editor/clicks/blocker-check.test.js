@@ -40,7 +40,7 @@ const replies = {
 };
 
 describe("a reviewer's checked blockers", () => {
-  const window = useWorkbench({ settings: { 'comments.openView': 'never' } });
+  const window = useWorkbench();
 
   it('show the verdict and its code in their threads, as plain text', async () => {
     const { bench, folder } = window;

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,7 +11,6 @@ describe('the decision', () => {
   const window = useWorkbench({
     prepare: nameReviewer,
     settings: {
-      'comments.openView': 'never',
       'javascript.validate.enable': false,
       'sluice.reviewer.kind': 'none',
     },
@@ -32,7 +32,7 @@ describe('the decision', () => {
     await row('Tests have not run').waitFor({ state: 'detached' });
   });
 
-  it('leads to the finding that blocks, and to an approval once its code is edited', async () => {
+  it('leads to the finding that blocks, keeps it in place once its code is edited, and then leads to an approval', async () => {
     const { bench, folder } = window;
     dropReport(folder, 'review.json', { ...sampleReview, findings: sampleReview.findings.slice(0, 1) });
     await says('a finding blocks this change');
@@ -41,6 +41,15 @@ describe('the decision', () => {
     await photograph('blocked');
     await bench.click(bench.page.locator('.review-widget').getByRole('button', { name: 'Apply Suggestion' }));
     await bench.page.locator('.tab.dirty').waitFor();
+    await bench.page.locator('.review-widget').getByText('Outdated · ').waitFor();
+    await bench.page.waitForFunction(() => {
+      const { document } = globalThis;
+      const line = [...document.querySelectorAll('.line-numbers')].find(each => each.textContent === '16');
+      const top = document.querySelector('.review-widget').getBoundingClientRect().top;
+      return Math.abs(top - line?.getBoundingClientRect().bottom) < 15;
+    });
+    assert.equal(await bench.page.locator('.part.panel').isVisible(), false);
+    await photograph('outdated');
     await bench.command('File: Save');
     await says('the required checks have not run');
     execFileSync(process.execPath, [cli, 'verify'], { cwd: folder, stdio: 'pipe' });
@@ -54,7 +63,8 @@ describe('the decision', () => {
     await bench.openFile('docs/api.md');
     await bench.page.keyboard.type('More. ');
     await press('Save All');
-    await says('You can merge, though no model has reviewed');
+    await says('You can merge, though no model is set');
+    await pane().getByRole('button', { name: 'Open Source Control' }).waitFor();
     await photograph('allowed');
     appendFileSync(join(folder, '.sluice/config.json'), '{');
     await says('a rule file in this change has errors');

@@ -5,7 +5,7 @@ import { describe, it } from 'mocha';
 import { dropReport, nameReviewer, sampleReview } from './sample-review.js';
 import { useWorkbench } from './support.js';
 
-const settings = { 'comments.openView': 'never', 'javascript.validate.enable': false };
+const settings = { 'javascript.validate.enable': false };
 
 function linterReports() {
   if (!process.env.SLUICE_CORPUS) throw new Error('Set SLUICE_CORPUS to the folder of the corpus.');

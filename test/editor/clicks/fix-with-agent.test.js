@@ -7,7 +7,7 @@ import { dropReport, sampleReview } from './sample-review.js';
 import { useWorkbench } from './support.js';
 
 const [overRefund] = sampleReview.findings;
-const settings = { 'comments.openView': 'never', 'javascript.validate.enable': false };
+const settings = { 'javascript.validate.enable': false };
 
 /** It reports the over-refund, until it is shown the guard that the route gains. */
 const reviewer = `const fs = require('node:fs');

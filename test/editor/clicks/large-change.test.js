@@ -9,7 +9,7 @@ import { useWorkbench } from './support.js';
 describe('2,000 changed files with 5,000 findings', () => {
   const window = useWorkbench({
     prepare: makeLargeChange,
-    settings: { 'comments.openView': 'never', 'git.enabled': false, 'javascript.validate.enable': false },
+    settings: { 'git.enabled': false, 'javascript.validate.enable': false },
   });
   const tree = name => window.bench.page.getByRole('tree', { name });
   const row = (view, name) => tree(view).getByRole('treeitem', { name }).first();

@@ -35,6 +35,12 @@ describe('line coverage in the editor', () => {
     await window.bench.screenshot(join(outputFolder, 'line-coverage.png'));
   });
 
+  it('has them in a window that has just started', async () => {
+    await window.bench.reload();
+    await window.bench.openFile(source);
+    await marked();
+  });
+
   it('drops the marks at an edit, and has them again once it is undone', async () => {
     await window.bench.openFile(source);
     await window.bench.page.keyboard.type(' ');

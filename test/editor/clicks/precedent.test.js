@@ -7,7 +7,7 @@ import { until, useWorkbench } from './support.js';
 
 describe('a precedent', () => {
   const window = useWorkbench({
-    settings: { 'comments.openView': 'never', 'javascript.validate.enable': false },
+    settings: { 'javascript.validate.enable': false },
     prepare(folder) {
       nameReviewer(folder);
       dropReport(folder, 'review.json', sampleReview);

@@ -5,7 +5,7 @@ import { useWorkbench } from './support.js';
 describe('the walkthrough', () => {
   const window = useWorkbench({
     prepare: nameReviewer,
-    settings: { 'comments.openView': 'never', 'javascript.validate.enable': false },
+    settings: { 'javascript.validate.enable': false },
   });
   const status = text => window.bench.page.locator('.statusbar').getByText(`rules · ${text}`).waitFor();
   const step = id => window.bench.page.locator(`.getting-started-step[data-step-id$="#${id}"]`);

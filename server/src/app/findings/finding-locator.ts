@@ -83,8 +83,10 @@ export class FindingLocator {
     if (outline === undefined) return nowhere('outdated');
     return (
       this.#place(anchor, outline, file) ??
-      this.#place(anchor, outline, await this.#followMove(occurrence, anchor, outline)) ??
-      nowhere('outdated')
+      this.#place(anchor, outline, await this.#followMove(occurrence, anchor, outline)) ?? {
+        ...nowhere('outdated'),
+        lastKnown: this.#placer(anchor, outline, file)?.lastKnown(anchor),
+      }
     );
   }
 
@@ -148,14 +150,18 @@ export class FindingLocator {
     });
   }
 
-  #place(anchor: Anchor, outline: string, file: string | undefined): Location | undefined {
+  #placer(anchor: Anchor, outline: string, file: string | undefined): Placer | undefined {
     const text = this.#texts.get(file ?? '');
     if (file === undefined || typeof text !== 'string') return undefined;
     const key = `${anchor.outline} ${file}`;
-    const placed = remember(this.#placers, key, () =>
+    return remember(this.#placers, key, () =>
       this.#perFile.get(`placer ${key}`, text, () => placerFor(outline, text)),
-    ).place(anchor);
-    return placed.kind === 'placed' ? { placement: 'placed', file, region: placed.region } : undefined;
+    );
+  }
+
+  #place(anchor: Anchor, outline: string, file: string | undefined): Location | undefined {
+    const placed = this.#placer(anchor, outline, file)?.place(anchor);
+    return placed?.kind === 'placed' ? { placement: 'placed', file, region: placed.region } : undefined;
   }
 
   /** The changed file to which a reviewer's blocker was moved. A tool finds its own again. */

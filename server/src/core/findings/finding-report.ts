@@ -27,6 +27,9 @@ export interface FindingReport extends Reasoning {
   readonly column: number | null;
   readonly end_line: number | null;
   readonly end_column: number | null;
+  /** Only when it is outdated: about where its text stood, in today's lines. */
+  readonly last_known_line?: number;
+  readonly last_known_end_line?: number;
   readonly triage: TriageState;
   readonly triage_reason: string | null;
   readonly triaged_by: string | null;
@@ -55,7 +58,7 @@ export interface FindingReport extends Reasoning {
 }
 
 export function reportFinding(tracked: Occurrence): FindingReport {
-  const { finding, region, triage, placement, check } = tracked;
+  const { finding, region, triage, placement, check, lastKnown } = tracked;
   const {
     id,
     fingerprint,
@@ -87,6 +90,7 @@ export function reportFinding(tracked: Occurrence): FindingReport {
     column: region?.column ?? null,
     end_line: region?.end_line ?? null,
     end_column: region?.end_column ?? null,
+    ...(lastKnown && { last_known_line: lastKnown.line, last_known_end_line: lastKnown.end_line }),
     triage: triage?.state ?? 'open',
     triage_reason: triage?.reason ?? null,
     triaged_by: triage?.by ?? null,

@@ -7,8 +7,15 @@ import { Outline, shortHash } from './outline';
 
 type Placement = { readonly kind: 'placed'; readonly region: Region } | { readonly kind: 'outdated' };
 
+export type LineRange = Pick<Region, 'line' | 'end_line'>;
+
+/** How far from changed text a line that survived still says where that text was. */
+const reach = 100;
+
 export interface Placer {
   readonly place: (anchor: Anchor) => Placement;
+  /** Where changed text stood, going by the lines around it. It is an estimate, so nothing is decided by it. */
+  readonly lastKnown: (anchor: Anchor) => LineRange;
   /** The edits for the current text, or nothing if a line that they touch has changed at all. */
   readonly editsOf: (fix: SuggestedFix) => TextEdit[] | undefined;
 }
@@ -52,6 +59,23 @@ export function placerFor(outline: string, currentText: string): Placer {
     return { kind: 'placed', region };
   };
 
+  /** The first line from `index` on that survived: how far it has shifted, and its index now. */
+  const survivor = (index: number, step: 1 | -1): { shift: number; now: number } | undefined => {
+    for (let was = index; Math.abs(was - index) < reach; was += step) {
+      const now = followed.get(was);
+      if (now !== undefined) return { shift: now - was, now };
+    }
+    return undefined;
+  };
+
+  const lastKnown = ({ line, end_line }: Anchor): LineRange => {
+    const [above, below] = [survivor(line - 2, -1), survivor(end_line, 1)];
+    const shift = (above ?? below)?.shift ?? 0;
+    const limit = below && below.now > (above?.now ?? -1) ? below.now : texts.length;
+    const today = (was: number): number => Math.max(Math.min(was + shift, limit), 1);
+    return { line: today(line), end_line: today(end_line) };
+  };
+
   const editOf = ({ anchor, through_line_end, text }: SuggestedEdit): TextEdit | undefined => {
     const placement = place(anchor);
     if (placement.kind === 'outdated') return undefined;
@@ -62,6 +86,7 @@ export function placerFor(outline: string, currentText: string): Placer {
 
   return {
     place,
+    lastKnown,
     editsOf: fix => {
       const edits = fix.edits.map(editOf);
       return edits.every(edit => edit !== undefined) ? edits : undefined;

@@ -7,9 +7,11 @@ import { outcomeOf } from '../failures';
 import type { Context } from '../feature';
 import {
   type FindingReport,
+  type FindingUpdates,
   type FindingsState,
   type ShownFindings,
   didChangeFindings,
+  didUpdateFindings,
   fixPromptRequest,
   importReportRequest,
   triageRequest,
@@ -22,7 +24,7 @@ import { withPrecedents } from './findings-precedents';
 import { serveSuggestions } from './findings-suggestions';
 import { recording } from './runs-recording';
 
-// The list is sent again whenever typing moves a finding.
+// The list is sent again whenever a finding comes or goes.
 const adviceShown = 5000;
 
 /** Findings where the code is now: as diagnostics for every client, and in full for one that has views. */
@@ -70,19 +72,38 @@ export function serveFindings(context: Context): Refresh {
       return withPrecedents(project, bounded(report));
     });
     signal.throwIfAborted();
-    const isNews = !isDeepStrictEqual(findings, latest.get(project));
+    const updates = updatesOf(latest.get(project), findings);
     latest.set(project, findings);
     diagnostics.replace(
       owner,
       diagnosticsOfFindings(project, findings.kind === 'ready' ? findings.value.findings : []),
     );
-    if (!isNews) return;
+    if (updates?.length === 0) return;
+    if (options.views && options.findingUpdates && updates)
+      return connection.sendNotification(didUpdateFindings, { root: project.root, updates });
     if (options.views)
       return connection.sendNotification(didChangeFindings, { root: project.root, findings });
     // With no view to say so, missing squiggles would read as a clean change.
     for (const message of findings.kind === 'ready' ? findings.value.unread : [findings.message])
       connection.console.warn(message);
   };
+}
+
+/** What turns one list into the next, if replacing some of its findings is enough. */
+function updatesOf(
+  earlier: FindingsState['findings'] | undefined,
+  later: FindingsState['findings'],
+): FindingUpdates['updates'] | undefined {
+  if (earlier?.kind !== 'ready' || later.kind !== 'ready')
+    return isDeepStrictEqual(earlier, later) ? [] : undefined;
+  const [before, after] = [earlier.value, later.value].map(value => ({
+    ...value,
+    findings: value.findings.length,
+  }));
+  if (!isDeepStrictEqual(before, after)) return undefined;
+  return later.value.findings.flatMap((finding, index) =>
+    isDeepStrictEqual(finding, earlier.value.findings[index]) ? [] : { index, finding },
+  );
 }
 
 /** Only advice is cut. What stands in the way of a merge is all there, and comes first. */

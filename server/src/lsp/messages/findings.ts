@@ -2,11 +2,12 @@ import { NotificationType } from 'vscode-languageserver-protocol';
 import type { ImportReport } from '../../app/findings/import-findings';
 import type { FindingsReport } from '../../app/findings/list-findings';
 import type { TriageState } from '../../core/base/levels';
+import type { FindingReport } from '../../core/findings/finding-report';
 import { type Outcome, type RepositoryParams, request } from './review';
 
 export type { TriageState } from '../../core/base/levels';
 
-export type { FindingReport } from '../../core/findings/finding-report';
+export type { FindingReport };
 
 export interface ShownFindings extends FindingsReport {
   /** How many findings of a huge list are left out. None of them blocks or needs approval. */
@@ -19,6 +20,14 @@ export interface FindingsState extends RepositoryParams {
 
 /** Sent for one repository at a time, to a client that has views. */
 export const didChangeFindings = new NotificationType<FindingsState>('sluice/didChangeFindings');
+
+export interface FindingUpdates extends RepositoryParams {
+  /** Each replaces the finding at its index in the last list. All else stays as it was. */
+  readonly updates: readonly { readonly index: number; readonly finding: FindingReport }[];
+}
+
+/** Typing moves a few findings of what may be thousands. Sent only to a client that asks for `findingUpdates`. */
+export const didUpdateFindings = new NotificationType<FindingUpdates>('sluice/didUpdateFindings');
 
 export const importReportRequest = request<
   RepositoryParams & { readonly uri: string },

@@ -11,6 +11,8 @@ export type * from '../../core/selection/preview-report';
 export interface InitializationOptions {
   /** Whether to send `sluice/didChangeRepositories`. A client with no views need not pay for previews. */
   readonly views?: boolean;
+  /** Whether the client takes `sluice/didUpdateFindings` in place of a whole list. */
+  readonly findingUpdates?: boolean;
   /** Whether the user trusts the workspace. Without it, the server runs nothing from a repository. */
   readonly trusted?: boolean;
   /** The scope chosen for each repository, by its root. */
