@@ -103,7 +103,7 @@ export class FindingThreads implements vscode.Disposable {
     const preview = this.#repositories.all.find(({ root }) => root === finding.root)?.preview;
     const rules = preview?.kind === 'ready' ? preview.value.rules : [];
     const body = explanationOf(finding, id => rules.find(rule => rule.id === id && rule.name !== id)?.name);
-    if (finding.blocking)
+    if (finding.blocking && finding.placement !== 'outdated')
       body.appendMarkdown(
         `\n\n${t('Fix the code, or use the buttons above to hand this to your agent or dismiss it with a reason.')}`,
       );

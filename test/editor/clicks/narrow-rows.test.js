@@ -39,9 +39,8 @@ describe('rows in a side bar of 300 pixels', () => {
 
   it('say what is not proved, what was left out, and which run it is', async () => {
     const { bench } = window;
-    await bench.page.setViewportSize({ width: 1440, height: 2000 });
     await bench.click(bench.page.locator('.statusbar').getByText('rules · Blocked'));
-    await bench.click(row(/^Not proved/));
+    for (const heading of [/^Risk/, /^Rules that fire/, /^Not proved/]) await bench.click(row(heading));
     await reads(/Two refunds at once/);
     await reads(/That the units work/);
     await bench.click(row(/^What to test/));
