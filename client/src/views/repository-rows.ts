@@ -54,9 +54,15 @@ export function gapsOf({ unproven_scope, test_advice, not_proved }: Unproven): r
 }
 
 export function unprovenRows(unproven: Unproven): Row[] {
+  const gaps = gapsOf(unproven);
   return group(
-    { key: 'unproven', label: vscode.l10n.t('Not proved'), iconPath: icon('question') },
-    gapRows(gapsOf(unproven)),
+    {
+      key: 'unproven',
+      label: vscode.l10n.t('Not proved'),
+      description: String(gaps.length),
+      iconPath: icon('question'),
+    },
+    gapRows(gaps),
     row => row,
   );
 }

@@ -41,6 +41,7 @@ describe('rows in a side bar of 300 pixels', () => {
     const { bench } = window;
     await bench.click(bench.page.locator('.statusbar').getByText('rules · Blocked'));
     for (const heading of [/^Risk/, /^Rules that fire/, /^Not proved/]) await bench.click(row(heading));
+    await row('Not proved, 2').waitFor();
     await reads(/Two refunds at once/);
     await reads(/That the units work/);
     await bench.click(row(/^What to test/));
@@ -55,6 +56,7 @@ describe('rows in a side bar of 300 pixels', () => {
     writeFileSync(pack, readFileSync(pack, 'utf8').replace('trigger_paths', 'triger_paths'));
     await reads(/"triger_paths" is not/);
     await reads(/Did you mean "trigger_paths"/);
+    await window.bench.click(row(/^Rules that fire/));
     await reads(/Some may be missing/);
     await reads(/^perspectives.json is edited/);
     await photograph('typo');
