@@ -10,7 +10,7 @@ const neverShown = [
   /^extras\/(growth|trace|\w+\/cli)\//,
   /^extras\/publishing\/core\/(\S+-posts|handoff|case-evidence|writer|marker)\.ts/,
   /^extras\/learning\/core\/(starter-evals|promptfoo|write-logs|river-lessons)\.ts/,
-  /^extras\/trackers\/adapters\/github-threads\.ts/,
+  /^extras\/trackers\/adapters\/github-graphql\.ts/,
   /^adapters\/tree-watcher\.ts/,
   /^core\/base\/(wording|levels)\.ts/,
   /^core\/code\/(lookup-tool|contracts|excerpts|impact|languages|references)\.ts/,

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { parsePatch } from 'diff';
 import { onTestFinished } from 'vitest';
 import { openTracker } from '../../server/src/extras/trackers/adapters/open-tracker';
 
@@ -42,6 +43,7 @@ export async function apiServer(answer) {
     const fault = index < 0 ? undefined : faults.splice(index, 1)[0].fault;
     if (fault === 'hang') return;
     const [status, reply, more] = Array.isArray(fault) ? fault : answer(request);
+    if (!Array.isArray(fault)) request.answer = { status, body: JSON.parse(JSON.stringify(reply ?? null)) };
     if (fault === 'drop') response.destroy();
     else
       response.writeHead(status, { 'content-type': 'application/json', ...more }).end(JSON.stringify(reply));
@@ -53,7 +55,7 @@ export async function apiServer(answer) {
     url: `http://127.0.0.1:${server.address().port}`,
     requests,
     stop,
-    /** Each fault meets one request whose method and address match, as in /^POST .*comments/. */
+    /** Each fault meets one request whose method and address match, as in /^POST .*comments/. `undefined` lets one pass. */
     failNext: (pattern, ...played) => void faults.push(...played.map(fault => ({ pattern, fault }))),
   };
 }
@@ -64,4 +66,30 @@ export function route(routes, request) {
     const match = new RegExp(`^${pattern}$`).exec(`${request.method} ${request.path}`);
     if (match) return handle(request, ...match.slice(1).map(decodeURIComponent));
   }
+}
+
+/** Gives `refusal`, with the second in which the limit ends, once after every `state.rateLimit` requests. */
+export function rateLimiter(state, refusal) {
+  let used = 0;
+  return () => {
+    if (used++ < state.rateLimit) return undefined;
+    used = 0;
+    return refusal(String(Math.floor(Date.now() / 1000)));
+  };
+}
+
+/** The files of what `git diff` printed, each with the lines of the new file that its hunks show. */
+export function filesIn(diff) {
+  return parsePatch(`${diff.trimEnd()}\n`).map(({ oldFileName, newFileName, hunks }) => {
+    const [oldPath, path] = [oldFileName, newFileName].map(name => name !== '/dev/null' && name.slice(2));
+    const header = hunk => `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`;
+    const numbered = ({ oldStart, newStart, lines }) =>
+      lines.flatMap((line, index) => {
+        const before = marks => lines.slice(0, index).filter(([mark]) => marks.includes(mark)).length;
+        const at = { old: oldStart + before(' -'), new: newStart + before(' +'), isAdded: line[0] === '+' };
+        return ' +'.includes(line[0]) ? at : [];
+      });
+    const text = `${hunks.flatMap(hunk => [header(hunk), ...hunk.lines]).join('\n')}\n`;
+    return { path: path || oldPath, oldPath: oldPath || path, text, hunks: hunks.map(numbered) };
+  });
 }

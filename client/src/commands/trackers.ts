@@ -130,11 +130,11 @@ async function reaching<T>(title: string, work: (token: vscode.CancellationToken
 
 async function askWhatToPublish({ kind }: TrackerChoice): Promise<Wanted> {
   const issue = (): Promise<number> => askForNumber(t('Which issue?'));
-  const choices: (vscode.QuickPickItem & { notIn?: string; wanted(): Wanted | Promise<Wanted> })[] = [
+  const choices: (vscode.QuickPickItem & { notIn?: string[]; wanted(): Wanted | Promise<Wanted> })[] = [
     {
       label: t('Review, summary and status'),
       description: t('on a pull request'),
-      notIn: 'redmine',
+      notIn: ['redmine'],
       wanted: async () => ({ pull_request: await askForNumber(t('Which pull request?')) }),
     },
     {
@@ -145,19 +145,19 @@ async function askWhatToPublish({ kind }: TrackerChoice): Promise<Wanted> {
     {
       label: t('Status page'),
       description: t('in the wiki'),
-      notIn: 'github',
+      notIn: ['github', 'gitlab'],
       wanted: () => ({ wiki: true }),
     },
     {
       label: t('Fix pull request'),
       description: t('for an issue, from the branch that you pushed'),
-      notIn: 'redmine',
+      notIn: ['redmine'],
       wanted: async () => ({ fix: await issue() }),
     },
     { label: t('What was last prepared'), description: t('for this change'), wanted: () => ({}) },
   ];
   const picked = await vscode.window.showQuickPick(
-    choices.filter(({ notIn }) => notIn !== kind),
+    choices.filter(({ notIn }) => !notIn?.includes(kind)),
     { title: t('Publish'), placeHolder: t('You see the payload before anything is sent') },
   );
   if (!picked) throw new vscode.CancellationError();

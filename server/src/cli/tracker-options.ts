@@ -7,9 +7,9 @@ import type { Session } from './session';
 export function withTracker(command: Command): Command {
   return command
     .optionsGroup('Trackers:')
-    .option('--tracker <kind>', 'gitea, github or redmine (or SLUICE_TRACKER)')
+    .option('--tracker <kind>', 'gitea, forgejo, github, gitlab or redmine (or SLUICE_TRACKER)')
     .option('--tracker-url <url>', 'its address (or SLUICE_TRACKER_URL); the token is SLUICE_TRACKER_TOKEN')
-    .option('--tracker-project <name>', "owner/name, or Redmine's identifier (or SLUICE_TRACKER_PROJECT)")
+    .option('--tracker-project <name>', "its path, or Redmine's identifier (or SLUICE_TRACKER_PROJECT)")
     .optionsGroup('Options:');
 }
 

@@ -22,7 +22,8 @@ export interface Conversations {
 
 /**
  * One project in a tracker. Lists are whole, however many pages they take. Every failure is a `Refusal`.
- * A write is sent once: after `UnknownOutcome` it may have happened, and after any other refusal it has not.
+ * A write is sent again only after a rate limit turned it down. After `UnknownOutcome` it may have happened,
+ * and after any other refusal it has not.
  * A number here is an issue's. GitLab numbers merge requests apart, so reach a pull request through `forge`.
  */
 export interface Tracker extends Conversations {
@@ -34,14 +35,14 @@ export interface Tracker extends Conversations {
 
   /** The token's account, to compare with the authors of posts. */
   whoAmI(): Promise<string>;
-  /** Every open issue and pull request. */
+  /** Every open issue and pull request. On GitLab, one of each may have the same number. */
   openItems(): Promise<ListedItem[]>;
   /** Nothing if the project has no such number. A project that cannot be seen is refused. */
   item(number: number): Promise<Item | undefined>;
 
   /** Redmine has none. */
   readonly forge: Forge | undefined;
-  /** GitHub has no API for its wikis. */
+  /** Only Gitea's and Redmine's are written. */
   readonly wiki: Wiki | undefined;
 }
 

@@ -1,7 +1,7 @@
 import { Refusal } from './refusal';
 import { oneOf } from './wording';
 
-export const trackerKinds = ['gitea', 'github', 'redmine'] as const;
+export const trackerKinds = ['gitea', 'github', 'gitlab', 'redmine'] as const;
 
 export function noTracker(): Refusal {
   return new Refusal(

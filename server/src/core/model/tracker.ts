@@ -77,18 +77,16 @@ export interface WikiPage {
   readonly url: string | null;
 }
 
-export type TrackerKind = 'gitea' | 'github' | 'redmine';
+export type TrackerKind = 'gitea' | 'github' | 'gitlab' | 'redmine';
 
 export interface TrackerSettings {
   readonly kind: TrackerKind;
   /** With no slash at its end. For GitHub it is the address of the API. */
   readonly url: string;
-  /** `owner/name`, or a Redmine project's identifier. */
+  /** `owner/name`, a GitLab project's path with all its groups, or a Redmine project's identifier. */
   readonly project: string;
   /** Never store or print this. Without one, only a public project can be read. */
   readonly token?: string;
-  /** Whose the token is, if the tracker will not say, as GitHub will not for a workflow's own token. */
-  readonly fallbackAccount?: string;
 }
 
 export type NamedTracker = Pick<TrackerSettings, 'kind'> & Partial<TrackerSettings>;

@@ -22,13 +22,11 @@ function reasons(wanted, changes = {}) {
   const publication = build(wanted, material);
   const [write] = publication.writes;
   const { key } = write;
-  const items = new Map([
-    [1, { ...issue, kind: 'issue', state: 'open', ...liveIssue }],
-    [2, { kind: 'pull_request', state: 'open', head: { commit }, base: 'main', ...livePull }],
-  ]);
+  const issues = new Map([[1, { ...issue, state: 'open', ...liveIssue }]]);
+  const pull = wanted.pull_request === 2 ? { state: 'open', head: { commit }, base: 'main', ...livePull } : undefined;
   const lists = { issues: [issue], pull_requests: [{ number: 2 }], pruned: [] };
   return writeGate({
-    ...{ publication, now, isWholeBranch: true, pushedCommit: commit, live: { items, hasBranch } },
+    ...{ publication, now, isWholeBranch: true, pushedCommit: commit, live: { issues, pull, hasBranch } },
     snapshot: { ...publication.destination, ...lists, synced_at: ago(5), ...synced },
     posted: new Map([[key, existing?.(write) ?? { kind: 'absent' }]]),
     ledger: last ? [{ key, time: ago(1), ...last }] : [],

@@ -79,7 +79,7 @@ describe('a write', () => {
   test('that was turned down or never sent is known not to have happened', async () => {
     const { tracker, open, failNext, issue, requests } = await githubServer();
     const number = issue('Slow');
-    failNext(/^POST/, [429, {}, { 'retry-after': '1' }]);
+    failNext(/^POST/, ...Array(4).fill([429, {}, { 'retry-after': '1' }]));
     expect((await failure(tracker.comment(number, 'Text'))).code).toBe('tracker_rate_limited');
     expect((await failure(tracker.comment(number, 'x'.repeat(70_000)))).message).toContain(
       'body is too long',
@@ -87,7 +87,7 @@ describe('a write', () => {
     expect((await failure(open({ token: undefined }).comment(number, 'Text'))).code).toBe(
       'tracker_unauthorized',
     );
-    expect(requests).toHaveLength(2);
+    expect(requests).toHaveLength(5);
 
     const down = await githubServer();
     down.stop();

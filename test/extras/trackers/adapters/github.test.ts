@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { githubServer } from '../../../support/github-server';
-
-const commit = 'a'.repeat(40);
+import { comments, commit, withPullRequest } from '../../../support/pull-requests';
 
 test('follows the cursor through every page, and tells pull requests from issues', async () => {
   const { tracker, issue, pullRequest, close, state, requests } = await githubServer();
@@ -41,32 +40,33 @@ test("knows a workflow's own token, which may not ask who it is", async () => {
   await expect(open({ token: 'another' }).whoAmI()).rejects.toMatchObject({ code: 'tracker_unauthorized' });
 });
 
-test('opens a pull request, reviews it without a verdict and sets its status', async () => {
-  const { tracker, state } = await githubServer();
-  const { forge, wiki } = tracker;
-  state.branches['fix/#1'] = commit;
-  expect([await forge.branchExists('fix/#1'), await forge.branchExists('fix')]).toEqual([true, false]);
-  const { number } = await forge.openPullRequest({ head: 'fix/#1', base: 'main', title: 'Fix', body: '' });
-  expect(await forge.pullRequestsFrom('fix/#1')).toMatchObject([{ number }]);
-
-  const comments = [{ path: 'a.js', line: 2, body: 'Here' }];
+test('posts one review, with no verdict and with ranges', async () => {
+  const { forge, number, state } = withPullRequest(await githubServer());
   await forge.review(number, { commit, body: 'Summary', comments, event: 'APPROVE' });
-  expect(state.reviews).toMatchObject([
-    { state: 'COMMENTED', comments: [{ ...comments[0], side: 'RIGHT' }] },
-  ]);
-  expect(await forge.reviews(number)).toMatchObject([{ author: 'maintainer', body: 'Summary', commit }]);
-
-  const status = { context: 'sluice', state: 'error', description: 'Unchecked' };
-  await forge.setStatus(commit, { ...status, state: 'pending' });
-  await forge.setStatus(commit, status);
-  expect(await forge.statuses(commit)).toEqual([status]);
-  expect(wiki).toBeUndefined();
+  expect(state.reviews).toMatchObject([{ state: 'COMMENTED', commit_id: commit }]);
+  expect(state.reviewComments[2]).toMatchObject({ start_line: 3, start_side: 'RIGHT', line: 5, side: 'RIGHT' });
 });
 
-test("a fork's branch of the same name is not the project's", async () => {
-  const { tracker, state, pullRequest } = await githubServer();
-  state.branches.fix = commit;
-  pullRequest('fix');
-  state.items[0].head.repo = { id: 2 };
-  expect(await tracker.forge.pullRequestsFrom('fix')).toEqual([]);
+test('does not take every refusal of a review for one of its lines', async () => {
+  const { forge, number, failNext } = withPullRequest(await githubServer());
+  failNext(/^POST/, [422, { errors: ['User can only have one pending review per pull request'] }]);
+  await expect(forge.review(number, { commit, body: '', comments })).rejects.toThrow('one pending review');
+});
+
+test('a reply is resolved with its thread, and an outdated comment has no line', async () => {
+  const { forge, number, state } = withPullRequest(await githubServer());
+  await forge.review(number, { commit, body: '', comments: comments.slice(0, 2) });
+  Object.assign(state.reviewComments[0], { resolved: true, line: null });
+  state.reviewComments[1].in_reply_to_id = 1;
+  expect(await forge.reviewComments(number)).toMatchObject([
+    { resolved: true, thread: 'T1', line: null },
+    { resolved: true, thread: 'T1' },
+  ]);
+});
+
+test('a failure in GraphQL is refused in its own words, although its status is 200', async () => {
+  const { forge, number, failNext } = withPullRequest(await githubServer());
+  await forge.review(number, { commit, body: '', comments });
+  failNext(/graphql/, [200, { data: null, errors: [{ message: 'Something went wrong' }] }]);
+  await expect(forge.reviewComments(number)).rejects.toThrow('POST /graphql with HTTP 200 (Something went wrong)');
 });

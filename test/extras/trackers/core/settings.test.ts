@@ -30,10 +30,30 @@ test("a workflow's variables serve GitHub at its own address, and nothing else",
     url: actions.GITHUB_API_URL,
     project: 'team/own',
     token: 'workflow',
-    fallbackAccount: 'github-actions[bot]',
   });
   for (const tracker of ['github', 'gitea'])
     expect(trackerSettings({ tracker }, { ...actions, ...gitea }).token).toBeUndefined();
+});
+
+test("Gitea's and Forgejo's workflows serve their own server, and GitHub's does not", () => {
+  const env = { ...actions, GITHUB_SERVER_URL: url };
+  const inGitea = { ...env, GITEA_ACTIONS: 'true' };
+  const expected = { kind: 'gitea', url, project: 'team/own', token: 'workflow' };
+  expect(trackerSettings({ tracker: 'Forgejo' }, inGitea)).toEqual(expected);
+  expect(trackerSettings({ trackerUrl: `${url}/other` }, { ...inGitea, ...gitea }).token).toBeUndefined();
+  expect(() => trackerSettings({ tracker: 'gitea' }, env)).toThrow('needs an address');
+});
+
+test("GitLab's pipeline gives the address and the project, and never its own token", () => {
+  const env = { SLUICE_TRACKER: 'gitlab', CI_PROJECT_PATH: 'team/web/shop', CI_JOB_TOKEN: 'job' };
+  const expected = { kind: 'gitlab', url: `${url}/git`, project: 'team/web/shop' };
+  const inCi = { ...env, CI_API_V4_URL: `${url}/git/api/v4` };
+  expect(trackerSettings({}, inCi)).toEqual(expected);
+  expect(namedTracker({}, { ...env, CI_SERVER_URL: `${url}/git` })).toEqual(expected);
+  expect(trackerSettings({ trackerUrl: `${url}/git/` }, inCi)).toEqual(expected);
+  expect(trackerSettings({}, { ...inCi, CI_MERGE_REQUEST_PROJECT_PATH: 'up/shop' }).project).toBe('up/shop');
+  expect(() => trackerSettings({ trackerUrl: url }, inCi)).toThrow('Name the gitlab project');
+  expect(() => trackerSettings({}, env)).toThrow('needs an address');
 });
 
 test('a file needs only the kind of its tracker', () => {
@@ -42,7 +62,7 @@ test('a file needs only the kind of its tracker', () => {
 });
 
 test.each([
-  [{ SLUICE_TRACKER: 'jira' }, 'must be "gitea", "github" or "redmine"'],
+  [{ SLUICE_TRACKER: 'jira' }, 'must be "gitea", "github", "gitlab" or "redmine"'],
   [{ SLUICE_TRACKER_URL: '' }, 'needs an address'],
   [{ SLUICE_TRACKER_URL: '127.0.0.1' }, 'must start with'],
   [{ SLUICE_TRACKER_URL: 'http://me:hush@127.0.0.1' }, 'cannot hold a user'],

@@ -1,3 +1,4 @@
+import { trackerKinds } from '../../base/trackers';
 import { type CaseFile, schema, validate } from '../../../generated/case';
 import { fieldsOf, mapFields, notFields, settleProblems, withSeverity } from '../../documents/host-fields';
 import { hasErrors, problem } from '../../documents/problems';
@@ -123,7 +124,7 @@ function readCase(source: Source): ParsedFile {
 }
 
 function issueLinks(root: Node): IssueLink[] {
-  return [undefined, 'gitea', 'github', 'redmine'].flatMap(tracker => {
+  return [undefined, ...trackerKinds].flatMap(tracker => {
     const written = nameOf(fieldOf(root, 'source'), tracker ? `${tracker}_issue_id` : 'issue_id');
     return /^#?\d+$/.test(written) ? [{ tracker, number: Number(written.replace('#', '')) }] : [];
   });

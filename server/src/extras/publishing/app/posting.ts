@@ -1,4 +1,5 @@
 import type { Conversations, Tracker } from '../../../app/ports/tracker';
+import { markdownCode } from '../../../core/pages/markdown';
 import type { Write } from '../core/publication';
 import { type PostState, amongPosts, amongPullRequests, amongStatuses, onPage } from '../core/write-state';
 
@@ -37,7 +38,13 @@ export function placeOf(write: Write, tracker: Tracker, me: () => Promise<string
     case 'review':
       return {
         look: async () => amongPosts(write, await forge.reviews(write.pull_request), await me()),
-        write: async () => (await forge.review(write.pull_request, { ...write, commit })).url,
+        async write() {
+          const { url, refused } = await forge.review(write.pull_request, { ...write, commit });
+          // What the forge would not put on its line is said in the conversation.
+          for (const { path, line, body } of refused.flatMap(({ index }) => write.comments[index] ?? []))
+            await forge.comment(write.pull_request, `${markdownCode(`${path}:${line}`)}\n\n${body}`);
+          return url;
+        },
       };
     case 'status':
       return {

@@ -8,7 +8,7 @@ import { Refusal } from '../../../core/base/refusal';
 import { noTracker } from '../../../core/base/trackers';
 import type { Scope } from '../../../core/model/change';
 import type { Wanted } from '../../../core/model/event';
-import type { Item, TrackerSettings } from '../../../core/model/tracker';
+import type { Issue, PullRequest, TrackerSettings } from '../../../core/model/tracker';
 import type { History } from '../../../core/runs/history';
 import type { IssueSnapshot } from '../../../generated/issue-snapshot';
 import { openWriteLedger } from '../adapters/write-ledger';
@@ -95,9 +95,8 @@ export async function prepare(workspace: Workspace, request: PublishRequest): Pr
   const wanted = wantedBy(request, assessment.history);
 
   const tracker = settings?.token === undefined ? undefined : await host.tracker(settings, signal);
-  const items = tracker && (await readTargets(tracker, wanted));
-  const item = items?.get(wanted.pull_request ?? 0);
-  const pull = item?.kind === 'pull_request' ? item : undefined;
+  const targets = tracker && (await readTargets(tracker, wanted));
+  const pull = targets?.pull;
   const synced = snapshot?.pull_requests.find(({ number }) => number === wanted.pull_request);
   const isDraftPullRequest = (tracker ? pull : synced)?.draft ?? false;
   const material = await gatherMaterial(assessment, { snapshot, isDraftPullRequest, token: settings?.token });
@@ -107,10 +106,9 @@ export async function prepare(workspace: Workspace, request: PublishRequest): Pr
   const steps: WriteStep[] = [];
   for (const write of publication.writes) {
     const number = numberOf(write);
-    const expected = 'issue' in write ? 'issue' : 'pull_request';
     // Looking under a number or at a commit that the tracker does not have would fail, and hide the gate's reasons.
     const isThere =
-      (number === undefined || items?.get(number)?.kind === expected) &&
+      (number === undefined || ('issue' in write ? targets?.issues.has(number) : pull)) &&
       (write.kind !== 'status' || !pull || pull.head.commit === write.commit);
     const place = tracker && isThere ? placeOf(write, tracker, me) : undefined;
     steps.push({ write, place, existing: place ? await place.look() : inLedger(write, ledger) });
@@ -120,7 +118,7 @@ export async function prepare(workspace: Workspace, request: PublishRequest): Pr
   const hasBranch = branch !== null && (await tracker?.forge?.branchExists(branch)) === true;
   const reasons = writeGate({
     ...{ publication, snapshot, ledger, now: host.now(), casesByIssue: material.casesByIssue },
-    live: items && { items, hasBranch },
+    live: targets && { ...targets, hasBranch },
     posted: new Map(steps.map(({ write, existing }) => [write.key, existing])),
     isWholeBranch: await isWholeBranch(target, pull?.base ?? material.baseBranch ?? undefined),
     pushedCommit: branch === null ? undefined : await repository.resolve(`refs/remotes/origin/${branch}`),
@@ -185,13 +183,13 @@ function wantedBy({ pull_request, parts, issues, wiki, fix }: Wanted, { current 
 async function readTargets(
   tracker: Tracker,
   { pull_request, issues = [], fix }: Wanted,
-): Promise<Map<number, Item>> {
-  const items = new Map<number, Item>();
-  for (const number of new Set([pull_request, fix, ...issues])) {
+): Promise<{ issues: Map<number, Issue>; pull: PullRequest | undefined }> {
+  const found = new Map<number, Issue>();
+  for (const number of new Set([fix, ...issues])) {
     const item = number === undefined ? undefined : await tracker.item(number);
-    if (item) items.set(item.number, item);
+    if (item?.kind === 'issue') found.set(item.number, item);
   }
-  return items;
+  return { issues: found, pull: pull_request === undefined ? undefined : await tracker.forge?.pullRequest(pull_request) };
 }
 
 export function reportStep({ write, existing }: WriteStep): WriteReport {

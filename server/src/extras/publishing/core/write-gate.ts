@@ -1,4 +1,4 @@
-import type { Item } from '../../../core/model/tracker';
+import type { Issue, PullRequest } from '../../../core/model/tracker';
 import type { IssueSnapshot } from '../../../generated/issue-snapshot';
 import type { CaseEvidence } from './case-evidence';
 import type { LedgerEntry } from './ledger';
@@ -9,7 +9,8 @@ import type { PostState } from './write-state';
 /** What the tracker said just now. */
 interface Live {
   /** The targets that exist. */
-  readonly items: ReadonlyMap<number, Item>;
+  readonly issues: ReadonlyMap<number, Issue>;
+  readonly pull: PullRequest | undefined;
   readonly hasBranch: boolean;
 }
 
@@ -84,6 +85,8 @@ function* support({ kind }: Write, { publication }: WriteFacts): Iterable<WriteR
   const { tracker } = publication.destination;
   if (tracker === 'github' && kind === 'wiki')
     yield ['unsupported_target', 'GitHub has no API for its wikis.', 'Leave out --wiki.'];
+  if (tracker === 'gitlab' && kind === 'wiki')
+    yield ['unsupported_target', "Sluice does not write to GitLab's wikis.", 'Leave out --wiki.'];
   if (tracker === 'redmine' && kind !== 'wiki' && kind !== 'evidence')
     yield [
       'unsupported_target',
@@ -95,16 +98,15 @@ function* support({ kind }: Write, { publication }: WriteFacts): Iterable<WriteR
 function* target(write: Write, { live, snapshot }: WriteFacts): Iterable<WriteRefusal> {
   const number = numberOf(write);
   if (number === undefined) return;
-  const [kind, noun, synced] =
+  const [noun, item, synced, pruned] =
     'issue' in write
-      ? ['issue', 'issue', snapshot?.issues]
-      : ['pull_request', 'pull request', snapshot?.pull_requests];
-  const item = live?.items.get(number);
+      ? ['issue', live?.issues.get(number), snapshot?.issues, snapshot?.pruned]
+      : ['pull request', live?.pull, snapshot?.pull_requests, []];
   const isClosed = live
-    ? item?.kind === kind && item.state === 'closed'
-    : snapshot?.pruned.some(gone => gone.number === number && gone.reason === 'closed');
+    ? item?.state === 'closed'
+    : pruned?.some(gone => gone.number === number && gone.reason === 'closed');
   if (isClosed) yield ['target_closed', `The ${noun} is closed.`, 'Reopen it, or leave it out.'];
-  else if (live && item?.kind !== kind)
+  else if (live && !item)
     yield ['target_missing', `The project has no ${noun} #${number}.`, 'Check the number and the project.'];
   else if (!live && synced?.every(open => open.number !== number))
     yield ['target_missing', `The last sync has no open ${noun} #${number}.`, `Check the number. ${sync}`];
@@ -129,10 +131,10 @@ function* syncing(write: Write, { live, snapshot, publication, now }: WriteFacts
   if (!('issue' in write)) return;
 
   const synced = snapshot.issues.find(({ number }) => number === write.issue);
-  const item = live?.items.get(write.issue);
+  const item = live?.issues.get(write.issue);
   // The time of its last update would not do, since our own comment moves that.
   const isAsSynced = synced && item && readsAs(item.title, synced.title) && readsAs(item.body, synced.body);
-  if (item?.kind === 'issue' && item.state === 'open' && !isAsSynced)
+  if (item?.state === 'open' && !isAsSynced)
     yield ['stale_sync', 'The issue was written or edited after the last sync.', `${sync} Check its cases.`];
   if (synced?.duplicate_of != null) {
     const advice = 'Publish to that one. If they differ, say how in the title and sync again.';
@@ -163,8 +165,7 @@ function* cases(write: Write, { casesByIssue }: WriteFacts): Iterable<WriteRefus
 
 function* commit(write: Write, { live, isWholeBranch, pushedCommit }: WriteFacts): Iterable<WriteRefusal> {
   if (!('commit' in write)) return;
-  const item = write.kind === 'fix' ? undefined : live?.items.get(write.pull_request ?? 0);
-  const pull = item?.kind === 'pull_request' ? item : undefined;
+  const pull = write.kind === 'fix' ? undefined : live?.pull;
   if (!isWholeBranch) {
     const advice = `Fetch, then review and publish with --base ${pull ? `origin/${pull.base}` : 'BRANCH'}.`;
     yield ['stale_evidence', 'The run is not of all that the branch would merge.', advice];

@@ -8,7 +8,7 @@ import { Refusal } from '../../../core/base/refusal';
 import type { Environment } from '../../../core/model/environment';
 import type { TrackerSettings } from '../../../core/model/tracker';
 import { version } from '../../../generated/embedded';
-import { type Reply, classify, detailOf, requestedDelay, withoutToken } from './replies';
+import { type ApiFailure, type Reply, classify, detailOf, requestedDelay, statusOf, withoutToken } from './replies';
 
 export interface ApiOptions extends RequestOptions {
   readonly signal: AbortSignal;
@@ -29,7 +29,7 @@ export interface Paging<T> {
   readonly first: Query;
   readonly page: ZodType<T[]>;
   /** The query of the page after this one, if there is one. `seen` counts the items so far. */
-  next(reply: Reply, query: Query, seen: number): Query | undefined;
+  next(reply: Reply, query: Query, page: readonly T[], seen: number): Query | undefined;
 }
 
 /** A request that is known to have had no effect. */
@@ -45,7 +45,17 @@ export class ApiRefusal extends Refusal {
   }
 }
 
-/** Only a read is retried. */
+/** Whether the write was made. Any other failure is thrown. */
+export async function unlessRefused(statuses: readonly number[], write: Promise<unknown>): Promise<boolean> {
+  try {
+    await write;
+    return true;
+  } catch (error) {
+    if (error instanceof ApiRefusal && statuses.includes(error.status ?? 0)) return false;
+    throw error;
+  }
+}
+
 const delaysMs = [500, 2000, 8000];
 const mostPages = 1000;
 /** Failures that come before any byte is sent. */
@@ -66,16 +76,16 @@ export class Api {
   }
 
   async get<T>(path: string, shape: ZodType<T>, query: Query = {}): Promise<T> {
-    return this.#parse(path, await this.#read(path, query), shape);
+    return this.#parse(`GET ${path}`, await this.#read(path, query), shape);
   }
 
   /** Nothing if it is absent, deleted or moved out of the project. */
   async find<T>(path: string, shape: ZodType<T>, query: Query = {}): Promise<T | undefined> {
     const reply = await this.#read(path, query);
-    if (![301, 404, 410].includes(reply.status ?? 0)) return this.#parse(path, reply, shape);
+    if (![301, 404, 410].includes(reply.status ?? 0)) return this.#parse(`GET ${path}`, reply, shape);
     // A project that is hidden or renamed gives the same answers.
     const { projectPath } = this.#endpoint;
-    await this.#accept(projectPath, await this.#read(projectPath, {}));
+    await this.#accept(`GET ${projectPath}`, await this.#read(projectPath, {}));
     return undefined;
   }
 
@@ -88,9 +98,9 @@ export class Api {
         throw new Refusal('tracker_too_large', message);
       }
       const reply = await this.#read(path, query);
-      const page = await this.#parse(path, reply, paging.page);
+      const page = await this.#parse(`GET ${path}`, reply, paging.page);
       items.push(...page);
-      query = page.length > 0 ? paging.next(reply, query, items.length) : undefined;
+      query = paging.next(reply, query, page, items.length);
     }
     return items;
   }
@@ -108,8 +118,11 @@ export class Api {
         'tracker_unauthorized',
         `Writing to ${this.#who} needs a token. Set SLUICE_TRACKER_TOKEN.`,
       );
-    const reply = await this.#send(method, path, {}, data);
-    const { status, cause = '' } = reply;
+    const reply = await this.#retrying(
+      () => this.#send(method, path, {}, data),
+      ({ code }) => code === 'tracker_rate_limited',
+    );
+    const [status, { cause = '' }] = [statusOf(reply), reply];
     if (status === undefined ? unconnected.test(cause) : status >= 300 && status < 500)
       throw await this.#refusal(`${method} ${path}`, reply);
     const parsed = status !== undefined && status < 300 ? shape.safeParse(reply.data) : undefined;
@@ -119,7 +132,7 @@ export class Api {
 
   /** A read that is sent as a POST, as GraphQL's are. */
   async query<T>(path: string, data: object, shape: ZodType<T>): Promise<T> {
-    return this.#parse(path, await this.#read(path, {}, data), shape);
+    return this.#parse(`POST ${path}`, await this.#read(path, {}, data), shape);
   }
 
   unknownOutcome(what: string): UnknownOutcome {
@@ -133,12 +146,19 @@ export class Api {
   }
 
   async #read(path: string, query: Query, data?: object): Promise<Reply> {
+    const send = (): Promise<Reply> => this.#send(data ? 'POST' : 'GET', path, query, data);
+    const reply = await this.#retrying(send, ({ passing }) => passing === true);
+    this.#options.signal.throwIfAborted();
+    return reply;
+  }
+
+  async #retrying(send: () => Promise<Reply>, allows: (failure: ApiFailure) => boolean): Promise<Reply> {
     const { signal, wait } = this.#options;
     const retry = backOff(delaysMs, signal, wait);
     for (;;) {
-      const reply = await this.#send(data ? 'POST' : 'GET', path, query, data);
-      signal.throwIfAborted();
-      if (!classify(reply, this.#settings)?.passing || !(await retry(requestedDelay(reply)))) return reply;
+      const reply = await send();
+      const failure = classify(reply, this.#settings);
+      if (!failure || !allows(failure) || signal.aborted || !(await retry(requestedDelay(reply)))) return reply;
     }
   }
 
@@ -169,25 +189,25 @@ export class Api {
     }
   }
 
-  async #accept(path: string, reply: Reply): Promise<void> {
-    if (classify(reply, this.#settings)) throw await this.#refusal(`GET ${path}`, reply);
+  async #accept(asked: string, reply: Reply): Promise<void> {
+    if (classify(reply, this.#settings)) throw await this.#refusal(asked, reply);
   }
 
-  async #parse<T>(path: string, reply: Reply, shape: ZodType<T>): Promise<T> {
-    await this.#accept(path, reply);
+  async #parse<T>(asked: string, reply: Reply, shape: ZodType<T>): Promise<T> {
+    await this.#accept(asked, reply);
     const parsed = shape.safeParse(reply.data);
     if (parsed.success) return parsed.data;
     const place = parsed.error.issues[0]?.path.join('.');
     throw new Refusal(
       'tracker_bad_reply',
-      `${this.#who} answered GET ${path} with something that its API does not give${place ? ` (at ${place})` : ''}. Check the tracker's kind and address, and any proxy before it.`,
+      `${this.#who} answered ${asked} with something that its API does not give${place ? ` (at ${place})` : ''}. Check the tracker's kind and address, and any proxy before it.`,
     );
   }
 
   async #refusal(asked: string, reply: Reply): Promise<Refusal> {
     const { code = 'tracker_rejected', advice = '' } = classify(reply, this.#settings) ?? {};
     const message = `${await this.#describe(asked, reply)} ${advice}`;
-    return new ApiRefusal(code, message, reply.status, await detailOf(reply));
+    return new ApiRefusal(code, message, statusOf(reply), await detailOf(reply));
   }
 
   async #describe(asked: string, reply: Reply): Promise<string> {

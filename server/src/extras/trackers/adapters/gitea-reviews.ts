@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { AdvisoryReview } from '../../../app/ports/tracker';
 import { Refusal } from '../../../core/base/refusal';
 import type { ReviewComment } from '../../../core/model/tracker';
-import { type Api, ApiRefusal } from './api';
+import { type Api, unlessRefused } from './api';
 import type { Reviewing } from './forge';
 import * as shapes from './forge-shapes';
 import { untilEmpty } from './paging';
@@ -61,16 +61,10 @@ export function giteaReviewing(api: Api, repo: string, whoAmI: () => Promise<str
     async editReviewComment(_, { id }, body) {
       await api.write('PATCH', `${repo}/issues/comments/${id}`, { body }, shapes.post);
     },
-    async setResolved(_, { id }, resolved) {
+    setResolved(_, { id }, resolved) {
       const path = `${repo}/pulls/comments/${id}/${resolved ? 'resolve' : 'unresolve'}`;
-      try {
-        await api.write('POST', path, undefined, z.unknown());
-        return true;
-      } catch (error) {
-        // Gitea 1.25 has no such route.
-        if (error instanceof ApiRefusal && [403, 404, 405].includes(error.status ?? 0)) return false;
-        throw error;
-      }
+      // Gitea 1.25 has no such route.
+      return unlessRefused([403, 404, 405], api.write('POST', path, undefined, z.unknown()));
     },
   };
 }

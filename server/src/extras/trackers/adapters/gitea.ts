@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Tracker, Wiki } from '../../../app/ports/tracker';
+import { lazy } from '../../../core/base/collections';
 import type { TrackerSettings } from '../../../core/model/tracker';
 import { Api, type ApiOptions } from './api';
 import { conversationsOf, forgeTracker } from './forge';
@@ -13,7 +14,7 @@ export function gitea(settings: TrackerSettings, options: ApiOptions): Tracker {
   const baseUrl = url.replace(/(\/api\/v1)?$/, '/api/v1');
   const headers = { authorization: token && `token ${token}` };
   const api = new Api(settings, { baseUrl, headers, projectPath: repo }, options);
-  const whoAmI = async (): Promise<string> => (await api.get('/user', account)).login;
+  const whoAmI = lazy(async () => (await api.get('/user', account)).login);
   const tracker = forgeTracker(settings, api, {
     paging: untilEmpty,
     headFilter: () => ({}),

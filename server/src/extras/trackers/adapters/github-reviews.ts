@@ -3,7 +3,7 @@ import type { NewReviewComment } from '../../../core/model/tracker';
 import { type Api, ApiRefusal } from './api';
 import type { Reviewing } from './forge';
 import * as shapes from './forge-shapes';
-import { resolveThread, threadsOf } from './github-threads';
+import { resolveThread, threadsOf } from './github-graphql';
 import { type Placed, postOneByOne } from './one-by-one';
 import { byLink } from './paging';
 

@@ -3,8 +3,9 @@ import type { TrackerSettings } from '../../../core/model/tracker';
 import type { ApiOptions } from './api';
 import { gitea } from './gitea';
 import { github } from './github';
+import { gitlab } from './gitlab';
 import { redmine } from './redmine';
 
 export function openTracker(settings: TrackerSettings, options: ApiOptions): Tracker {
-  return { gitea, github, redmine }[settings.kind](settings, options);
+  return { gitea, github, gitlab, redmine }[settings.kind](settings, options);
 }

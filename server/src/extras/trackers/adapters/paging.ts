@@ -6,13 +6,22 @@ import type { Reply } from './replies';
 export const untilEmpty = <T>(page: ZodType<T[]>): Paging<T> => ({
   first: { limit: '50', page: '1' },
   page,
-  next: (_, query) => ({ ...query, page: String(Number(query.page) + 1) }),
+  next: (_, query, { length }) => (length > 0 ? { ...query, page: String(Number(query.page) + 1) } : undefined),
 });
 
 export const byLink = <T>(page: ZodType<T[]>): Paging<T> => ({
   first: { per_page: '100' },
   page,
   next: linkedQuery,
+});
+
+/** GitLab hides what the token may not see after it has made the page, so an empty page is not the end. */
+export const byNextPage = <T>(page: ZodType<T[]>): Paging<T> => ({
+  ...byLink(page),
+  next(reply, query) {
+    const next = reply.headers['x-next-page'];
+    return next ? { ...query, page: String(next) } : linkedQuery(reply);
+  },
 });
 
 /** Only the link's query is taken, which may hold a cursor. Its host is never asked. */

@@ -19,11 +19,26 @@ export interface ApiFailure {
   readonly passing?: true;
 }
 
-/** GitHub asks for at least this much after a secondary limit that names no delay. */
-const secondaryLimitMs = 60_000;
+/** GitHub asks for a minute after a secondary limit, and GitLab counts notes by the minute. */
+const unnamedDelayMs = 60_000;
+const minuteLimits = /secondary rate limit|requested too many times/i;
+
+const graphqlStatuses = new Map<unknown, number>([
+  ['FORBIDDEN', 403],
+  ['INSUFFICIENT_SCOPES', 403],
+  ['NOT_FOUND', 404],
+  ['RATE_LIMIT', 429],
+  ['RATE_LIMITED', 429],
+]);
+
+/** GraphQL answers a failure with 200, which is read as the status that REST would give. */
+export function statusOf({ status, data }: Reply): number | undefined {
+  const [error] = status === 200 ? errorsOf(data) : [];
+  return isObject(error) ? (graphqlStatuses.get(error.type) ?? 422) : status;
+}
 
 export function classify(reply: Reply, { project, token }: TrackerSettings): ApiFailure | undefined {
-  const { status } = reply;
+  const status = statusOf(reply);
   if (status === undefined || isUnavailable(status)) {
     const advice = 'Check the address and that the server is up, then try again.';
     return { code: 'tracker_unavailable', advice, passing: true };
@@ -52,14 +67,14 @@ export function classify(reply: Reply, { project, token }: TrackerSettings): Api
   return { code: 'tracker_rejected', advice: 'Correct what it names, then try again.' };
 }
 
-/** GitHub's hourly limit names the second at which it ends. */
 export function requestedDelay({ headers, data }: Reply): number | undefined {
-  const after = String(headers['retry-after'] ?? '');
-  const reset =
-    after === '' && headers['x-ratelimit-remaining'] === '0' ? Number(headers['x-ratelimit-reset']) : NaN;
-  const ms = Number.isNaN(reset) ? retryAfterMs(after) : Math.max(reset * 1000 - Date.now(), 0);
-  if (ms !== undefined) return ms;
-  return /secondary rate limit/i.test(complaintOf(data)) ? secondaryLimitMs : undefined;
+  // A limit that is used up names the second in which it ends. GitLab's headers have no "x-".
+  const prefix = ['x-', ''].find(each => headers[`${each}ratelimit-remaining`] === '0');
+  const reset = prefix === undefined ? NaN : Number(headers[`${prefix}ratelimit-reset`]);
+  const ms =
+    retryAfterMs(String(headers['retry-after'] ?? '')) ??
+    (Number.isNaN(reset) ? undefined : Math.max(reset * 1000 - Date.now(), 0) + 1000);
+  return ms ?? (minuteLimits.test(complaintOf(data)) ? unnamedDelayMs : undefined);
 }
 
 /** A server may quote the token, and so may an issue. The secret scan does not know every tracker's tokens. */
@@ -78,10 +93,16 @@ export async function detailOf({ cause, data }: Reply): Promise<string> {
   return (await maskSecrets(cause ?? complaintOf(data))).slice(0, 300);
 }
 
+const errorsOf = (data: unknown): unknown[] => (isObject(data) && Array.isArray(data.errors) ? data.errors : []);
+
 function complaintOf(data: unknown): string {
   if (!isObject(data)) return '';
-  const errors: unknown[] = Array.isArray(data.errors) ? data.errors : [];
-  return [data.message, ...errors.map(error => (isObject(error) ? (error.message ?? error.field) : error))]
+  // GitLab's message may be an object, with the faults of each field.
+  const message = typeof data.message === 'object' && data.message ? JSON.stringify(data.message) : data.message;
+  const errors = errorsOf(data).map(error =>
+    isObject(error) ? [error.field, error.message].filter(part => typeof part === 'string').join(': ') : error,
+  );
+  return [message, data.error_description ?? data.error, ...errors]
     .filter(part => typeof part === 'string' && part !== '')
     .join('; ');
 }

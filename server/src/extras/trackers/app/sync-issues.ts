@@ -19,7 +19,7 @@ export function syncFromTracker(clone: Clone, tracker: Tracker): Promise<SyncRep
   const synced_at = clone.host.now().toISOString();
   return sync(clone, { tracker: kind, url, project, source: 'tracker', synced_at }, async previous => {
     const items: ListedItem[] = await tracker.openItems();
-    const listed = new Set(items.map(({ number }) => number));
+    const listed = new Set(items.filter(({ kind }) => kind === 'issue').map(({ number }) => number));
     // Pages shift when an issue closes during a sync, so absence from the list is not proof.
     for (const { number } of previous?.issues ?? []) {
       const item = listed.has(number) ? undefined : await tracker.item(number);

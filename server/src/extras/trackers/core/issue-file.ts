@@ -33,11 +33,12 @@ function renamed(value: unknown): unknown {
   const closed = flag ?? (typeof statusName === 'string' && closedNames.test(statusName));
   return {
     ...value,
-    number: value.number ?? value.index ?? value.id,
+    // GitLab's `id` is not the number that people see.
+    number: value.number ?? value.iid ?? value.index ?? value.id,
     title: value.title ?? value.subject,
     body: value.body ?? value.description,
     state: value.state ?? (closed === true ? 'closed' : 'open'),
-    url: value.html_url ?? value.url,
+    url: value.html_url ?? value.web_url ?? value.url,
     updated_at: value.updated_at ?? value.updatedAt ?? value.updated_on,
     draft:
       value.draft ?? value.isDraft ?? (isObject(value.pull_request) ? value.pull_request.draft : undefined),
@@ -61,7 +62,7 @@ const entry = z.preprocess(
     pull_request: z.unknown().optional(),
     pull_requests: z
       .array(
-        z.preprocess(value => (isObject(value) ? (value.number ?? value.index ?? value.id) : value), number),
+        z.preprocess(value => (isObject(value) ? (value.number ?? value.iid ?? value.index ?? value.id) : value), number),
       )
       .nullish(),
   }),

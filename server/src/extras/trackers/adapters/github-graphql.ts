@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { Refusal } from '../../../core/base/refusal';
-import type { Api } from './api';
+import { type Api, unlessRefused } from './api';
+import { account } from './forge-shapes';
 
-// GitHub's REST API knows nothing of threads.
+// GitHub's REST API knows nothing of threads, and does not tell an app's token whose it is.
 
 const threadsQuery = `query ($owner: String!, $name: String!, $number: Int!, $after: String) {
   repository(owner: $owner, name: $name) {
@@ -27,9 +27,6 @@ const reviewThreads = z.object({
 const threadsPage = z.object({
   data: z.object({ repository: z.object({ pullRequest: z.object({ reviewThreads }) }) }),
 });
-const outcome = z.object({
-  errors: z.array(z.object({ type: z.string().optional(), message: z.string() })).default([]),
-});
 
 export type Thread = z.infer<typeof thread>;
 
@@ -47,10 +44,15 @@ export async function threadsOf(graphql: Api, project: string, number: number): 
   return threads;
 }
 
-export async function resolveThread(graphql: Api, id: string, resolved: boolean): Promise<boolean> {
+/** A workflow's token may do this only with `contents: write`. */
+export function resolveThread(graphql: Api, id: string, resolved: boolean): Promise<boolean> {
   const mutation = resolved ? 'resolveReviewThread' : 'unresolveReviewThread';
   const query = `mutation ($id: ID!) { ${mutation}(input: { threadId: $id }) { thread { id } } }`;
-  const [error] = (await graphql.write('POST', '/graphql', { query, variables: { id } }, outcome)).errors;
-  if (error && error.type !== 'FORBIDDEN') throw new Refusal('tracker_rejected', error.message);
-  return !error;
+  const done = z.object({ data: z.object({}) });
+  return unlessRefused([403], graphql.write('POST', '/graphql', { query, variables: { id } }, done));
+}
+
+export async function viewerOf(graphql: Api): Promise<string> {
+  const shape = z.object({ data: z.object({ viewer: account }) });
+  return (await graphql.query('/graphql', { query: '{ viewer { login } }' }, shape)).data.viewer.login;
 }
