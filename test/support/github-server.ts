@@ -14,7 +14,12 @@ export async function githubServer({ inActions = false, enterprise = false } = {
   const user = { login: inActions ? 'github-actions[bot]' : 'maintainer' };
   const [rest, graphql] = enterprise ? ['/api/v3', '/api/graphql'] : ['', '/graphql'];
   const state = {
-    items: [], comments: [], reviews: [], reviewComments: [], statuses: [], branches: { main: '0'.repeat(40) },
+    items: [],
+    comments: [],
+    reviews: [],
+    reviewComments: [],
+    statuses: [],
+    branches: { main: '0'.repeat(40) },
     /** One request is turned down after each so many. */
     rateLimit: Infinity,
     mayResolve: true,
@@ -81,7 +86,9 @@ export async function githubServer({ inActions = false, enterprise = false } = {
     return file.hunks.some(holds) ? undefined : 'Line could not be resolved';
   }
   function submit(number, { event, comments = [], ...fields }) {
-    const verdict = { COMMENT: 'COMMENTED', APPROVE: 'APPROVED', REQUEST_CHANGES: 'CHANGES_REQUESTED' }[event];
+    const verdict = { COMMENT: 'COMMENTED', APPROVE: 'APPROVED', REQUEST_CHANGES: 'CHANGES_REQUESTED' }[
+      event
+    ];
     for (const comment of comments)
       post(state.reviewComments, number, { ...comment, node_id: `C${state.reviewComments.length + 1}` });
     return post(state.reviews, number, { ...fields, comments, state: verdict ?? 'PENDING' });
@@ -145,7 +152,8 @@ export async function githubServer({ inActions = false, enterprise = false } = {
       numbered(number)?.head && paged(request, postsOf(state.reviewComments, number).map(shown)),
     [`POST ${repo}/pulls/(\\d+)/comments`]: ({ body: { commit_id, ...comment } }, number) => {
       const field = `pull_request_review_thread.${faultOf(commit_id, comment)?.startsWith('Path') ? 'path' : 'line'}`;
-      if (faultOf(commit_id, comment)) return invalid({ code: 'custom', field, message: 'could not be resolved' });
+      if (faultOf(commit_id, comment))
+        return invalid({ code: 'custom', field, message: 'could not be resolved' });
       // A comment on its own is a review with no body.
       submit(number, { event: 'COMMENT', commit_id, body: '', comments: [comment] });
       return [201, shown(state.reviewComments.at(-1))];
@@ -168,13 +176,21 @@ export async function githubServer({ inActions = false, enterprise = false } = {
   const message = 'API rate limit exceeded';
   const limited = rateLimiter(state, reset => ({ 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': reset }));
   const server = await apiServer(request => {
-    const { path, headers: { authorization } } = request;
+    const {
+      path,
+      headers: { authorization },
+    } = request;
     if (authorization && authorization !== `Bearer ${token}`) return [401, { message: 'Bad credentials' }];
     const limit = limited();
     if (authorization && path === graphql)
-      return [200, limit ? { errors: [{ type: 'RATE_LIMITED', message }] } : answerGraphql(request.body), limit];
+      return [
+        200,
+        limit ? { errors: [{ type: 'RATE_LIMITED', message }] } : answerGraphql(request.body),
+        limit,
+      ];
     if (limit) return [403, { message }, limit];
-    const answer = authorization && path.startsWith(rest) && route(routes, { ...request, path: path.slice(rest.length) });
+    const answer =
+      authorization && path.startsWith(rest) && route(routes, { ...request, path: path.slice(rest.length) });
     return answer || [404, { message: 'Not Found', status: '404' }];
   });
 

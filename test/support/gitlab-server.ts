@@ -31,7 +31,13 @@ export async function gitlabServer() {
   function add(kind, title, description, fields) {
     const iid = state[kind].length + 1;
     const web_url = `${server.url}/${project}/-/${kind}/${iid}`;
-    const common = { id: 9000 + iid, iid, state: 'opened', labels: [], updated_at: '2026-01-31T09:00:00.000Z' };
+    const common = {
+      id: 9000 + iid,
+      iid,
+      state: 'opened',
+      labels: [],
+      updated_at: '2026-01-31T09:00:00.000Z',
+    };
     return state[kind].push({ ...common, title, description: description || null, web_url, ...fields });
   }
   function push(iid, commit, diff) {
@@ -61,19 +67,26 @@ export async function gitlabServer() {
   function paged({ path, query }, all) {
     const [page, size] = [Number(query.page ?? 1), Math.min(Number(query.per_page ?? 20), 100)];
     const next = page * size < all.length ? String(page + 1) : '';
-    const link = next && { link: `<${server.url}${path}?${new URLSearchParams({ ...query, page: next })}>; rel="next"` };
+    const link = next && {
+      link: `<${server.url}${path}?${new URLSearchParams({ ...query, page: next })}>; rel="next"`,
+    };
     return [200, all.slice((page - 1) * size, page * size), { 'x-next-page': next, ...link }];
   }
 
   /** An added line has only its new number, and an unchanged one has both. With no diff, any line will do. */
-  function isInDiff(iid, { base_sha, start_sha, head_sha, old_path, new_path, old_line, new_line, line_range }) {
+  function isInDiff(
+    iid,
+    { base_sha, start_sha, head_sha, old_path, new_path, old_line, new_line, line_range },
+  ) {
     const version = versionsOf(iid).find(({ head_commit_sha }) => head_commit_sha === head_sha);
     if (version?.base_commit_sha !== base_sha || version.start_commit_sha !== start_sha) return false;
     if (!version.files) return true;
     const file = version.files.find(each => each.path === new_path && each.oldPath === old_path);
     const lines = file?.hunks.flat() ?? [];
     const isEdge = ({ line_code, type }) =>
-      lines.some(at => line_code === `${sha1(new_path)}_${at.old}_${at.new}` && (type === 'new') === at.isAdded);
+      lines.some(
+        at => line_code === `${sha1(new_path)}_${at.old}_${at.new}` && (type === 'new') === at.isAdded,
+      );
     return (
       lines.some(at => at.new === new_line && (at.isAdded ? undefined : at.old) === old_line) &&
       Object.values(line_range ?? {}).every(isEdge)
@@ -86,7 +99,8 @@ export async function gitlabServer() {
     'GET /api/v4/user': () => [200, author],
     [`GET ${root}`]: () => [200, { id: 1, path_with_namespace: project }],
     [`GET ${root}/(issues|merge_requests)`]: (asked, kind) => {
-      const fits = each => ['state', 'source_branch'].every(key => [undefined, each[key]].includes(asked.query[key]));
+      const fits = each =>
+        ['state', 'source_branch'].every(key => [undefined, each[key]].includes(asked.query[key]));
       return paged(asked, state[kind].filter(fits).reverse());
     },
     [`GET ${item}`]: (_, kind, iid) => found(numbered(kind, iid)),
@@ -104,11 +118,21 @@ export async function gitlabServer() {
     [`POST ${root}/merge_requests`]: ({ body: { source_branch, target_branch, title, description } }) =>
       state.merge_requests.some(each => each.state === 'opened' && each.source_branch === source_branch)
         ? [409, { message: ['Another open merge request already exists for this source branch'] }]
-        : [201, numbered('merge_requests', pullRequest(source_branch, { title, body: description, base: target_branch }))],
+        : [
+            201,
+            numbered(
+              'merge_requests',
+              pullRequest(source_branch, { title, body: description, base: target_branch }),
+            ),
+          ],
     [`GET ${request}/versions`]: (asked, iid) => paged(asked, versionsOf(iid).map(shown)),
     [`GET ${request}/versions/(\\d+)`]: (_, iid, id) => {
       const version = versionsOf(iid).find(each => each.id === Number(id));
-      const diffs = version?.files?.map(({ path, oldPath, text }) => ({ new_path: path, old_path: oldPath, diff: text }));
+      const diffs = version?.files?.map(({ path, oldPath, text }) => ({
+        new_path: path,
+        old_path: oldPath,
+        diff: text,
+      }));
       return version && [200, { ...shown(version), diffs: diffs ?? [] }];
     },
     [`GET ${request}/discussions`]: (asked, iid) => {
@@ -117,7 +141,12 @@ export async function gitlabServer() {
     },
     [`POST ${request}/discussions`]: ({ body: { body, position } }, iid) =>
       isInDiff(iid, position)
-        ? [201, discussion(addNote('merge_requests', iid, { body, position, type: 'DiffNote', resolved: false }).thread)]
+        ? [
+            201,
+            discussion(
+              addNote('merge_requests', iid, { body, position, type: 'DiffNote', resolved: false }).thread,
+            ),
+          ]
         : badRequest(`Note {:line_code=>["can't be blank", "must be a valid line code"]}`),
     [`PUT ${request}/discussions/(\\w+)`]: ({ body: { resolved } }, iid, id) => {
       if (!state.mayResolve) return [403, { message: '403 Forbidden' }];
@@ -132,8 +161,11 @@ export async function gitlabServer() {
     [`POST ${root}/statuses/(\\w+)`]: ({ body: { name, state: status, description } }, sha) => {
       if (!['pending', 'running', 'success', 'failed', 'canceled', 'skipped'].includes(status))
         return [400, { error: 'state does not have a valid value' }];
-      const pending = state.statuses.find(each => each.sha === sha && each.name === name && each.status === 'pending');
-      if (pending && status === 'pending') return [400, { message: 'Cannot transition status via :enqueue from :pending' }];
+      const pending = state.statuses.find(
+        each => each.sha === sha && each.name === name && each.status === 'pending',
+      );
+      if (pending && status === 'pending')
+        return [400, { message: 'Cannot transition status via :enqueue from :pending' }];
       if (!pending) state.statuses.push({ id: state.statuses.length + 1, sha, name });
       return [201, Object.assign(pending ?? state.statuses.at(-1), { status, description })];
     },
@@ -142,7 +174,12 @@ export async function gitlabServer() {
   const limited = rateLimiter(state, reset => [
     429,
     'Retry later',
-    { 'content-type': 'text/plain', 'retry-after': '1', 'ratelimit-remaining': '0', 'ratelimit-reset': reset },
+    {
+      'content-type': 'text/plain',
+      'retry-after': '1',
+      'ratelimit-remaining': '0',
+      'ratelimit-reset': reset,
+    },
   ]);
   const server = await apiServer(asked => {
     const { authorization } = asked.headers;
@@ -162,6 +199,7 @@ export async function gitlabServer() {
     /** Moves a merge request to a commit, with its whole diff from the base. */
     push,
     /** Comments on a merge request as another account. `fields` may make it a system note, or a reply in a `thread`. */
-    commentAs: (username, iid, body, fields) => addNote('merge_requests', iid, { body, author: { username }, ...fields }),
+    commentAs: (username, iid, body, fields) =>
+      addNote('merge_requests', iid, { body, author: { username }, ...fields }),
   };
 }

@@ -23,7 +23,8 @@ function reasons(wanted, changes = {}) {
   const [write] = publication.writes;
   const { key } = write;
   const issues = new Map([[1, { ...issue, state: 'open', ...liveIssue }]]);
-  const pull = wanted.pull_request === 2 ? { state: 'open', head: { commit }, base: 'main', ...livePull } : undefined;
+  const pull =
+    wanted.pull_request === 2 ? { state: 'open', head: { commit }, base: 'main', ...livePull } : undefined;
   const lists = { issues: [issue], pull_requests: [{ number: 2 }], pruned: [] };
   return writeGate({
     ...{ publication, now, isWholeBranch: true, pushedCommit: commit, live: { issues, pull, hasBranch } },

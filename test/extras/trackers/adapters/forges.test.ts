@@ -93,9 +93,17 @@ describe.each([
     const { forge } = tracker;
     state.branches['fix/#1'] = commit;
     expect([await forge.branchExists('fix/#1'), await forge.branchExists('fix')]).toEqual([true, false]);
-    const { number } = await forge.openPullRequest({ head: 'fix/#1', base: 'main', title: 'Fix', body: 'Text' });
+    const { number } = await forge.openPullRequest({
+      head: 'fix/#1',
+      base: 'main',
+      title: 'Fix',
+      body: 'Text',
+    });
     const expected = { number, body: 'Text', base: 'main', head: { branch: 'fix/#1', commit } };
-    expect([await forge.pullRequest(number), await forge.pullRequest(9)]).toMatchObject([expected, undefined]);
+    expect([await forge.pullRequest(number), await forge.pullRequest(9)]).toMatchObject([
+      expected,
+      undefined,
+    ]);
     expect(await forge.pullRequestsFrom('fix/#1')).toMatchObject([expected]);
     if (state.items) state.items[0].head.repo = { id: 2 };
     else state.merge_requests[0].source_project_id = 2;

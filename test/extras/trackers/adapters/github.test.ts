@@ -44,7 +44,12 @@ test('posts one review, with no verdict and with ranges', async () => {
   const { forge, number, state } = withPullRequest(await githubServer());
   await forge.review(number, { commit, body: 'Summary', comments, event: 'APPROVE' });
   expect(state.reviews).toMatchObject([{ state: 'COMMENTED', commit_id: commit }]);
-  expect(state.reviewComments[2]).toMatchObject({ start_line: 3, start_side: 'RIGHT', line: 5, side: 'RIGHT' });
+  expect(state.reviewComments[2]).toMatchObject({
+    start_line: 3,
+    start_side: 'RIGHT',
+    line: 5,
+    side: 'RIGHT',
+  });
 });
 
 test('does not take every refusal of a review for one of its lines', async () => {
@@ -68,5 +73,7 @@ test('a failure in GraphQL is refused in its own words, although its status is 2
   const { forge, number, failNext } = withPullRequest(await githubServer());
   await forge.review(number, { commit, body: '', comments });
   failNext(/graphql/, [200, { data: null, errors: [{ message: 'Something went wrong' }] }]);
-  await expect(forge.reviewComments(number)).rejects.toThrow('POST /graphql with HTTP 200 (Something went wrong)');
+  await expect(forge.reviewComments(number)).rejects.toThrow(
+    'POST /graphql with HTTP 200 (Something went wrong)',
+  );
 });

@@ -7,7 +7,10 @@ import { review } from '../../../support/findings';
 test('an issue and a merge request of one number are synced and published to apart', async () => {
   const gitlab = await gitlabServer();
   const repo = publisher(gitlab);
-  gitlab.state.branches.feature = repo.commit({ 'total.txt': '25\n', '.sluice/cases/total.yaml': totalCase(1) });
+  gitlab.state.branches.feature = repo.commit({
+    'total.txt': '25\n',
+    '.sluice/cases/total.yaml': totalCase(1),
+  });
   const issue = gitlab.issue('Wrong total');
   const pull_request = gitlab.pullRequest('feature', { body: 'Closes #1', diff: repo.git('diff', 'main') });
   expect(await repo.sync()).toMatchObject({ open_issues: 1, open_pull_requests: 1 });
@@ -20,11 +23,16 @@ test('an issue and a merge request of one number are synced and published to apa
   expect(gitlab.state.notes.filter(({ kind }) => kind === 'issues')).toMatchObject([
     { body: expect.stringContaining('TOTAL') },
   ]);
-  expect(await gitlab.tracker.forge.reviewComments(pull_request)).toMatchObject([{ path: 'notes.txt', line: 20 }]);
+  expect(await gitlab.tracker.forge.reviewComments(pull_request)).toMatchObject([
+    { path: 'notes.txt', line: 20 },
+  ]);
   expect(verdict(await repo.prepare({ wiki: true }))).toBe('refused unsupported_target');
 
   gitlab.close(issue);
-  expect(await repo.sync()).toMatchObject({ pruned: [{ number: 1, reason: 'closed' }], open_pull_requests: 1 });
+  expect(await repo.sync()).toMatchObject({
+    pruned: [{ number: 1, reason: 'closed' }],
+    open_pull_requests: 1,
+  });
   const offline = { pull_request, parts: ['status'], settings: undefined };
   expect((await repo.prepare(offline)).reasons).toEqual([]);
 });
@@ -86,5 +94,8 @@ test('says what scope a token lacks', async () => {
 
 test('a suggestion says how many lines above its own it replaces', async () => {
   const { forge } = (await gitlabServer()).tracker;
-  expect([comments[0], comments[2]].map(forge.suggestionInfo)).toEqual(['suggestion:-0+0', 'suggestion:-2+0']);
+  expect([comments[0], comments[2]].map(forge.suggestionInfo)).toEqual([
+    'suggestion:-0+0',
+    'suggestion:-2+0',
+  ]);
 });

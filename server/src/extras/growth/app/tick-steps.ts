@@ -132,7 +132,8 @@ export async function prepareStep(
       duplicate_of === null && confirmed.length > 0 && confirmed.every(({ evidence }) => evidence?.fresh)
     );
   });
-  const wiki = tracker === 'github' || tracker === 'gitlab' || request.wiki === false ? undefined : request.wiki;
+  const wiki =
+    tracker === 'github' || tracker === 'gitlab' || request.wiki === false ? undefined : request.wiki;
   // Our own comment moves an issue's time of update, which is no news.
   const news = issues.map(issue => ({ ...issue, updated_at: null }));
   const prepared = digestOf(JSON.stringify([url, project, wiki, news]));

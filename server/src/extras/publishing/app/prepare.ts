@@ -189,7 +189,10 @@ async function readTargets(
     const item = number === undefined ? undefined : await tracker.item(number);
     if (item?.kind === 'issue') found.set(item.number, item);
   }
-  return { issues: found, pull: pull_request === undefined ? undefined : await tracker.forge?.pullRequest(pull_request) };
+  return {
+    issues: found,
+    pull: pull_request === undefined ? undefined : await tracker.forge?.pullRequest(pull_request),
+  };
 }
 
 export function reportStep({ write, existing }: WriteStep): WriteReport {

@@ -8,7 +8,15 @@ import { Refusal } from '../../../core/base/refusal';
 import type { Environment } from '../../../core/model/environment';
 import type { TrackerSettings } from '../../../core/model/tracker';
 import { version } from '../../../generated/embedded';
-import { type ApiFailure, type Reply, classify, detailOf, requestedDelay, statusOf, withoutToken } from './replies';
+import {
+  type ApiFailure,
+  type Reply,
+  classify,
+  detailOf,
+  requestedDelay,
+  statusOf,
+  withoutToken,
+} from './replies';
 
 export interface ApiOptions extends RequestOptions {
   readonly signal: AbortSignal;
@@ -158,7 +166,8 @@ export class Api {
     for (;;) {
       const reply = await send();
       const failure = classify(reply, this.#settings);
-      if (!failure || !allows(failure) || signal.aborted || !(await retry(requestedDelay(reply)))) return reply;
+      if (!failure || !allows(failure) || signal.aborted || !(await retry(requestedDelay(reply))))
+        return reply;
     }
   }
 

@@ -24,7 +24,8 @@ export function github(settings: TrackerSettings, options: ApiOptions): Tracker 
     try {
       return (await rest.get('/user', account)).login;
     } catch (error) {
-      if (error instanceof ApiRefusal && error.detail.includes('not accessible by integration')) return viewerOf(graphql);
+      if (error instanceof ApiRefusal && error.detail.includes('not accessible by integration'))
+        return viewerOf(graphql);
       throw error;
     }
   });

@@ -61,7 +61,12 @@ export function gitlabReviewing(api: Api, requests: Notes, whoAmI: () => Promise
       .flatMap(({ id: thread, notes }) => {
         const { position, resolved } = notes[0] ?? {};
         if (!position) return [];
-        const place = { path: position.new_path, line: position.new_line ?? null, resolved: resolved ?? false, thread };
+        const place = {
+          path: position.new_path,
+          line: position.new_line ?? null,
+          resolved: resolved ?? false,
+          thread,
+        };
         return notes
           .filter(({ system }) => !system)
           .map(raw => ({ ...postOf(raw, requests.pageOf(number)), ...place }));
@@ -76,11 +81,20 @@ export function gitlabReviewing(api: Api, requests: Notes, whoAmI: () => Promise
     return found && api.get(`${path}/${found.id}`, fullVersion);
   }
 
-  async function post(number: number, version: Version | undefined, comment: NewReviewComment): Promise<Placed> {
+  async function post(
+    number: number,
+    version: Version | undefined,
+    comment: NewReviewComment,
+  ): Promise<Placed> {
     const position = version && positionOf(version, comment);
     if (!position) return { reason: 'The merge request has no such line in its diff at that commit.' };
     try {
-      const { notes } = await api.write('POST', threadsOf(number), { body: comment.body, position }, discussion);
+      const { notes } = await api.write(
+        'POST',
+        threadsOf(number),
+        { body: comment.body, position },
+        discussion,
+      );
       return { url: notes[0] ? postOf(notes[0], requests.pageOf(number)).url : null };
     } catch (error) {
       if (error instanceof ApiRefusal && error.status === 400 && /line|position/i.test(error.detail))
@@ -95,7 +109,9 @@ export function gitlabReviewing(api: Api, requests: Notes, whoAmI: () => Promise
     // Draft notes would make one notification, but publishing them also publishes a person's own.
     async review(number, { commit, body, comments }) {
       const [existing, version] = [await reviewComments(number), await versionAt(number, commit)];
-      const posted = await postOneByOne(comments, existing, await whoAmI(), comment => post(number, version, comment));
+      const posted = await postOneByOne(comments, existing, await whoAmI(), comment =>
+        post(number, version, comment),
+      );
       return body === '' ? posted : { ...posted, url: (await requests.comment(number, body)).url };
     },
     async editReviewComment(number, { id }, body) {
@@ -103,6 +119,9 @@ export function gitlabReviewing(api: Api, requests: Notes, whoAmI: () => Promise
     },
     setResolved: async (number, { thread }, resolved) =>
       thread !== null &&
-      unlessRefused([403], api.write('PUT', `${threadsOf(number)}/${encodeURIComponent(thread)}`, { resolved }, discussion)),
+      unlessRefused(
+        [403],
+        api.write('PUT', `${threadsOf(number)}/${encodeURIComponent(thread)}`, { resolved }, discussion),
+      ),
   };
 }

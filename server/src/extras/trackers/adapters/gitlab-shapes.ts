@@ -53,13 +53,23 @@ export function postOf({ id, author, body }: z.infer<typeof note>, page: string)
 }
 
 /** GitLab has no state for an error. A cancelled status passes no more than a failed one. */
-export const statusNames = { success: 'success', failure: 'failed', error: 'canceled', pending: 'pending' } as const;
+export const statusNames = {
+  success: 'success',
+  failure: 'failed',
+  error: 'canceled',
+  pending: 'pending',
+} as const;
 
 const states = new Map(
   Object.entries(statusNames).map(([state, name]) => [name as string, state as CommitStatus['state']]),
 ).set('running', 'pending');
 
-export const commitStatus = z.object({ id: z.int(), name: z.string(), status: z.string(), description: text });
+export const commitStatus = z.object({
+  id: z.int(),
+  name: z.string(),
+  status: z.string(),
+  description: text,
+});
 
 export function statusOf({ name, status, description }: z.infer<typeof commitStatus>): CommitStatus {
   return { context: name, description, state: states.get(status) ?? 'error' };

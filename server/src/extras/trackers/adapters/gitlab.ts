@@ -18,7 +18,10 @@ export function gitlab(settings: TrackerSettings, options: ApiOptions): Tracker 
     notesOf(api, `${root}/merge_requests`, `${url}/${project}/-/merge_requests`),
   ];
   const openRequests = (filter: Query = {}): Promise<z.infer<typeof shapes.mergeRequest>[]> =>
-    api.list(`${root}/merge_requests`, byNextPage(z.array(shapes.mergeRequest)), { state: 'opened', ...filter });
+    api.list(`${root}/merge_requests`, byNextPage(z.array(shapes.mergeRequest)), {
+      state: 'opened',
+      ...filter,
+    });
 
   const forge: Forge = {
     ...requests,
@@ -40,7 +43,9 @@ export function gitlab(settings: TrackerSettings, options: ApiOptions): Tracker 
         .map(shapes.pullRequestOf),
     async openPullRequest({ head, base, title, body }) {
       const data = { source_branch: head, target_branch: base, title, description: body };
-      return shapes.pullRequestOf(await api.write('POST', `${root}/merge_requests`, data, shapes.mergeRequest));
+      return shapes.pullRequestOf(
+        await api.write('POST', `${root}/merge_requests`, data, shapes.mergeRequest),
+      );
     },
   };
   return {
@@ -69,9 +74,15 @@ function notesOf(api: Api, path: string, page: string): Notes {
         .map(raw => shapes.postOf(raw, pageOf(number)));
     },
     comment: async (number, body) =>
-      shapes.postOf(await api.write('POST', `${pathOf(number)}/notes`, { body }, shapes.note), pageOf(number)),
+      shapes.postOf(
+        await api.write('POST', `${pathOf(number)}/notes`, { body }, shapes.note),
+        pageOf(number),
+      ),
     editComment: async (number, id, body) =>
-      shapes.postOf(await api.write('PUT', `${pathOf(number)}/notes/${id}`, { body }, shapes.note), pageOf(number)),
+      shapes.postOf(
+        await api.write('PUT', `${pathOf(number)}/notes/${id}`, { body }, shapes.note),
+        pageOf(number),
+      ),
   };
 }
 
@@ -80,12 +91,15 @@ function statusesOf(api: Api, root: string): Pick<Forge, 'statuses' | 'setStatus
     async statuses(commit) {
       const path = `${root}/repository/commits/${encodeURIComponent(commit)}/statuses`;
       // Each pipeline of the commit has its own latest.
-      const all = (await api.list(path, byNextPage(z.array(shapes.commitStatus)))).sort((a, b) => a.id - b.id);
+      const all = (await api.list(path, byNextPage(z.array(shapes.commitStatus)))).sort(
+        (a, b) => a.id - b.id,
+      );
       return [...new Map(all.map(raw => [raw.name, shapes.statusOf(raw)])).values()];
     },
     async setStatus(commit, { context: name, state, description }) {
       const path = `${root}/statuses/${encodeURIComponent(commit)}`;
-      const set = (state: string): Promise<unknown> => api.write('POST', path, { name, state, description }, shapes.commitStatus);
+      const set = (state: string): Promise<unknown> =>
+        api.write('POST', path, { name, state, description }, shapes.commitStatus);
       try {
         await set(shapes.statusNames[state]);
       } catch (error) {

@@ -6,7 +6,8 @@ import type { Reply } from './replies';
 export const untilEmpty = <T>(page: ZodType<T[]>): Paging<T> => ({
   first: { limit: '50', page: '1' },
   page,
-  next: (_, query, { length }) => (length > 0 ? { ...query, page: String(Number(query.page) + 1) } : undefined),
+  next: (_, query, { length }) =>
+    length > 0 ? { ...query, page: String(Number(query.page) + 1) } : undefined,
 });
 
 export const byLink = <T>(page: ZodType<T[]>): Paging<T> => ({

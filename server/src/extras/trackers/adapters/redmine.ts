@@ -24,7 +24,9 @@ const paging: Paging<z.infer<typeof issue>> = {
   first: { limit: '100', offset: '0' },
   page: z.object({ issues: z.array(issue) }).transform(({ issues }) => issues),
   next: ({ data }, query, { length }, seen) =>
-    length === 0 || seen >= (data as { total_count: number }).total_count ? undefined : { ...query, offset: String(seen) },
+    length === 0 || seen >= (data as { total_count: number }).total_count
+      ? undefined
+      : { ...query, offset: String(seen) },
 };
 
 /** Redmine 5.0 or later. Accounts are told apart by id, since a note shows only its author's display name beside it. */

@@ -93,14 +93,18 @@ export async function detailOf({ cause, data }: Reply): Promise<string> {
   return (await maskSecrets(cause ?? complaintOf(data))).slice(0, 300);
 }
 
-const errorsOf = (data: unknown): unknown[] => (isObject(data) && Array.isArray(data.errors) ? data.errors : []);
+const errorsOf = (data: unknown): unknown[] =>
+  isObject(data) && Array.isArray(data.errors) ? data.errors : [];
 
 function complaintOf(data: unknown): string {
   if (!isObject(data)) return '';
   // GitLab's message may be an object, with the faults of each field.
-  const message = typeof data.message === 'object' && data.message ? JSON.stringify(data.message) : data.message;
+  const message =
+    typeof data.message === 'object' && data.message ? JSON.stringify(data.message) : data.message;
   const errors = errorsOf(data).map(error =>
-    isObject(error) ? [error.field, error.message].filter(part => typeof part === 'string').join(': ') : error,
+    isObject(error)
+      ? [error.field, error.message].filter(part => typeof part === 'string').join(': ')
+      : error,
   );
   return [message, data.error_description ?? data.error, ...errors]
     .filter(part => typeof part === 'string' && part !== '')

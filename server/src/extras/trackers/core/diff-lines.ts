@@ -14,7 +14,8 @@ export function diffLines(hunks: string): Map<number, DiffLine> {
     const header = /^@@ -(\d+)(?:,\d+)? \+(\d+)/.exec(text);
     if (header) [oldLine, newLine] = [Number(header[1]), Number(header[2])];
     if (Number.isNaN(newLine)) continue;
-    if (/^[ +]/.test(text)) lines.set(newLine, { isAdded: text.startsWith('+'), oldLine, newLine: newLine++ });
+    if (/^[ +]/.test(text))
+      lines.set(newLine, { isAdded: text.startsWith('+'), oldLine, newLine: newLine++ });
     if (/^[ -]/.test(text)) oldLine++;
   }
   return lines;

@@ -62,7 +62,10 @@ const entry = z.preprocess(
     pull_request: z.unknown().optional(),
     pull_requests: z
       .array(
-        z.preprocess(value => (isObject(value) ? (value.number ?? value.iid ?? value.index ?? value.id) : value), number),
+        z.preprocess(
+          value => (isObject(value) ? (value.number ?? value.iid ?? value.index ?? value.id) : value),
+          number,
+        ),
       )
       .nullish(),
   }),

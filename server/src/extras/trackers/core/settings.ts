@@ -23,7 +23,8 @@ function defaultsOf(kind: TrackerKind, env: Environment): Partial<TrackerSetting
   const actions = { project: given(env.GITHUB_REPOSITORY), token: given(env.GITHUB_TOKEN) };
   if (kind === 'github') return { ...actions, url: given(env.GITHUB_API_URL) ?? githubApi };
   // Forgejo's runner sets this too.
-  if (kind === 'gitea' && env.GITEA_ACTIONS === 'true') return { ...actions, url: given(env.GITHUB_SERVER_URL) };
+  if (kind === 'gitea' && env.GITEA_ACTIONS === 'true')
+    return { ...actions, url: given(env.GITHUB_SERVER_URL) };
   if (kind !== 'gitlab') return {};
   // A job's own token may not comment. A fork's pipeline is in another project than its merge request.
   return {

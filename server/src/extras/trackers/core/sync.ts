@@ -24,7 +24,9 @@ export async function nextSnapshot(
   previous: IssueSnapshot | undefined,
 ): Promise<IssueSnapshot> {
   // An issue that is opened during a sync pushes another onto two pages. GitLab numbers each kind apart.
-  const items = [...new Map(fetched.items.map(item => [item.kind + String(item.number), item])).values()].sort(byNumber);
+  const items = [
+    ...new Map(fetched.items.map(item => [item.kind + String(item.number), item])).values(),
+  ].sort(byNumber);
   const mask = await maskerFor(
     items.flatMap(({ title, body, url, labels }) => [title, body, url, ...labels]).join('\n'),
   );
