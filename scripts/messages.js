@@ -8,7 +8,8 @@ import { root } from './inputs.js';
 const neverShown = [
   /^(generated|cli|mcp|tables|main\.ts|lsp\/translation)\b/,
   /^extras\/(growth|trace|\w+\/cli)\//,
-  /^extras\/publishing\/core\/(\S+-posts|handoff|case-evidence|writer|marker)\.ts/,
+  /^extras\/publishing\/core\/(\S+-posts|handoff|case-evidence|writer|\S*marker|obstacles)\.ts/,
+  /^extras\/publishing\/app\/(comment|pull-request-poster)\.ts/,
   /^extras\/learning\/core\/(starter-evals|promptfoo|write-logs|river-lessons)\.ts/,
   /^extras\/trackers\/adapters\/github-graphql\.ts/,
   /^adapters\/tree-watcher\.ts/,

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { inject, vi } from 'vitest';
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
+import { inject, onTestFinished, vi } from 'vitest';
 import { accessTo } from './trackers';
 
 /**
@@ -28,6 +30,15 @@ export async function giteaProject() {
     ...accessTo({ kind: 'gitea', url, project, token: tokens.maintainer }),
     tokens,
     api,
+    /** The HTML that Gitea makes of a comment. */
+    async render(text) {
+      const response = await fetch(`${url}/api/v1/repos/${project}/markup`, {
+        method: 'POST',
+        headers: { authorization: `token ${tokens.maintainer}`, 'content-type': 'application/json' },
+        body: JSON.stringify({ Text: text, Mode: 'comment', Context: `/${project}` }),
+      });
+      return response.text();
+    },
     /** Opens an issue, and gives its number. */
     issue: async (title, body = '') => (await api('POST', '/issues', { title, body })).number,
     close: number => api('PATCH', `/issues/${number}`, { state: 'closed' }),
@@ -46,4 +57,24 @@ export async function giteaProject() {
       }
     },
   };
+}
+
+/** Passes everything on to Gitea, but keeps back the reply to the first write that it takes. */
+export async function holdingProxy(target) {
+  let hold;
+  const held = new Promise(resolve => (hold = resolve));
+  let isFirst = true;
+  const server = createServer((incoming, response) => {
+    const { method, headers, url } = incoming;
+    const onward = request(target + url, { method, headers }, reply => {
+      if (method === 'GET' || reply.statusCode >= 300 || !isFirst)
+        return reply.pipe(response.writeHead(reply.statusCode, reply.headers));
+      isFirst = false;
+      hold(reply.resume().statusCode);
+    });
+    incoming.pipe(onward);
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}`, held };
 }

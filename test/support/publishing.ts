@@ -1,6 +1,7 @@
 import { approve, summariseApproval } from '../../server/src/app/gate/approve';
 import { runCases } from '../../server/src/app/verify/run-cases';
 import { openWriteLedger } from '../../server/src/extras/publishing/adapters/write-ledger';
+import { comment } from '../../server/src/extras/publishing/app/comment';
 import { preparePublication } from '../../server/src/extras/publishing/app/prepare';
 import { requestPublication, sendPublication } from '../../server/src/extras/publishing/app/send';
 import { syncFromTracker } from '../../server/src/extras/trackers/app/sync-issues';
@@ -54,6 +55,10 @@ export class Publisher extends Project {
 
   async request(wanted, path) {
     return requestPublication(await this.exact(), { signal, ...wanted }, path);
+  }
+
+  async comment(pullRequest, options) {
+    return comment(await this.exact(), { pullRequest, settings: this.remote.settings, signal, ...options });
   }
 
   /** Prepares a payload and approves it. Gives what the person saw. */

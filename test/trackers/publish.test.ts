@@ -1,9 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer, request } from 'node:http';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { review } from '../support/findings';
-import { giteaProject } from '../support/gitea';
+import { giteaProject, holdingProxy } from '../support/gitea';
 import { note, publisher, totalCase, verdict } from '../support/publishing';
 import { cli } from '../support/repository';
 import { accessTo } from '../support/trackers';
@@ -13,26 +12,6 @@ async function withPullRequest() {
   const repo = publisher(gitea);
   await gitea.push(repo, 'main', 'feature');
   return { gitea, repo, pull_request: await gitea.pullRequest('feature') };
-}
-
-/** Passes everything on to Gitea, but keeps back the reply to the first write. */
-async function holdingProxy(target) {
-  let hold;
-  const held = new Promise(resolve => (hold = resolve));
-  let isFirst = true;
-  const server = createServer((incoming, response) => {
-    const { method, headers, url } = incoming;
-    const onward = request(target + url, { method, headers }, reply => {
-      if (method === 'GET' || !isFirst)
-        return reply.pipe(response.writeHead(reply.statusCode, reply.headers));
-      isFirst = false;
-      hold(reply.resume().statusCode);
-    });
-    incoming.pipe(onward);
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}`, held };
 }
 
 describe('publishing to a real Gitea', { timeout: 180_000 }, () => {
@@ -144,15 +123,7 @@ describe('publishing to a real Gitea', { timeout: 180_000 }, () => {
     const message = `Ask @contributor, fixes #${issue} <img src=x> [a](http://127.0.0.1/a) **loud** :tada:\n# Title`;
     await repo.import(review(note(2, message)));
     await repo.publish({ pull_request });
-    const render = async text => {
-      const response = await fetch(`${gitea.settings.url}/api/v1/repos/${gitea.settings.project}/markup`, {
-        method: 'POST',
-        headers: { authorization: `token ${gitea.settings.token}`, 'content-type': 'application/json' },
-        body: JSON.stringify({ Text: text, Mode: 'comment', Context: `/${gitea.settings.project}` }),
-      });
-      return response.text();
-    };
-    expect(await render(message)).toMatch(/<a [^>]*>@contributor<[^]*ref-issue/);
+    expect(await gitea.render(message)).toMatch(/<a [^>]*>@contributor<[^]*ref-issue/);
 
     const posts = [
       ...(await gitea.tracker.comments(pull_request)),
@@ -160,7 +131,7 @@ describe('publishing to a real Gitea', { timeout: 180_000 }, () => {
     ];
     expect(posts).toHaveLength(2);
     for (const { body } of posts) {
-      const rendered = await render(body);
+      const rendered = await gitea.render(body);
       expect(rendered).toMatch(/@contributor[^]*&lt;img src=x&gt;[^]*\*\*loud\*\*/);
       expect(rendered).not.toMatch(/<(a|img|h1)\b|emoji/);
     }

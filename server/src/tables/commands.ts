@@ -23,6 +23,7 @@ import { addLessons } from '../extras/learning/cli/lessons';
 import { addPrecedent } from '../extras/learning/cli/precedent';
 import { addReport } from '../extras/metrics/cli/report';
 import { addStats } from '../extras/metrics/cli/stats';
+import { addComment } from '../extras/publishing/cli/comment';
 import { addPublish } from '../extras/publishing/cli/publish';
 import { addTrace } from '../extras/trace/cli/trace';
 import { addIssues } from '../extras/trackers/cli/issues';
@@ -46,7 +47,7 @@ export const commands: CommandGroups = {
     finish: addFinish,
     receipt: addReceipt,
   },
-  'Trackers:': { issues: addIssues, publish: addPublish, heartbeat: addHeartbeat },
+  'Trackers:': { issues: addIssues, comment: addComment, publish: addPublish, heartbeat: addHeartbeat },
   'Learning:': {
     precedent: addPrecedent,
     eval: addEval,

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { mkdir, mkdtemp, readdir, realpath, rm, stat, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, mkdtemp, readdir, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -58,6 +58,8 @@ export const disk: Disk = {
       await mkdir(dirname(path), { recursive: true });
       await whenFree(() => writeAtomically(path, text));
     }),
+
+  append: (path, text) => refusing(`write ${path}`, () => appendFile(path, text)),
 
   remove: path => refusing(`remove ${path}`, () => rm(path, { force: true, recursive: true, maxRetries: 5 })),
 

@@ -9,7 +9,7 @@ import { evidenceBoundary } from '../../core/review/evidence-boundary';
 import type { Progress } from '../../core/review/progress';
 import type { History } from '../../core/runs/history';
 import { unreadInInbox } from '../findings/inbox';
-import { locateFindings } from '../findings/locate-findings';
+import { type LocatedFindings, locateFindings } from '../findings/locate-findings';
 import { scanChange } from '../findings/secret-scan';
 import { readHistory } from '../runs/ledger';
 import { lineCoverageOf } from '../runs/line-coverage';
@@ -25,6 +25,7 @@ export interface Assessment {
   readonly history: History;
   readonly facts: GateFacts;
   readonly verdict: Verdict;
+  readonly located: LocatedFindings;
   readonly gaps: readonly Gap[];
   /** Their sentences, which an approval binds. */
   readonly unproven: readonly string[];
@@ -124,5 +125,17 @@ export async function assess(target: ReviewTarget, options: AssessOptions = {}):
         declared: [...scan.unproven, ...boundary.unproven, ...(progress.evals?.unproven ?? [])],
       });
   const [verdict, unproven] = [judge(facts), gaps.map(({ sentence }) => sentence)];
-  return { target, history, facts, verdict, gaps, unproven, advice, lineCoverage, progress, earlier };
+  return {
+    target,
+    history,
+    facts,
+    verdict,
+    located,
+    gaps,
+    unproven,
+    advice,
+    lineCoverage,
+    progress,
+    earlier,
+  };
 }

@@ -61,6 +61,8 @@ export interface Disk {
   create(path: string, text: string): Promise<boolean>;
   /** Writes a file whole or not at all, keeping its permissions. */
   replace(path: string, text: string): Promise<void>;
+  /** Adds to the end of a file, which need not exist. */
+  append(path: string, text: string): Promise<void>;
   /** Removes a file, or a folder with all that is in it. One that is not there is no failure. */
   remove(path: string): Promise<void>;
   temporaryFolder(prefix: string): Promise<string>;

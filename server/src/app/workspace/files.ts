@@ -20,6 +20,7 @@ export function filesUnder(root: string, disk: Disk): Files {
     readText: (path, maxBytes) => disk.readText(join(root, path), maxBytes),
     create: (path, text) => disk.create(join(root, path), text),
     replace: (path, text) => disk.replace(join(root, path), text),
+    append: (path, text) => disk.append(join(root, path), text),
     remove: path => disk.remove(join(root, path)),
   };
 }

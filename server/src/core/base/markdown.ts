@@ -15,9 +15,9 @@ export function code(text: string): string {
 }
 
 /** A code block that `text` cannot close. */
-export function codeBlock(text: string): string {
+export function codeBlock(text: string, info = 'text'): string {
   const fence = '`'.repeat(Math.max(longestBackticks(text) + 1, 3));
-  return `${fence}text\n${text}\n${fence}`;
+  return `${fence}${info}\n${text}\n${fence}`;
 }
 
 export function paragraphs(...parts: readonly (string | false | undefined)[]): string {

@@ -53,7 +53,9 @@ describe('sending', () => {
     await repo.reject(run_id);
     expect(verdict(await repo.publish(summary))).toBe('sent');
     expect(github.state.comments).toHaveLength(121);
-    expect(github.state.comments[120].body).toMatch(/^### Sluice: blocked[^@]*Why: rejected\.[^@]*$/);
+    expect(github.state.comments[120].body).toMatch(
+      /^### Sluice: blocked[^@]*A person rejected this change\.[^@]*$/,
+    );
   });
 
   it("lets CI send the status and summary that the base's config allows, and nothing else", async () => {

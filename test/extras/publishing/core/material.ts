@@ -1,3 +1,4 @@
+import { digestOf } from '../../../../server/src/core/base/digest';
 import { buildPublication } from '../../../../server/src/extras/publishing/core/build';
 import { contractOf } from '../../../support/cases';
 import { totalCase } from '../../../support/publishing';
@@ -9,7 +10,7 @@ export const issue = { number: 1, title: 'Two mugs cost 24', body: 'Should be 25
 
 export const finding = (message, rest = {}) => ({
   ...{ message, priority: 'P2', source: 'lint', rule_id: null, effect: 'advisory', placement: 'placed' },
-  ...{ file: 'a.ts', line: 3, end_line: 3, column: 1, ...rest },
+  ...{ file: 'a.ts', line: 3, end_line: 3, column: 1, fingerprint: digestOf(message), ...rest },
 });
 
 export const caseIn = (state, truth_status = 'PASS') => ({
@@ -18,25 +19,25 @@ export const caseIn = (state, truth_status = 'PASS') => ({
   result: { status: truth_status, truth_status, evidence_level: 'fixture-unit', blocked: null, commands: [] },
 });
 
-/** Lines 3 and 4 of a.ts are new. */
+export const text = Array.from({ length: 40 }, (_, index) => `line(${index + 1});\n`).join('');
+
+/** Lines 3 and 4 of a.ts are new, and a line above 20 is removed. So the diff shows 1 to 7, and 17 to 22. */
+export const source = {
+  text,
+  hunks: [
+    { start: 3, end: 5 },
+    { start: 20, end: 20 },
+  ],
+};
+
+export const material = changes => ({
+  ...{ changeDigest: `sha256:${'c'.repeat(64)}`, commit, branch: 'feature', baseBranch: 'main', machine },
+  ...{ verdict: { decision: 'allowed', reasons: [] }, risk: 'Hill', isDraftPullRequest: false },
+  ...{ checks: [], evidence: [], unproven: [], findings: [finding('Wrong.')], openIssues: [issue] },
+  ...{ sources: new Map([['a.ts', source]]), replacements: new Map(), fired: [] },
+  casesByIssue: new Map([[1, [caseIn('fresh')]]]),
+  ...changes,
+});
+
 export const build = (wanted, { tracker = 'gitea', ...changes } = {}) =>
-  buildPublication(
-    wanted,
-    { ...destination, tracker },
-    {
-      ...{ changeDigest: `sha256:${'c'.repeat(64)}`, commit, branch: 'feature', baseBranch: 'main', machine },
-      ...{ verdict: { decision: 'allowed', reasons: [] }, risk: 'Hill', isDraftPullRequest: false },
-      ...{ checks: [], evidence: [], unproven: [], findings: [finding('Wrong.')], openIssues: [issue] },
-      hunks: new Map([
-        [
-          'a.ts',
-          [
-            { start: 3, end: 5 },
-            { start: 9, end: 9 },
-          ],
-        ],
-      ]),
-      casesByIssue: new Map([[1, [caseIn('fresh')]]]),
-      ...changes,
-    },
-  );
+  buildPublication(wanted, { ...destination, tracker }, material(changes));

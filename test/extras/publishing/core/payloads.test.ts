@@ -12,19 +12,27 @@ const leaksIn = async (message, changes) =>
   );
 
 describe('a review', () => {
-  it('comments on added lines, and lists the rest', () => {
+  it('comments on the lines that the diff shows, and lists the rest', () => {
     const findings = [
-      finding('Spans into the diff.', { line: 1, end_line: 3 }),
-      finding('Just after it.', { line: 5, end_line: 5 }),
-      finding('Around a removal.', { line: 8, end_line: 10 }),
+      finding('Spans out of the diff.', { line: 4, end_line: 12 }),
+      finding('Just after it.', { line: 8, end_line: 8 }),
+      finding('Beside a removal.', { line: 20, end_line: 20 }),
       finding('Nowhere.', { file: null, line: null }),
       finding('Waved off.', { dismissed: true }),
       finding('A made-up key.', { suppression: 'The base allows it.' }),
       finding('Old.', { effect: 'pre_existing' }),
     ];
     const { comments, body } = only('review', { findings });
-    expect(comments).toEqual([{ path: 'a.ts', line: 3, body: '**P2** from lint\n\nSpans into the diff.' }]);
-    expect(body).toMatch(/Just after[^]*Around a removal[^]*Nowhere[^]*Not listed: 2 dismissed, 1 in code/);
+    expect(comments).toEqual([
+      {
+        path: 'a.ts',
+        start_line: 4,
+        line: 7,
+        body: expect.stringMatching(/^\*\*P2\*\* Spans out of the diff\.\n\nFrom lint\./),
+      },
+      { path: 'a.ts', line: 20, body: expect.stringContaining('Beside a removal.') },
+    ]);
+    expect(body).toMatch(/Just after[^]*Nowhere[^]*Not listed: 2 dismissed, 1 in code/);
   });
 
   it('stays within the limits, and says what it left out', () => {

@@ -1,12 +1,18 @@
 import type { Assessment } from '../../../app/gate/assess';
 import { addedLines } from '../../../app/runs/changed-texts';
-import type { ReviewTarget } from '../../../app/workspace/review-target';
+import { requiredSigners } from '../../../app/runs/valid-approvals';
+import { type ReviewTarget, tipOf } from '../../../app/workspace/review-target';
 import { casesOfIssue } from '../../../core/criteria/cases';
+import { plainGaps } from '../../../core/gate/plain-gaps';
 import { describeEvidence } from '../../../core/review/evidence-boundary';
+import { describeCause } from '../../../core/selection/causes';
+import type { RuleSelection } from '../../../core/selection/rules';
 import type { IssueSnapshot } from '../../../generated/issue-snapshot';
 import { caseEvidence } from '../core/case-evidence';
-import type { Material } from '../core/material';
-import type { LocalFacts } from '../core/privacy';
+import { openFindings } from '../core/finding-posts';
+import { inlinePlace, replacementFor } from '../core/inline-place';
+import type { FiredRule, Material } from '../core/material';
+import { type LocalFacts, leaksIn } from '../core/privacy';
 
 export interface PublishContext {
   readonly snapshot: IssueSnapshot | undefined;
@@ -15,25 +21,38 @@ export interface PublishContext {
 }
 
 export async function gatherMaterial(assessment: Assessment, around: PublishContext): Promise<Material> {
-  const { target, history, facts, verdict, unproven, progress, lineCoverage } = assessment;
+  const { target, history, facts, verdict, progress, lineCoverage } = assessment;
   const { snapshot, isDraftPullRequest } = around;
-  const [commit, added, { cases }] = await Promise.all([
+  const findings = verdict.findings.map(finding =>
+    facts.dismissed.has(finding.fingerprint) ? { ...finding, dismissed: true } : finding,
+  );
+  // The summary has a list of its own for these.
+  const gaps = assessment.gaps.filter(({ code }) => code !== 'lines_not_run');
+  const machine = machineOf(assessment, around.token);
+  const [commit, sources, { cases }] = await Promise.all([
     commitOf(target),
-    addedLines(target, new Set(facts.findings.flatMap(({ file }) => file ?? []))),
+    sourcesOf(
+      target,
+      findings.flatMap(({ file }) => file ?? []),
+    ),
     // As the change has them, since a fix brings its own case.
     target.proposed().load(),
   ]);
   const { scope, branch, change_digest } = target.start;
   const openIssues = snapshot?.issues ?? [];
   return {
-    ...{ commit, branch, isDraftPullRequest, verdict, unproven, openIssues },
+    ...{ commit, branch, isDraftPullRequest, verdict, openIssues, findings, sources, machine, lineCoverage },
     changeDigest: change_digest,
     baseBranch:
       scope.kind === 'base' ? scope.ref.replace(/^(refs\/(heads|remotes)\/)?(origin\/)?/, '') : null,
     risk: facts.risk.level,
     checks: facts.checks,
-    findings: facts.findings,
-    hunks: new Map([...added].map(([path, { hunks }]) => [path, hunks])),
+    replacements: await replacementsOf(assessment, { findings, sources, machine }),
+    fired: progress.selection.rules.flatMap(firedRule).sort((a, b) => Number(!a.cause) - Number(!b.cause)),
+    isReviewed: progress.reviews.isComplete,
+    isApproved: facts.approvals.length > 0,
+    hasSigners: requiredSigners(target) !== undefined,
+    unproven: facts.isEmpty ? [] : plainGaps({ ...assessment, gaps }),
     evidence: describeEvidence(progress, lineCoverage),
     casesByIssue: new Map(
       openIssues.map(issue => [
@@ -43,13 +62,57 @@ export async function gatherMaterial(assessment: Assessment, around: PublishCont
         ),
       ]),
     ),
-    machine: machineOf(assessment, around.token),
   };
 }
 
-/** HEAD, if its change is the run's. */
-async function commitOf({ workspace, change }: ReviewTarget): Promise<string | null> {
-  const [base, head] = [change.base.commit, await workspace.view.head()];
+/** Those of the files that the change touches, by either name of a renamed one. */
+export async function sourcesOf(
+  target: ReviewTarget,
+  paths: readonly string[],
+): Promise<Material['sources']> {
+  const wanted = new Set(paths);
+  const files = target.change.files.filter(
+    ({ path, old_path = path }) => wanted.has(path) || wanted.has(old_path),
+  );
+  const oldPaths = new Map(files.map(({ path, old_path }) => [path, old_path]));
+  const added = await addedLines(target, new Set(oldPaths.keys()));
+  return new Map(
+    [...added].map(([path, { text, hunks }]) => [path, { text, hunks, oldPath: oldPaths.get(path) }]),
+  );
+}
+
+async function replacementsOf(
+  { located }: Assessment,
+  material: Pick<Material, 'findings' | 'sources' | 'machine'>,
+): Promise<Material['replacements']> {
+  const occurrences = new Map(located.findings.map(each => [each.finding.fingerprint, each]));
+  const replacements = new Map<string, string>();
+  for (const finding of openFindings(material)) {
+    const occurrence = occurrences.get(finding.fingerprint);
+    const fix = occurrence?.finding.suggestion;
+    const edits = fix && located.placerOf(occurrence)?.editsOf(fix);
+    const place = edits && inlinePlace(finding, material.sources);
+    const text = place && replacementFor(place, edits);
+    // Masked code would corrupt the file.
+    if (text !== undefined && (await leaksIn(text, material.machine, place?.path)).length === 0)
+      replacements.set(finding.fingerprint, text);
+  }
+  return replacements;
+}
+
+function firedRule({ rule, fires, matches }: RuleSelection): FiredRule[] {
+  const match = matches.find(({ cause }) => cause?.line !== undefined) ?? matches[0];
+  if (!fires || rule.isQuiet || !match) return [];
+  const { path, cause } = match;
+  return [
+    { name: rule.name, path, line: cause?.line, cause: cause && describeCause(cause), files: matches.length },
+  ];
+}
+
+/** The last commit, if its change is the run's. */
+async function commitOf(target: ReviewTarget): Promise<string | null> {
+  const { workspace, change } = target;
+  const [base, head] = [change.base.commit, await tipOf(target)];
   if (base === undefined || head === undefined) return null;
   return (await workspace.repository.changeBetween(base, head)).digest === change.digest ? head : null;
 }
@@ -72,13 +135,11 @@ function machineOf({ target: { workspace }, history }: Assessment, token: string
  * Whether the change starts where the branch left `into`. A run of the last commit alone, or of a clean
  * working tree, would otherwise speak for a whole pull request.
  */
-export async function isWholeBranch(
-  { workspace, change }: ReviewTarget,
-  into: string | undefined,
-): Promise<boolean> {
+export async function isWholeBranch(target: ReviewTarget, into: string | undefined): Promise<boolean> {
+  const { workspace, change } = target;
   if (change.scope.kind !== 'base') return false;
-  const { repository, view, host } = workspace;
-  const head = await view.head();
+  const { repository, host } = workspace;
+  const head = await tipOf(target);
   if (into === undefined || head === undefined) return true;
   // In a fork the project is a remote other than origin, which the base then names.
   const namesRemote = change.scope.ref.replace(/^[^/]+\//, '') === into && change.scope.ref !== into;

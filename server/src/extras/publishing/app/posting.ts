@@ -1,6 +1,16 @@
-import type { Conversations, Tracker } from '../../../app/ports/tracker';
+import {
+  type Conversations,
+  type Forge,
+  type PostedReview,
+  type Tracker,
+  UnknownOutcome,
+} from '../../../app/ports/tracker';
+import { type Refusal, ifRefused } from '../../../core/base/refusal';
 import { markdownCode } from '../../../core/pages/markdown';
-import type { Write } from '../core/publication';
+import { markerIn } from '../core/finding-marker';
+import type { LedgerEntry } from '../core/ledger';
+import type { Content, Write } from '../core/publication';
+import { threadsAmong } from '../core/threads';
 import { type PostState, amongPosts, amongPullRequests, amongStatuses, onPage } from '../core/write-state';
 
 /** One write's place in a tracker. */
@@ -15,11 +25,7 @@ export function placeOf(write: Write, tracker: Tracker, me: () => Promise<string
   const { forge, wiki } = tracker;
   const commentOn = (place: Conversations, number: number, body: string): PostTarget => ({
     look: async () => amongPosts(write, await place.comments(number), await me()),
-    async write(existing) {
-      const id = existing.kind === 'earlier' ? existing.id : undefined;
-      return (await (id === undefined ? place.comment(number, body) : place.editComment(number, id, body)))
-        .url;
-    },
+    write: existing => postComment(place, number, body, existing),
   });
   if (write.kind === 'evidence') return commentOn(tracker, write.issue, write.body);
   if (write.kind === 'wiki')
@@ -39,9 +45,15 @@ export function placeOf(write: Write, tracker: Tracker, me: () => Promise<string
       return {
         look: async () => amongPosts(write, await forge.reviews(write.pull_request), await me()),
         async write() {
-          const { url, refused } = await forge.review(write.pull_request, { ...write, commit });
+          // `sluice comment`, or the review of an earlier push, may have posted some of them.
+          const threads = threadsAmong(await forge.reviewComments(write.pull_request), await me());
+          const posted = new Set(
+            threads.flatMap(({ marker }) => (marker.state === 'open' ? marker.key : [])),
+          );
+          const comments = write.comments.filter(({ body }) => !posted.has(markerIn(body)?.key ?? ''));
+          const { url, refused } = await postReview(forge, { ...write, commit, comments });
           // What the forge would not put on its line is said in the conversation.
-          for (const { path, line, body } of refused.flatMap(({ index }) => write.comments[index] ?? []))
+          for (const { path, line, body } of refused.flatMap(({ index }) => comments[index] ?? []))
             await forge.comment(write.pull_request, `${markdownCode(`${path}:${line}`)}\n\n${body}`);
           return url;
         },
@@ -60,4 +72,60 @@ export function placeOf(write: Write, tracker: Tracker, me: () => Promise<string
       };
     }
   }
+}
+
+export async function postComment(
+  place: Conversations,
+  number: number,
+  body: string,
+  existing: PostState,
+): Promise<string | null> {
+  const id = existing.kind === 'earlier' ? existing.id : undefined;
+  return (await (id === undefined ? place.comment(number, body) : place.editComment(number, id, body))).url;
+}
+
+export function postReview(
+  forge: Forge,
+  {
+    pull_request,
+    commit,
+    body,
+    comments,
+  }: Extract<Content, { kind: 'review' }> & { readonly commit: string },
+): Promise<PostedReview> {
+  return forge.review(pull_request, {
+    ...{ commit, body },
+    comments: comments.map(({ start_line, old_path, ...rest }) => ({
+      ...rest,
+      startLine: start_line,
+      oldPath: old_path,
+    })),
+    isOwn: text => markerIn(text) !== undefined,
+  });
+}
+
+export type SendOutcome = Pick<LedgerEntry, 'state'> & Partial<Pick<LedgerEntry, 'url' | 'detail'>>;
+
+interface Attempt {
+  readonly state: 'sent' | 'failed' | 'unknown';
+  readonly url: string | null;
+  readonly error: string | null;
+  readonly failure?: Refusal;
+}
+
+/** Makes one write, with an entry in the ledger before it and one after. */
+export async function recorded(
+  send: () => Promise<string | null>,
+  log: (outcome: SendOutcome) => Promise<void>,
+): Promise<Attempt> {
+  await log({ state: 'intended' });
+  const attempt = await send().then(
+    (url): Attempt => ({ state: 'sent', url, error: null }),
+    ifRefused((failure): Attempt => {
+      const state = failure instanceof UnknownOutcome ? 'unknown' : 'failed';
+      return { state, url: null, error: failure.message, failure };
+    }),
+  );
+  await log({ state: attempt.state, url: attempt.url, detail: attempt.error });
+  return attempt;
 }

@@ -1,10 +1,10 @@
-import { UnknownOutcome } from '../../../app/ports/tracker';
 import type { Workspace } from '../../../app/workspace/workspace';
 import { Refusal } from '../../../core/base/refusal';
 import { openWriteLedger } from '../adapters/write-ledger';
 import { requestText } from '../core/handoff';
 import { type LedgerEntry, isDelivered } from '../core/ledger';
 import { targetOf } from '../core/publication';
+import { type SendOutcome, recorded } from './posting';
 import {
   type Prepared,
   type PublishReport,
@@ -16,7 +16,6 @@ import {
 } from './prepare';
 import type { Append } from './write-ledger';
 
-type SendOutcome = Pick<LedgerEntry, 'state'> & Partial<Pick<LedgerEntry, 'url' | 'detail'>>;
 type EntryOf = (step: WriteStep, outcome: SendOutcome) => LedgerEntry;
 
 /** Sends with the user's token. It stops at the first write that fails, and running it again goes on from there. */
@@ -30,22 +29,17 @@ export function sendPublication(workspace: Workspace, request: PublishRequest): 
     const writes: WriteReport[] = [];
     let hasFailed = false;
     for (const step of steps) {
+      const { place, existing } = step;
       const planned = reportStep(step);
-      if (hasFailed || planned.state === 'already_there' || !step.place) {
+      if (hasFailed || planned.state === 'already_there' || !place) {
         writes.push(planned);
         continue;
       }
       request.signal.throwIfAborted();
-      await append(entryOf(step, { state: 'intended' }));
-      const { state, url, error } = await step.place.write(step.existing).then(
-        address => ({ state: 'sent' as const, url: address, error: null }),
-        (failure: unknown) => {
-          if (!(failure instanceof Refusal)) throw failure;
-          const known = failure instanceof UnknownOutcome ? ('unknown' as const) : ('failed' as const);
-          return { state: known, url: null, error: failure.message };
-        },
+      const { state, url, error } = await recorded(
+        () => place.write(existing),
+        outcome => append(entryOf(step, outcome)),
       );
-      await append(entryOf(step, { state, url, detail: error }));
       writes.push({ ...planned, state, url, error });
       hasFailed = state !== 'sent';
     }

@@ -1,6 +1,6 @@
 import { digestOf } from '../../../core/base/digest';
 import { canonicalJson } from '../../../core/base/stored-json';
-import type { Content, Write } from './publication';
+import type { Content } from './publication';
 import type { Writer } from './writer';
 
 const keyDigits = 24;
@@ -8,10 +8,10 @@ const keyDigits = 24;
 const marker = /(?:^|\n)(?:<!-- |\()sluice:([a-z]+-[\da-f]{24})(?: -->|\))\s*$/;
 
 /** Gives content its key, and ends its body with that. */
-export function sealed(content: Content, writer: Writer): Write {
+export function sealed<C extends Content>(content: C, writer: Writer): C & { readonly key: string } {
   const key = `${content.kind}-${digestOf(canonicalJson(content)).slice(-keyDigits)}`;
-  if (content.kind === 'status') return { ...content, key };
-  return { ...content, key, body: `${content.body}\n\n${writer.aside(`sluice:${key}`)}` };
+  const marked = content.kind !== 'status' && { body: `${content.body}\n\n${writer.aside(`sluice:${key}`)}` };
+  return Object.assign({}, content, marked, { key });
 }
 
 /** The key of the write that made a post, if one did. */

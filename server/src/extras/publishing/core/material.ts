@@ -1,13 +1,23 @@
 import type { Digest } from '../../../core/base/digest';
 import type { RiskLevel } from '../../../core/base/levels';
-import type { Hunk } from '../../../core/findings/changed-lines';
 import type { FindingReport } from '../../../core/findings/finding-report';
 import type { Verdict } from '../../../core/gate/judge';
 import type { RequiredCheck } from '../../../core/model/required-check';
+import type { LineCoverage } from '../../../core/model/test-report';
 import type { SyncedIssue } from '../../../generated/issue-snapshot';
 import type { CaseEvidence } from './case-evidence';
+import type { ChangedSource } from './inline-place';
 import type { LocalFacts } from './privacy';
 import type { Writer } from './writer';
+
+/** A rule, with the most telling of the places that fired it. */
+export interface FiredRule {
+  readonly name: string;
+  readonly path: string;
+  readonly line: number | undefined;
+  readonly cause: string | undefined;
+  readonly files: number;
+}
 
 /** All that payloads are built from. It holds no run id and no time, so another clone builds the same. */
 export interface Material {
@@ -22,7 +32,15 @@ export interface Material {
   readonly risk: RiskLevel;
   readonly checks: readonly RequiredCheck[];
   readonly findings: readonly FindingReport[];
-  readonly hunks: ReadonlyMap<string, readonly Hunk[]>;
+  /** The changed files that have a finding or a comment. */
+  readonly sources: ReadonlyMap<string, ChangedSource>;
+  /** By fingerprint, the code that is suggested for the lines of a finding's comment. */
+  readonly replacements: ReadonlyMap<string, string>;
+  readonly fired: readonly FiredRule[];
+  readonly lineCoverage: LineCoverage | undefined;
+  readonly isReviewed: boolean;
+  readonly isApproved: boolean;
+  readonly hasSigners: boolean;
   readonly evidence: readonly string[];
   readonly unproven: readonly string[];
   readonly openIssues: readonly SyncedIssue[];

@@ -61,29 +61,52 @@ export function anonymised(text: string, machine: LocalFacts): string {
     .replace(localPath(machine), '(a local path)');
 }
 
+/** What must not leave in a text, each with its 1-based line. Some values are secrets only in the file at `path`. */
+export async function leaksIn(
+  text: string,
+  machine: LocalFacts,
+  path = '',
+): Promise<{ kind: Leak['kind']; line: number }[]> {
+  const leaks = [];
+  // A reader sees the text without the escapes, which would hide a token from the scan.
+  for (const spelling of new Set([text, text.normalize('NFKC').replace(/\\([!-/:-@[-`{-~])/g, '$1')])) {
+    const matches = (...patterns: RegExp[]): number[] =>
+      patterns.flatMap(pattern => [...spelling.matchAll(pattern)].map(({ index }) => index));
+    const offsets = {
+      secret: [
+        ...(await scanSecrets(path, spelling)).map(({ span }) => span.start),
+        ...matches(...machine.credentials.map(value => new RegExp(literally(value), 'g'))),
+      ],
+      personal_data: matches(address, personalField),
+      local_path: matches(localPath(machine)),
+    };
+    for (const kind of ['secret', 'personal_data', 'local_path'] as const)
+      for (const offset of offsets[kind])
+        leaks.push({ kind, line: spelling.slice(0, offset).split('\n').length });
+  }
+  return leaks;
+}
+
 export async function findLeaks(writes: readonly Write[], machine: LocalFacts): Promise<Leak[]> {
   const leaks = new Map<string, Leak>();
-  const paths = localPath(machine);
   for (const write of writes) {
     for (const { label, text } of textsOf(write)) {
-      // A reader sees the text without the escapes, which would hide a token from the scan.
-      for (const spelling of new Set([text, text.normalize('NFKC').replace(/\\([!-/:-@[-`{-~])/g, '$1')])) {
-        const offsets = {
-          secret: [
-            ...(await scanSecrets('', spelling)).map(({ span }) => span.start),
-            ...machine.credentials.map(value => spelling.indexOf(value)),
-          ],
-          personal_data: [spelling.search(address), spelling.search(personalField)],
-          local_path: [spelling.search(paths)],
-        };
-        for (const kind of ['secret', 'personal_data', 'local_path'] as const) {
-          for (const offset of offsets[kind].filter(found => found >= 0)) {
-            const place = `${label}, line ${spelling.slice(0, offset).split('\n').length}`;
-            leaks.set([kind, write.key, place].join(), { kind, key: write.key, place });
-          }
-        }
+      for (const { kind, line } of await leaksIn(text, machine)) {
+        const place = `${label}, line ${line}`;
+        leaks.set([kind, write.key, place].join(), { kind, key: write.key, place });
       }
     }
   }
   return [...leaks.values()];
+}
+
+/** Where nobody is at hand to reword a post, only the lines that leak are held back. Outside text is one line each. */
+export async function withoutLeaks(text: string, machine: LocalFacts): Promise<string> {
+  const leaking = new Set((await leaksIn(text, machine)).map(({ line }) => line - 1));
+  return text
+    .split('\n')
+    .map((line, index) =>
+      leaking.has(index) ? line.replace(/^(\* )?.*/, '$1(Withheld: it may hold private data.)') : line,
+    )
+    .join('\n');
 }

@@ -15,7 +15,10 @@ export const pullRequestParts = ['review', 'summary', 'status'] as const;
 
 export interface InlineComment {
   readonly path: string;
+  /** Of a range, the last. */
   readonly line: number;
+  readonly start_line?: number;
+  readonly old_path?: string;
   readonly body: string;
 }
 

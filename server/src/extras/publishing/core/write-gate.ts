@@ -58,7 +58,7 @@ const minute = 60_000;
 /** Without a token nothing can confirm the snapshot, so it is trusted for less long. */
 const syncMinutes = { confirmed: 24 * 60, alone: 60 };
 /** How long a write that got no answer may still take to show. */
-const settlingMinutes = 2;
+export const settlingMinutes = 2;
 const sync = 'Run "sluice issues sync".';
 
 /** Every reason not to send. With any, nothing of the publication is sent. */
@@ -197,17 +197,22 @@ function* place(write: Write, { posted, ledger, live, now }: WriteFacts): Iterab
   }
   // A status or a page that is written twice is still there once.
   if (existing?.kind !== 'absent' || write.kind === 'status' || write.kind === 'wiki') return;
+  const last = unsettled(write, ledger, now);
+  // Asking an agent again is harmless, since the request has it look first.
+  if (!last || (!live && last.state === 'requested')) return;
+  const advice = `Publish again ${settlingMinutes} minutes after that. It is sent then only if it is still not there.`;
+  yield ['write_in_doubt', `It was sent off at ${last.time}, and may yet appear.`, advice];
+}
+
+/** The last attempt at a write that cannot be seen, if it may yet appear. */
+export function unsettled(write: Write, ledger: readonly LedgerEntry[], now: Date): LedgerEntry | undefined {
   const last = ledger.findLast(
     entry =>
       entry.key === write.key ||
       (write.kind === 'summary' && entry.kind === write.kind && entry.target === targetOf(write)),
   );
-  // Asking an agent again is harmless, since the request has it look first.
-  if (!last || last.state === 'failed' || (!live && last.state === 'requested')) return;
-  if (now.getTime() - Date.parse(last.time) < settlingMinutes * minute) {
-    const advice = `Publish again ${settlingMinutes} minutes after that. It is sent then only if it is still not there.`;
-    yield ['write_in_doubt', `It was sent off at ${last.time}, and may yet appear.`, advice];
-  }
+  const isRecent = last && now.getTime() - Date.parse(last.time) < settlingMinutes * minute;
+  return isRecent && last.state !== 'failed' ? last : undefined;
 }
 
 function* leaks({ key }: Write, facts: WriteFacts): Iterable<WriteRefusal> {
