@@ -6,6 +6,7 @@ import { registerCommandLine } from './commands/command-line';
 import { registerFindingNavigation } from './commands/finding-navigation';
 import { registerFindingCommands } from './commands/findings';
 import { registerInsightCommands } from './commands/insight';
+import { registerPullCommand } from './commands/pull-ci-review';
 import { registerReadingCommands } from './commands/reading';
 import { registerReportCommand } from './commands/report';
 import { registerReviewCommands } from './commands/review-changes';
@@ -64,6 +65,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerReadingCommands(sluice, diffs, viewed),
     registerApprovalCommands(sluice, runs, diffs, viewed),
     registerReviewCommands(sluice),
+    registerPullCommand(sluice),
     registerTesting(sluice, runs, related),
     registerMcpServers(sluice),
     registerScopeCommand(sluice),

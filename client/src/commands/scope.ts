@@ -10,9 +10,11 @@ import { withoutIcons } from '../views/finding-wording';
 import { scopeLabel } from '../views/wording';
 
 const { t } = vscode.l10n;
-const isSame = (left: Scope, right: Scope): boolean => JSON.stringify(left) === JSON.stringify(right);
+export const isSameScope = (left: Scope, right: Scope): boolean =>
+  JSON.stringify(left) === JSON.stringify(right);
 
-export function registerScopeCommand({ server, repositories }: Sluice): vscode.Disposable {
+export function registerScopeCommand(sluice: Sluice): vscode.Disposable {
+  const { server, repositories } = sluice;
   return command('sluice.chooseScope', async (given?: Partial<RepositoryParams>) => {
     const { root, scope: current } = await repositories.choose(given);
     const { configured, branches } = await server.request(scopeChoicesRequest, { root });
@@ -20,7 +22,10 @@ export function registerScopeCommand({ server, repositories }: Sluice): vscode.D
     const item = (scope: Scope, detail?: string): vscode.QuickPickItem & { scope?: Scope } => ({
       scope,
       label: withoutIcons(scopeLabel(scope)),
-      description: [isSame(scope, current) && t('current'), isSame(scope, configured) && t('default')]
+      description: [
+        isSameScope(scope, current) && t('current'),
+        isSameScope(scope, configured) && t('default'),
+      ]
         .filter(Boolean)
         .join(', '),
       detail,
@@ -37,12 +42,16 @@ export function registerScopeCommand({ server, repositories }: Sluice): vscode.D
       { title: t('Which change should Sluice look at?') },
     );
     const chosen = picked && (picked.scope ?? (await askForRef()));
-    if (!chosen) return;
-    // Choosing the default forgets the choice, so that a later edit to the config applies.
-    const scope = isSame(chosen, configured) ? undefined : chosen;
-    await server.rememberScope(root, scope);
-    await server.request(setScopeRequest, { root, scope });
+    if (chosen) await setScope(sluice, root, chosen);
   });
+}
+
+export async function setScope({ server }: Sluice, root: string, chosen: Scope): Promise<void> {
+  const { configured } = await server.request(scopeChoicesRequest, { root });
+  // Choosing the default forgets the choice, so that a later edit to the config applies.
+  const scope = isSameScope(chosen, configured) ? undefined : chosen;
+  await server.rememberScope(root, scope);
+  await server.request(setScopeRequest, { root, scope });
 }
 
 async function askForRef(): Promise<Scope | undefined> {

@@ -25,6 +25,7 @@ type Situation =
   | 'failed'
   | 'rejected'
   | 'invalid'
+  | 'ci'
   | 'unrun'
   | 'unchecked'
   | 'approval'
@@ -37,6 +38,19 @@ type Situation =
   | 'unreviewed'
   | 'unreviewedWithNoModel'
   | 'allowed';
+
+/** A review by CI could change the answer in each of these. */
+const beforeReview: readonly Situation[] = [
+  'edited',
+  'editedWithNoModel',
+  'editedElsewhere',
+  'unrun',
+  'approval',
+  'voidedByEdit',
+  'voidedByBase',
+  'unreviewed',
+  'unreviewedWithNoModel',
+];
 
 function situationOfApproval({ void_approval }: GateReport, isOpened: boolean): Situation {
   const { causes = [], differing } = void_approval ?? {};
@@ -75,16 +89,18 @@ function situationOfGate(gate: GateReport, isOpened: boolean): Situation {
 
 function situationOf(
   { root, preview }: RepositoryState,
-  gate: RunsState['gate'] | undefined,
+  state: RunsState | undefined,
   diffs: RunDiffs,
 ): Situation {
+  const gate = state?.gate;
   if (preview.kind === 'unchecked' || gate?.kind === 'unchecked') return 'unchecked';
   const { files } = preview.value.change;
   if (files.length === 0) return 'empty';
   if (!gate) return 'checking';
   // The gate judges saved files, so it has nothing to say of these.
   if (files.every(({ unsaved }) => unsaved)) return 'unsaved';
-  return situationOfGate(gate.value, diffs.openedRun(root, gate) !== undefined);
+  const situation = situationOfGate(gate.value, diffs.openedRun(root, gate) !== undefined);
+  return state.ci === 'due' && !gate.value.reviewed && beforeReview.includes(situation) ? 'ci' : situation;
 }
 
 /** The sentences that say why there is no pass, each with its next step. */
@@ -111,7 +127,7 @@ export function registerDecisionView(
   function update(): void {
     const { active, all } = repositories;
     const gate = active && runs.of(active.root)?.gate;
-    const situation = active && situationOf(active, gate, diffs);
+    const situation = active && situationOf(active, runs.of(active.root), diffs);
     const isJudged = gate?.kind === 'ready' && situation !== 'empty' && situation !== 'unsaved';
     view.tree.description = [all.length > 1 && active?.name, isJudged && gateLook(gate.value).label]
       .filter(Boolean)
@@ -124,7 +140,7 @@ export function registerDecisionView(
     const { root } = repository;
     const gate = runs.of(root)?.gate;
     const subject = (gate?.kind === 'ready' && gate.value.run_id) || undefined;
-    switch (situationOf(repository, gate, diffs)) {
+    switch (situationOf(repository, runs.of(root), diffs)) {
       case 'checking':
         return undefined;
       case 'empty':
@@ -138,6 +154,8 @@ export function registerDecisionView(
           ? executeCommand('sluice.showFinding', { root, subject: first.id })
           : executeCommand('sluice.findings.focus');
       }
+      case 'ci':
+        return executeCommand('sluice.pullCiReview', { root });
       case 'rejected':
         return executeCommand('sluice.revoke', { root });
       case 'invalid':

@@ -68,7 +68,7 @@ export function resultOf(root: string, report: ReviewReport, reviewer: ReviewerC
   };
 }
 
-function findingsOf({ findings }: ReviewReport): string {
+export function findingsOf({ findings }: Pick<ReviewReport, 'findings'>): string {
   const open = findings.filter(
     ({ effect, dismissed }) => !dismissed && effect !== 'pre_existing' && effect !== 'elsewhere',
   );

@@ -52,7 +52,11 @@ export function registerRunsView(
   );
   return vscode.Disposable.from(
     view,
-    runs.onDidChange(() => view.refresh()),
+    runs.onDidChange(() => {
+      const hasCi = repositories.all.some(({ root }) => (runs.of(root)?.ci ?? 'none') !== 'none');
+      void vscode.commands.executeCommand('setContext', 'sluice.hasCi', hasCi);
+      view.refresh();
+    }),
   );
 }
 

@@ -4,7 +4,7 @@ import type { RiskLevel, Scope } from '../../../server/src/protocol';
 const { t } = vscode.l10n;
 
 export function scopeLabel(scope: Scope): string {
-  if (scope.kind === 'base') return t('Changes since {0}', scope.ref);
+  if (scope.kind === 'base') return t('Changes since {0}', scope.ref.replace(/^refs\/remotes\//, ''));
   return scope.kind === 'staged' ? t('Staged changes') : t('Working changes');
 }
 

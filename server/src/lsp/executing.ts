@@ -14,7 +14,7 @@ export interface Execution {
 
 const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** The only way by which a request runs a repository's commands or sends its code anywhere. */
+/** The only way by which a request runs a repository's commands, uses its remote or sends its code anywhere. */
 export async function executing<T>(
   context: Context,
   root: string,

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { dirname } from 'node:path';
+import { isatty } from 'node:tty';
 import { Refusal } from '../../core/base/refusal';
 import { unusableArguments } from '../unusable-arguments';
 
@@ -68,6 +69,8 @@ export class Git {
         env: { ...this.#env, ...env },
         windowsHide: true,
         signal: online,
+        // SSH would ask for a passphrase on the terminal that started an editor, where nobody sees it.
+        detached: online !== undefined && !isatty(0) && process.platform !== 'win32',
       });
       const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
       child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));

@@ -12,6 +12,7 @@ import {
 } from '../messages/runs';
 import type { Project } from '../project';
 import type { Refresh } from '../refresher';
+import { serveCiRuns } from './runs-from-ci';
 import { recording } from './runs-recording';
 
 const runsShown = 30;
@@ -20,6 +21,7 @@ const runsShown = 30;
 export function serveRuns(context: Context): Refresh {
   const { answer, connection, options, projects } = context;
   const sent = new Map<Project, string>();
+  const ciStanding = serveCiRuns(context);
 
   answer(showRunRequest, async ({ root, run }) => {
     const { chooseRun, showRun } = await import('../../app/gate/show-runs');
@@ -50,8 +52,13 @@ export function serveRuns(context: Context): Refresh {
     // If the config cannot be read, nor can the change, and the gate then gives the reason.
     const scope = await project.scope().catch(() => undefined);
     // The gate judges saved files, so its answer holds until the disk changes.
-    const state = await workspace.cache.get(`runs view ${JSON.stringify(scope)}`, workspace.view, () =>
-      readState(workspace, scope),
+    const state = await workspace.cache.get(
+      `runs view ${JSON.stringify(scope)}`,
+      workspace.view,
+      async () => ({
+        ...(await readState(workspace, scope)),
+        ci: await ciStanding(project, scope),
+      }),
     );
     signal.throwIfAborted();
     const text = JSON.stringify(state);
@@ -61,7 +68,10 @@ export function serveRuns(context: Context): Refresh {
   };
 }
 
-async function readState(workspace: Workspace, scope: Scope | undefined): Promise<Omit<RunsState, 'root'>> {
+async function readState(
+  workspace: Workspace,
+  scope: Scope | undefined,
+): Promise<Omit<RunsState, 'root' | 'ci'>> {
   const { gateStatus } = await import('../../app/gate/gate');
   const { listRuns } = await import('../../app/gate/show-runs');
   const { viewableFiles } = await import('../../app/gate/read-run');

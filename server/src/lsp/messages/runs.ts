@@ -1,5 +1,6 @@
 import { NotificationType } from 'vscode-languageserver-protocol';
 import type { ApproveReport } from '../../app/gate/approve';
+import type { CiReview } from '../../app/gate/ci-review';
 import type { GateReport } from '../../app/gate/gate';
 import type { ReadRequest } from '../../app/gate/read-run';
 import type { RunReport, RunSummary } from '../../app/gate/show-runs';
@@ -14,7 +15,7 @@ import { type Outcome, type RepositoryParams, request } from './review';
 export type { GateReport } from '../../app/gate/gate';
 export type { RunReport, RunSummary } from '../../app/gate/show-runs';
 export type { FileLineCoverage } from '../../core/model/test-report';
-export type { ApprovalSummary };
+export type { ApprovalSummary, CiReview };
 export type { ReadFile, Reading, ViewableFile } from '../../core/gate/reading';
 export type { Decision, Reason } from '../../core/gate/reasons';
 
@@ -32,6 +33,8 @@ export interface RunsState extends RepositoryParams {
   readonly runs: Outcome<ShownRuns>;
   /** The saved files of the change, in the order in which to read them. */
   readonly files: readonly ViewableFile[];
+  /** Whether CI's runs can be pulled. That is due while the files are as pushed, until it has been tried. */
+  readonly ci: 'none' | 'available' | 'due';
 }
 
 /** Sent for one repository at a time, to a client that has views. */
@@ -46,6 +49,9 @@ export const showRunRequest = request<RunParams, RunReport>('sluice/showRun');
 
 /** Gives the run of the present change, and starts one if it has none. */
 export const presentRunRequest = request<RepositoryParams, RunParams>('sluice/presentRun');
+
+/** Uses the network, and so needs a trusted workspace. It leaves the repository's scope as it is. */
+export const pullCiReviewRequest = request<RepositoryParams, CiReview>('sluice/pullCiReview');
 
 export type ReadParams = RepositoryParams & ReadRequest;
 
