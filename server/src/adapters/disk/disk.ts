@@ -39,11 +39,11 @@ export const disk: Disk = {
     return content.text;
   },
 
-  create: (path, text) =>
+  create: (path, text, options) =>
     refusing(`write ${path}`, async () => {
       await mkdir(dirname(path), { recursive: true });
       try {
-        await writeFile(path, text, { flag: 'wx' });
+        await writeFile(path, text, { flag: 'wx', mode: options?.isSecret ? 0o600 : undefined });
         return true;
       } catch (error) {
         if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;

@@ -1,5 +1,5 @@
-import type { Remote } from '../../app/ports/remote';
-import type { Git } from './git';
+import type { Remote, RemoteFile } from '../../app/ports/remote';
+import { Git, withoutRepositoryVariables } from './git';
 
 const author = { NAME: 'Sluice', EMAIL: 'sluice@invalid' };
 const identity = Object.fromEntries(
@@ -41,4 +41,21 @@ export function openRemote(git: Git, name: string, signal: AbortSignal): Remote 
       await git.run(['push', '--quiet', ...alone, '--', name, `${commit}:${ref}`], online);
     },
   };
+}
+
+/** It works in the empty folder `scratch`, so that the user's repository gains none of these objects. */
+export async function readRemoteFile(
+  { url, ref, path }: { readonly url: string; readonly ref: string; readonly path: string },
+  scratch: string,
+  env: NodeJS.ProcessEnv,
+): Promise<RemoteFile> {
+  const git = new Git(scratch, withoutRepositoryVariables(env));
+  const online = AbortSignal.timeout(60_000);
+  const succeeds = (...args: string[]): Promise<boolean> => git.run(args, { online }).then(Boolean, () => false);
+  await git.run(['init', '--quiet']);
+  if (!(await succeeds('ls-remote', '--', url, 'HEAD'))) return { kind: 'unreachable' };
+  if (!(await succeeds('fetch', '--depth=1', '--no-tags', '--', url, ref)))
+    return { kind: online.aborted ? 'unreachable' : 'no-commit' };
+  const commit = (await git.line(['rev-parse', 'FETCH_HEAD^{commit}'])) ?? '';
+  return { kind: 'commit', commit, text: await git.line(['cat-file', 'blob', `${commit}:${path}`], { allow: [128] }) };
 }

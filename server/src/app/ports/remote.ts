@@ -7,3 +7,7 @@ export interface Remote {
   /** Points `ref` at a new commit of just these files, unless it is no longer at `expected`. */
   replace(ref: string, expected: string | undefined, files: Readonly<Record<string, string>>): Promise<void>;
 }
+
+export type RemoteFile =
+  | { readonly kind: 'unreachable' | 'no-commit' }
+  | { readonly kind: 'commit'; readonly commit: string; readonly text: string | undefined };

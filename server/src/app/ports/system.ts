@@ -4,6 +4,7 @@ import type { Checkouts } from './checkouts';
 import type { Parser } from './parser';
 import type { Processes } from './processes';
 import type { ReceiptKey } from './receipt-key';
+import type { RemoteFile } from './remote';
 import type { Repository } from './repository';
 import type { Reviewer } from './reviewer';
 import type { RunStore } from './run-store';
@@ -17,6 +18,8 @@ export interface System {
   openRepository(directory: string): Promise<Repository | undefined>;
   /** Makes a repository whose first commit is everything in `directory`. */
   createRepository(directory: string, message: string): Promise<void>;
+  /** One file of a repository that is not cloned here. `scratch` is an empty folder to work in. */
+  readRemoteFile(file: { url: string; ref: string; path: string }, scratch: string): Promise<RemoteFile>;
   readonly disk: Disk;
   /** The folder of files that ship with Sluice. */
   readonly packsDirectory: string;
@@ -57,8 +60,8 @@ export interface Disk {
   names(directory: string): Promise<readonly string[]>;
   /** A file that the user named. Refuses, with the cause, if it cannot be read as text. */
   readText(path: string, maxBytes: number): Promise<string>;
-  /** Writes a file unless it exists, and says whether it did. */
-  create(path: string, text: string): Promise<boolean>;
+  /** Writes a file unless it exists, and says whether it did. Only its owner can read a secret one. */
+  create(path: string, text: string, options?: { readonly isSecret: boolean }): Promise<boolean>;
   /** Writes a file whole or not at all, keeping its permissions. */
   replace(path: string, text: string): Promise<void>;
   /** Adds to the end of a file, which need not exist. */

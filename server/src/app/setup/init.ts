@@ -10,28 +10,25 @@ import {
 } from '../../core/setup/starter-packs';
 import { stopHookSnippet } from '../../core/setup/stop-hook';
 import { type ProposedCommand, proposeCommands } from '../../core/setup/test-runners';
-import { workflow, workflowPath } from '../../core/setup/workflow';
-import { version } from '../../generated/embedded';
 import { ignoreInbox } from '../findings/inbox';
 import type { Workspace } from '../workspace/workspace';
 import { enrolment } from './enrol';
 import { runnerFacts } from './runner-facts';
+import { type WorkflowRequest, addCiKey, workflowStarter } from './workflow';
 
-export interface InitRequest {
+export interface InitRequest extends WorkflowRequest {
   /** Copy the built-in packs whole, where otherwise small packs extend them. */
   readonly full?: boolean | undefined;
   readonly base?: string | undefined;
   /** A key to enrol, or `true` for git's own signing key. */
   readonly signer?: string | true | undefined;
-  readonly workflow?: boolean | undefined;
-  readonly sluicePackage?: string | undefined;
   readonly agent?: boolean | undefined;
   readonly evals?: boolean | undefined;
 }
 
 export interface InitReport {
   readonly created: readonly string[];
-  /** Files that gained a line. */
+  /** Files that gained a line or a setting. */
   readonly extended: readonly string[];
   /** Files that were there already, and are untouched. */
   readonly kept: readonly string[];
@@ -45,7 +42,7 @@ interface Starter {
   readonly text: string;
   /** A file of this kind, wherever it is, takes the starter's place. */
   readonly kind?: FileKind;
-  readonly nextStep?: string;
+  readonly nextSteps?: readonly string[];
 }
 
 const testPackPath = '.sluice/test-patterns.json';
@@ -53,8 +50,6 @@ const testPackPath = '.sluice/test-patterns.json';
 const nextSteps = {
   evals:
     'A model wrote and labelled the eval cases, so read them. The gate now asks for "sluice eval" when review criteria change.',
-  workflow:
-    'Make "Sluice approval" and "Sluice gate" required checks, and give .github/ and .sluice/ a code owner.',
   agent: 'To turn the stop hook on, merge .sluice/claude-stop-hook.json into .claude/settings.json.',
   signer: 'The key can sign approvals once this change is merged. "sluice doctor" checks it.',
 };
@@ -66,21 +61,20 @@ async function startersFor(
 ): Promise<Starter[]> {
   const packs = { project: basename(workspace.root), full: request.full ?? false };
   const base = request.base ?? (await workspace.repository.defaultBranch());
-  const spec = request.sluicePackage ?? `sluice-review@${version}`;
   const starters: readonly (Starter | false | undefined)[] = [
     { kind: 'config', path: configPath, text: starterConfig(base) },
     { kind: 'perspective_pack', path: '.sluice/perspectives.json', text: starterPerspectives(packs) },
     { kind: 'test_pack', path: testPackPath, text: starterTestPatterns(packs, command) },
-    request.workflow && { path: workflowPath, text: workflow(spec), nextStep: nextSteps.workflow },
+    request.workflow && (await workflowStarter(workspace, request)),
     request.agent && { path: '.claude/skills/sluice/SKILL.md', text: agentSkill },
     request.agent && {
       path: '.sluice/claude-stop-hook.json',
       text: stopHookSnippet,
-      nextStep: nextSteps.agent,
+      nextSteps: [nextSteps.agent],
     },
     ...(request.evals ? await workspace.host.learning.starterEvals() : []).map((each, index) => ({
       ...each,
-      nextStep: index === 0 ? nextSteps.evals : undefined,
+      nextSteps: index === 0 ? [nextSteps.evals] : [],
     })),
   ];
   return starters.filter(starter => typeof starter === 'object');
@@ -102,12 +96,18 @@ export async function init(workspace: Workspace, request: InitRequest): Promise<
     kept: [],
     next_steps: [],
   };
-  for (const { kind, path, text, nextStep } of starters) {
+  for (const { kind, path, text, nextSteps: steps = [] } of starters) {
     // A second pack beside one that is kept elsewhere would bring the built-in rules back.
     const existing = files.find(file => file.kind === kind)?.path;
     const isNew = existing === undefined && (await workspace.files.create(path, text));
     report[isNew ? 'created' : 'kept'].push(existing ?? path);
-    if (isNew && nextStep !== undefined) report.next_steps.push(nextStep);
+    if (isNew) report.next_steps.push(...steps);
+  }
+  const keyStep = request.workflow ? await addCiKey(workspace) : undefined;
+  if (keyStep !== undefined) {
+    report.next_steps.push(keyStep);
+    if (report.kept.includes(configPath)) report.extended.push(configPath);
+    report.kept = report.kept.filter(path => path !== configPath);
   }
   if (signers && signers.after === signers.before) report.kept.push(signers.path);
   else if (signers) {

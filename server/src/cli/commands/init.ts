@@ -1,6 +1,7 @@
 import { type Command, type CommanderError, Option } from 'commander';
 import type { InitReport, InitRequest } from '../../app/setup/init';
 import { Refusal } from '../../core/base/refusal';
+import { forges } from '../../core/setup/ci/jobs';
 import { formatOption } from '../options';
 import type { Session } from '../session';
 import { type Style, plain } from '../text/style';
@@ -13,13 +14,16 @@ export function addInit(program: Command, session: Session): void {
     .option('--full', 'copy the built-in packs whole, where otherwise small packs extend them')
     .option('--base <ref>', 'the branch that changes merge into (found from the remote by default)')
     .option('--signer [key]', "let an SSH key sign approvals (git's user.signingkey by default)")
-    .option('--workflow', 'write a GitHub Actions workflow that runs the gate')
     .addOption(
-      new Option(
-        '--sluice-package <spec>',
-        'what the workflow installs (this version from npm by default)',
-      ).implies({ workflow: true }),
+      new Option('--workflow [forge]', 'write a CI workflow that reviews, comments and decides')
+        .choices(forges)
+        .preset('github'),
     )
+    .addOption(
+      forWorkflow('--sluice-package <spec>', 'where the workflow installs Sluice from, such as a git URL'),
+    )
+    .addOption(forWorkflow('--model <provider/name>', "the workflow's reviewer"))
+    .addOption(forWorkflow('--base-url <url>', "that model's endpoint"))
     .option('--agent', 'write an agent skill and a stop hook for Claude Code')
     .option('--evals', 'write a starter set of eval cases')
     .addOption(formatOption())
@@ -30,6 +34,9 @@ export function addInit(program: Command, session: Session): void {
       session.present(await init(await session.workspace(), { ...options, signer }), initText);
     });
 }
+
+const forWorkflow = (flags: string, description: string): Option =>
+  new Option(flags, description).implies({ workflow: 'github' });
 
 /** A pasted private key starts with dashes, so it would be printed back as an unknown option. */
 function withholdPrivateKey(error: CommanderError): never {
