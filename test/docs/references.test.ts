@@ -130,6 +130,7 @@ const variables = {
   SLUICE_API_KEY: "The model's key.",
   SLUICE_MAX_INPUT_TOKENS: 'The most that one part of a brief may hold.',
   SLUICE_REVIEWER_COMMAND: 'A command that reviews, in place of a model.',
+  SLUICE_CI_KEY: 'The key that CI signs its runs with.',
   SLUICE_RECEIPT_KEY: 'The key of receipts, in place of the one in your config folder.',
   SLUICE_TRACKER: '`gitea`, `forgejo`, `github`, `gitlab` or `redmine`.',
   SLUICE_TRACKER_URL: "The tracker's address.",
