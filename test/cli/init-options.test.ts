@@ -1,22 +1,21 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { parse } from 'yaml';
 import { stopHookSnippet } from '../../server/src/core/setup/stop-hook';
 import { init } from '../../server/src/app/setup/init';
-import { version } from '../../server/src/generated/embedded';
 import { leak, newKey } from '../support/committing';
 import { review } from '../support/findings';
 import { TestFolder, cli, repository } from '../support/repository';
 
 const signers = '.sluice/allowed_signers';
-const workflow = '.github/workflows/sluice.yml';
 const start = (files = {}) => repository({ 'a.js': 'one\n', ...files });
 const lineFor = key =>
   `author@example.test namespaces="sluice-approval" ${readFileSync(`${key}.pub`, 'utf8').split(' ', 2).join(' ')}`;
 
 test('everything that init writes passes check, and a second run touches nothing', async () => {
   const repo = start();
-  const args = ['init', '--workflow', '--agent', '--signer', newKey()];
+  const source = `git+${pathToFileURL(repository({ 'package.json': { name: 'sluice-review' } }).root)}`;
+  const args = ['init', '--sluice-package', source, '--agent', '--signer', newKey()];
   const { created } = await repo.json(...args);
   expect(created).toHaveLength(7);
   expect(repo.read('.sluice/inbox/.gitignore')).toBe('*\n');
@@ -46,32 +45,6 @@ describe('--signer', () => {
       expect(stderr).not.toContain(secret.split('\n')[2]);
     }
     expect(existsSync(repo.path('.sluice'))).toBe(false);
-  });
-});
-
-describe('--workflow', () => {
-  test('pins this version, skips no job and puts no expression in a script', async () => {
-    const repo = start();
-    await init(await repo.workspace(), { workflow: true });
-    const { env, jobs } = parse(repo.read(workflow));
-    expect(env.SLUICE_PACKAGE).toBe(`sluice-review@${version}`);
-    expect(Object.keys(jobs)).toEqual(['approval', 'gate']);
-    for (const job of Object.values(jobs)) {
-      expect([job.if, job.needs]).toEqual([undefined, undefined]);
-      expect(job.steps.map(({ run }) => run).join()).not.toContain('${{');
-    }
-  });
-
-  test.each([
-    '${{ secrets.KEY }}',
-    '--registry=x',
-    './sluice',
-    'a\nb: c',
-    'git+https://token@example.test/s.git',
-  ])('refuses the package %j', async sluicePackage => {
-    await expect(init(await start().workspace(), { workflow: true, sluicePackage })).rejects.toMatchObject({
-      code: 'invalid_package',
-    });
   });
 });
 
