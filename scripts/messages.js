@@ -22,7 +22,8 @@ const neverShown = [
   /^core\/formats\/((sarif|gitlab)\/write|kit\/labels|github\/annotations)\.ts/,
   /^core\/pages\/styles\.ts/,
   /^core\/review\/brief\//,
-  /^core\/setup\/(workflow|starter-packs|hook-script|agent-skill|stop-hook|test-runners)\.ts/,
+  /^(core\/setup\/ci\/|app\/setup\/(workflow|package-source)\.ts)/,
+  /^core\/setup\/(starter-packs|hook-script|agent-skill|stop-hook|test-runners)\.ts/,
 ];
 const packKeys = /^(name|summary|llm_focus|reason|proves|does_not_prove|description)$/;
 /** Hovers explain the keys of these. */
