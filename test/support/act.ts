@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { x } from 'tinyexec';
-import { TestFolder } from './repository';
+import { TestFolder, repository } from './repository';
 
 export const checkout = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -22,7 +22,7 @@ export function packedSluice() {
  * in test/fixtures/actions, and `actions` gives the folders of any others.
  */
 export async function act(workflow, eventName, event, { env = {}, secrets = {}, actions = {} } = {}) {
-  const home = new TestFolder().write({ 'workflow.yml': workflow, 'event.json': event, 'artifacts/.keep': '' });
+  const home = repository({ 'workflow.yml': workflow, 'event.json': event, 'artifacts/.keep': '' });
   const used = [...workflow.matchAll(/uses: (actions\/([\w-]+)@\w+)/g)];
   const folders = {
     ...Object.fromEntries(used.map(([, ref, name]) => [ref, `${checkout}test/fixtures/actions/${name}`])),
@@ -48,7 +48,8 @@ export async function act(workflow, eventName, event, { env = {}, secrets = {}, 
   );
   const jobs = {};
   for (const line of `${stdout}\n${stderr}`.split('\n').filter(each => each.startsWith('{'))) {
-    const { jobID = 'act', jobResult, msg } = JSON.parse(line);
+    const { jobID = 'act', jobResult, msg, raw_output, level } = JSON.parse(line);
+    if (!raw_output && !jobResult && level !== 'error') continue;
     const { result, log = '' } = jobs[jobID] ?? {};
     jobs[jobID] = { result: jobResult ?? result, log: `${log}${msg.trimEnd()}\n` };
   }

@@ -62,10 +62,13 @@ test('a pull request goes from a planted bug to a signed approval, and back to r
 
 test("a fork's test command cannot forge the review that it has no key for", { timeout }, async () => {
   const pull = await pullRequest();
-  const forgery = `require('node:child_process').execSync('sluice findings import -', { input: '${JSON.stringify(review())}' });`;
+  // It passes only if the run that its job exports now holds a whole review.
+  const forgery = `const { spawnSync } = require('node:child_process');
+spawnSync('sluice', ['findings', 'import', '-'], { input: '${JSON.stringify(review())}' });
+require('node:assert').ok(JSON.parse(spawnSync('sluice', ['gate', '--format=json']).stdout).reviewed);`;
   pull.repo.commit({ 'test.cjs': forgery });
   const jobs = await pull.run({});
-  expect(jobs.checks).toEqual(ended('success', /1 check passed/));
+  expect(jobs.checks).toEqual(ended('success', /Passed: totals/));
   expect(jobs.review).toEqual(ended('success', /A fork gets no secrets/));
   expect(jobs.gate).toEqual(ended('failure', /required review has not run[^]*a maintainer pushes/));
   expect(jobs.gate.log).not.toMatch(/totals has not run/);
