@@ -57,8 +57,18 @@ test.each([
 
 test('refuses a source that is missing, unsafe or not Sluice, and writes nothing', async () => {
   const repo = start();
-  const unsafe = ['${{ secrets.KEY }}', '--registry=x', './sluice', 'a\nb: c', 'git+https://token@example.test/s.git'];
-  const wrong = [`${urlOf(sluice())}#no-such-tag`, urlOf(sluice('another')), `${pathToFileURL(repo.root)}/none.tgz`];
+  const unsafe = [
+    '${{ secrets.KEY }}',
+    '--registry=x',
+    './sluice',
+    'a\nb: c',
+    'git+https://token@example.test/s.git',
+  ];
+  const wrong = [
+    `${urlOf(sluice())}#no-such-tag`,
+    urlOf(sluice('another')),
+    `${pathToFileURL(repo.root)}/none.tgz`,
+  ];
   for (const sluicePackage of [undefined, ...unsafe, ...wrong])
     await expect(written(repo, { sluicePackage })).rejects.toThrow('Pass --sluice-package');
   for (const model of ['a-model', 'openai/${{ secrets.KEY }}'])
@@ -88,7 +98,9 @@ test("lists CI's key in a config, whose comments and line ends stay", async () =
 });
 
 test("does not hide a forge's other workflows behind a new folder", async () => {
-  expect((await written(start(), { workflow: 'forgejo' })).created).toContain('.forgejo/workflows/sluice.yml');
+  expect((await written(start(), { workflow: 'forgejo' })).created).toContain(
+    '.forgejo/workflows/sluice.yml',
+  );
   const repo = start({ '.github/workflows/test.yml': '' });
   expect((await written(repo, { workflow: 'gitea' })).created).toContain(workflow);
 });

@@ -15,7 +15,11 @@ function bareRemote(repo) {
   const server = new TestFolder();
   server.git('init', '--quiet', '--bare', 'shop.git');
   const url = server.path('shop.git');
-  return { server: server.root, url, push: (...refs) => repo.git('push', '--quiet', url, 'main', 'feature', ...refs) };
+  return {
+    server: server.root,
+    url,
+    push: (...refs) => repo.git('push', '--quiet', url, 'main', 'feature', ...refs),
+  };
 }
 
 test.each(['github', 'gitea'])('actionlint accepts the workflow for %s', async forge => {
@@ -71,7 +75,10 @@ test("GitHub's merge queue passes on the pull request's own review and approval"
 test('the GitLab template reviews, comments and decides under gitlab-ci-local', { timeout }, async () => {
   // A default step would run the change's code beside the secrets, so this one fails any job that inherits it.
   const pipeline = 'include: { local: .gitlab/sluice.yml }\ndefault: { before_script: [exit 9] }\n';
-  const [team, gitlab] = await Promise.all([adopting('gitlab', { '.gitlab-ci.yml': pipeline }), gitlabServer()]);
+  const [team, gitlab] = await Promise.all([
+    adopting('gitlab', { '.gitlab-ci.yml': pipeline }),
+    gitlabServer(),
+  ]);
   const remote = bareRemote(team.repo);
   const { url, project, token } = gitlab.settings;
   const iid = gitlab.pullRequest('feature');
@@ -81,25 +88,48 @@ test('the GitLab template reviews, comments and decides under gitlab-ci-local', 
     gitlab.push(iid, team.repo.git('rev-parse', 'HEAD'), team.repo.git('diff', 'main'));
     const clone = new TestFolder();
     clone.git('clone', '--quiet', '--branch=feature', remote.url, '.');
-    clone.git('config', `url.${remote.url}.insteadOf`, `${url.replace('//', `//sluice:${token}@`)}/${project}.git`);
+    clone.git(
+      'config',
+      `url.${remote.url}.insteadOf`,
+      `${url.replace('//', `//sluice:${token}@`)}/${project}.git`,
+    );
     const artifact = (job, name) => JSON.parse(clone.read(`.gitlab-ci-local/artifacts/${job}/${name}`));
     const routes = {
-      'GET /projects/1/pipelines/2/jobs': ({ query }) => [200, [[{ id: 3, name: 'unit' }], [{ id: 4, name: 'sluice checks' }]][query.page - 1] ?? []],
+      'GET /projects/1/pipelines/2/jobs': ({ query }) => [
+        200,
+        [[{ id: 3, name: 'unit' }], [{ id: 4, name: 'sluice checks' }]][query.page - 1] ?? [],
+      ],
       'GET /projects/1/jobs/4/artifacts/(.+)': (_, name) => [200, artifact('sluice checks', name)],
     };
     const jobs = await apiServer(request => route(routes, request) ?? [404, {}]);
     const scoped = Object.entries({ ...team.secrets, SLUICE_TRACKER_TOKEN: token });
     const variables = new TestFolder().write({
       'variables.yml': {
-        ...Object.fromEntries(scoped.map(([name, value]) => [name, { type: 'variable', values: { sluice: value } }])),
-        ...{ CI_PIPELINE_SOURCE: 'merge_request_event', CI_MERGE_REQUEST_IID: iid, CI_MERGE_REQUEST_TITLE: 'Totals' },
+        ...Object.fromEntries(
+          scoped.map(([name, value]) => [name, { type: 'variable', values: { sluice: value } }]),
+        ),
+        ...{
+          CI_PIPELINE_SOURCE: 'merge_request_event',
+          CI_MERGE_REQUEST_IID: iid,
+          CI_MERGE_REQUEST_TITLE: 'Totals',
+        },
         ...{ CI_MERGE_REQUEST_SOURCE_BRANCH_NAME: 'feature', CI_MERGE_REQUEST_TARGET_BRANCH_NAME: 'main' },
-        ...{ CI_API_V4_URL: jobs.url, CI_PROJECT_ID: 1, CI_PIPELINE_ID: 2, CI_PROJECT_URL: `${url}/${project}` },
+        ...{
+          CI_API_V4_URL: jobs.url,
+          CI_PROJECT_ID: 1,
+          CI_PIPELINE_ID: 2,
+          CI_PROJECT_URL: `${url}/${project}`,
+        },
         ...{ SLUICE_TRACKER_URL: url, SLUICE_TRACKER_PROJECT: project },
       },
     });
     clone.write({ '.git/variables.yml': variables.read('variables.yml') });
-    const flags = ['--force-shell-executor', '--shell-isolation', '--no-artifacts-to-source', '--variables-file=.git/variables.yml'];
+    const flags = [
+      '--force-shell-executor',
+      '--shell-isolation',
+      '--no-artifacts-to-source',
+      '--variables-file=.git/variables.yml',
+    ];
     const { exitCode, stdout, stderr } = await x('gitlab-ci-local', [...flags, `--home=${variables.root}`], {
       nodePath: false,
       nodeOptions: { cwd: clone.root },

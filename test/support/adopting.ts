@@ -40,7 +40,10 @@ export async function adopting(forge, files = {}) {
   return {
     repo,
     workflow: repo.read(created.find(path => path.endsWith('/sluice.yml'))),
-    secrets: { SLUICE_API_KEY: model.env.SLUICE_API_KEY, SLUICE_CI_KEY: repo.read('.git/sluice/ci-key').trim() },
+    secrets: {
+      SLUICE_API_KEY: model.env.SLUICE_API_KEY,
+      SLUICE_CI_KEY: repo.read('.git/sluice/ci-key').trim(),
+    },
     /** What the model has been asked since the last call. */
     prompts: () => model.requests.splice(0).map(({ prompt }) => prompt),
     /** A person clones the branch, pulls CI's runs, signs, and hands the commit to `repo`. */

@@ -25,11 +25,18 @@ async function pullRequest(files?) {
         return found;
       }, 60_000);
       const env = { GITHUB_SERVER_URL: url, GITHUB_REPOSITORY: project };
-      return act(team.workflow, 'pull_request', { pull_request }, { env, secrets: { GITHUB_TOKEN: token, ...secrets } });
+      return act(
+        team.workflow,
+        'pull_request',
+        { pull_request },
+        { env, secrets: { GITHUB_TOKEN: token, ...secrets } },
+      );
     },
     async comments() {
       const reviews = await gitea.api('GET', `/pulls/${number}/reviews`);
-      const inline = await Promise.all(reviews.map(({ id }) => gitea.api('GET', `/pulls/${number}/reviews/${id}/comments`)));
+      const inline = await Promise.all(
+        reviews.map(({ id }) => gitea.api('GET', `/pulls/${number}/reviews/${id}/comments`)),
+      );
       return { inline: inline.flat(), summaries: await gitea.api('GET', `/issues/${number}/comments`) };
     },
   };
@@ -37,28 +44,34 @@ async function pullRequest(files?) {
 
 const ended = (result, words) => ({ result, log: expect.stringMatching(words) });
 
-test('a pull request goes from a planted bug to a signed approval, and back to red', { timeout }, async () => {
-  const pull = await pullRequest();
-  expect((await pull.run()).gate).toEqual(ended('failure', fault));
-  expect(pull.prompts()[0]).toContain(title);
-  const first = await pull.comments();
-  expect(first.inline).toMatchObject([{ path: source, position: 1, body: expect.stringContaining(fault) }]);
+test(
+  'a pull request goes from a planted bug to a signed approval, and back to red',
+  { timeout },
+  async () => {
+    const pull = await pullRequest();
+    expect((await pull.run()).gate).toEqual(ended('failure', fault));
+    expect(pull.prompts()[0]).toContain(title);
+    const first = await pull.comments();
+    expect(first.inline).toMatchObject([{ path: source, position: 1, body: expect.stringContaining(fault) }]);
 
-  pull.repo.commit({ [source]: fixed });
-  expect((await pull.run()).gate).toEqual(ended('failure', /sluice approve/));
-  const [prompt, ...more] = pull.prompts();
-  expect([prompt.includes(fixed.trim()), prompt.includes('isOpen'), more]).toEqual([true, false, []]);
-  expect((await pull.comments()).inline).toMatchObject([{ id: first.inline[0].id, body: expect.stringMatching(/Fixed/) }]);
+    pull.repo.commit({ [source]: fixed });
+    expect((await pull.run()).gate).toEqual(ended('failure', /sluice approve/));
+    const [prompt, ...more] = pull.prompts();
+    expect([prompt.includes(fixed.trim()), prompt.includes('isOpen'), more]).toEqual([true, false, []]);
+    expect((await pull.comments()).inline).toMatchObject([
+      { id: first.inline[0].id, body: expect.stringMatching(/Fixed/) },
+    ]);
 
-  await pull.approveElsewhere(...pull.clone);
-  expect((await pull.run()).gate.result).toBe('success');
-  expect(pull.prompts()).toEqual([]);
+    await pull.approveElsewhere(...pull.clone);
+    expect((await pull.run()).gate.result).toBe('success');
+    expect(pull.prompts()).toEqual([]);
 
-  pull.repo.commit({ 'README.md': 'One more line.\n' });
-  expect((await pull.run()).gate).toEqual(ended('failure', /sluice approve/));
-  const last = await pull.comments();
-  expect([last.inline.length, last.summaries.map(({ id }) => id)]).toEqual([1, [first.summaries[0].id]]);
-});
+    pull.repo.commit({ 'README.md': 'One more line.\n' });
+    expect((await pull.run()).gate).toEqual(ended('failure', /sluice approve/));
+    const last = await pull.comments();
+    expect([last.inline.length, last.summaries.map(({ id }) => id)]).toEqual([1, [first.summaries[0].id]]);
+  },
+);
 
 test("a fork's test command cannot forge the review that it has no key for", { timeout }, async () => {
   const pull = await pullRequest();

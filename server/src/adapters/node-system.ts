@@ -33,7 +33,8 @@ export function nodeSystem(packsDirectory: string, env: NodeJS.ProcessEnv): Syst
     signing: deferred(async () => (await import('./ssh-signing')).sshSigning(env)),
     receiptKey: async () => (await import('./receipt-key')).userReceiptKey(env),
     exclusively: async (folder, work) => (await import('./folder-lock')).exclusively(folder, work),
-    readRemoteFile: async (file, scratch) => (await import('./git/remote')).readRemoteFile(file, scratch, env),
+    readRemoteFile: async (file, scratch) =>
+      (await import('./git/remote')).readRemoteFile(file, scratch, env),
     openRepository: directory => openRepository(directory, env),
     createRepository: (directory, message) => createRepository(directory, message, env),
   };

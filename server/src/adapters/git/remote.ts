@@ -51,11 +51,16 @@ export async function readRemoteFile(
 ): Promise<RemoteFile> {
   const git = new Git(scratch, withoutRepositoryVariables(env));
   const online = AbortSignal.timeout(60_000);
-  const succeeds = (...args: string[]): Promise<boolean> => git.run(args, { online }).then(Boolean, () => false);
+  const succeeds = (...args: string[]): Promise<boolean> =>
+    git.run(args, { online }).then(Boolean, () => false);
   await git.run(['init', '--quiet']);
   if (!(await succeeds('ls-remote', '--', url, 'HEAD'))) return { kind: 'unreachable' };
   if (!(await succeeds('fetch', '--depth=1', '--no-tags', '--', url, ref)))
     return { kind: online.aborted ? 'unreachable' : 'no-commit' };
   const commit = (await git.line(['rev-parse', 'FETCH_HEAD^{commit}'])) ?? '';
-  return { kind: 'commit', commit, text: await git.line(['cat-file', 'blob', `${commit}:${path}`], { allow: [128] }) };
+  return {
+    kind: 'commit',
+    commit,
+    text: await git.line(['cat-file', 'blob', `${commit}:${path}`], { allow: [128] }),
+  };
 }

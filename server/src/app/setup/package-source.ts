@@ -1,6 +1,12 @@
 import { limits } from '../../core/base/limits';
 import { parseObject } from '../../core/base/stored-json';
-import { type GitSource, gitSourceOf, invalidPackage, packageName, pinned } from '../../core/setup/ci/package-source';
+import {
+  type GitSource,
+  gitSourceOf,
+  invalidPackage,
+  packageName,
+  pinned,
+} from '../../core/setup/ci/package-source';
 import type { System } from '../ports/system';
 
 export interface PackageSource {
@@ -30,7 +36,11 @@ export async function resolvePackage(system: System, spec: string): Promise<Pack
   }
 }
 
-async function commitOf(system: System, { url, ref }: GitSource, folder: string): Promise<string | undefined> {
+async function commitOf(
+  system: System,
+  { url, ref }: GitSource,
+  folder: string,
+): Promise<string | undefined> {
   const found = await system.readRemoteFile({ url, ref, path: 'package.json' }, folder);
   if (found.kind === 'unreachable') return undefined;
   if (found.kind !== 'commit') throw invalidPackage(`${url} has no branch, tag or whole commit id "${ref}".`);

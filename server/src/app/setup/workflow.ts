@@ -31,21 +31,29 @@ export async function workflowStarter(
   // One that is there is kept, and so needs no source.
   if (await workspace.files.inspect(path)) return { path, text: '', nextSteps: [] };
   // Its name is not claimed on npm, so a default would install nothing, or a stranger's package.
-  if (sluicePackage === undefined) throw invalidPackage('Sluice is not on npm, so the workflow needs a source.');
+  if (sluicePackage === undefined)
+    throw invalidPackage('Sluice is not on npm, so the workflow needs a source.');
   // The key comes later, as a secret.
   reviewerSettings({ model, baseUrl }, { SLUICE_API_KEY: 'later' });
   const settings = { model: model ?? '', baseUrl: baseUrl ?? '' };
   if (Object.values(settings).some(value => value.includes('$')))
-    throw new Refusal('reviewer_settings', 'CI would expand a "$" in the model or its address. Leave it out.');
+    throw new Refusal(
+      'reviewer_settings',
+      'CI would expand a "$" in the model or its address. Leave it out.',
+    );
 
   const { spec, action, isChecked } = await resolvePackage(workspace.host, sluicePackage);
   const all = { ...settings, sluicePackage: spec };
   const isGitLab = forge === 'gitlab';
   return {
     path,
-    text: isGitLab ? gitlabTemplate(all) : actionsWorkflow(forge, all, forge === 'github' ? action : undefined),
+    text: isGitLab
+      ? gitlabTemplate(all)
+      : actionsWorkflow(forge, all, forge === 'github' ? action : undefined),
     nextSteps: [
-      ...(isChecked ? [] : [`${spec} cannot be reached from here, so it was not checked. Make sure that CI can install it.`]),
+      ...(isChecked
+        ? []
+        : [`${spec} cannot be reached from here, so it was not checked. Make sure that CI can install it.`]),
       model === undefined
         ? `For a review, set MODEL in ${path}, and give CI the model's key as the secret SLUICE_API_KEY.`
         : "Give CI the model's key as the secret SLUICE_API_KEY.",
@@ -69,13 +77,19 @@ export async function addCiKey({ files, host, repository }: Workspace): Promise<
   const text = await files.readText(configPath, limits.criteriaFileBytes);
   const { config } = readConfig({ path: configPath, text });
   if (!config)
-    throw new Refusal('invalid_config', `${configPath} does not load. Fix what "sluice check" shows, and run this again.`);
+    throw new Refusal(
+      'invalid_config',
+      `${configPath} does not load. Fix what "sluice check" shows, and run this again.`,
+    );
   if (config.ci?.public_keys?.length) return undefined;
 
   const { privateKey } = generateKeyPairSync('ed25519');
   const path = join(repository.commonDirectory, 'sluice', 'ci-key');
   await host.disk.remove(path);
   await host.disk.create(path, `${formatPrivateKey(privateKey)}\n`, { isSecret: true });
-  await files.replace(configPath, withCiSettings(text, publicKeyOf(privateKey), config.publish?.comments ?? true));
+  await files.replace(
+    configPath,
+    withCiSettings(text, publicKeyOf(privateKey), config.publish?.comments ?? true),
+  );
   return `Give CI the line in ${path} as the secret ${ciKeyVariable}, then delete that file.`;
 }
