@@ -1,8 +1,10 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { githubToken } from '../../../core/secrets/samples';
 import { blockers } from '../../../support/approvals';
-import { bug, commenter, far, nit, playPushes, shown } from '../../../support/commenting';
+import { bug, cart, commenter, far, nit, playPushes, shown } from '../../../support/commenting';
+import { sarifLog, sarifResult } from '../../../support/findings';
 import { githubServer } from '../../../support/github-server';
 import { gitlabServer } from '../../../support/gitlab-server';
 import { temporaryFolder } from '../../../support/repository';
@@ -101,4 +103,22 @@ it('withholds only what is private, and shares its comments with publish', async
     inline,
     summaries: [expect.stringContaining('waiting')],
   });
+});
+
+it("ends a tool's comments in a job that has none of the earlier runs", async () => {
+  const { remote, repo, number, push } = await on(githubServer);
+  repo.commit({ 'cart.js': cart(`login('${githubToken}')`) });
+  push();
+  await repo.import(sarifLog([sarifResult({ startLine: 15 }, {}, 'cart.js')]));
+  await repo.comment(number);
+  repo.commit({ 'cart.js': cart() });
+  push();
+  const clone = repo.clone();
+  await clone.import(sarifLog([]));
+  await clone.comment(number);
+  expect(await shown(remote, number)).toMatchObject({
+    states: ['fixed', 'unreported'],
+    inline: [{ resolved: true }, { resolved: true }],
+  });
+  expect(JSON.stringify(remote.requests)).not.toContain(githubToken);
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { keyOf, markerIn, tagOf } from '../../../../server/src/extras/publishing/core/finding-marker';
+import { keyOf, markerIn, sourceTag } from '../../../../server/src/extras/publishing/core/finding-marker';
 import { inlinePlace, replacementFor } from '../../../../server/src/extras/publishing/core/inline-place';
 import { summaryText } from '../../../../server/src/extras/publishing/core/summary-posts';
 import { planThreads, threadsAmong } from '../../../../server/src/extras/publishing/core/threads';
@@ -12,7 +12,8 @@ const blocker = (message, rest) =>
 const wrong = blocker('Wrong.');
 const key = keyOf(wrong.fingerprint);
 const edited = { sources: new Map([['a.ts', { ...source, text: text.replace('line(3)', 'mended(3)') }]]) };
-const seen = { seen: new Map([[tagOf('lint'), new Set(['a.ts'])]]) };
+const seenBy = kind => ({ seen: new Map([[sourceTag({ name: 'lint', kind }), { isTool: kind === 'tool', paths: new Set(['a.ts']) }]]) });
+const seen = seenBy('reviewer');
 
 /** The inline comments after one more job. */
 function job(comments, { cap = 10, ended = new Map(), dismissed = new Set(), seen = new Map(), ...changes }) {
@@ -52,6 +53,8 @@ describe('a comment whose finding', () => {
     ['is unknown, on lines that changed', edited, 'outdated'],
     ['is not repeated, on the same lines', seen, 'unreported'],
     ['is not repeated, on lines that changed', { ...edited, ...seen }, 'fixed, resolved'],
+    ['is not repeated by a tool of the same name', { ...edited, ...seenBy('tool') }, 'outdated'],
+    ['shares its fingerprint with a tool', { findings: [wrong, { ...wrong, source_kind: 'tool', dismissed: true }] }, 'open'],
     ['has ended by a fix elsewhere', { ended: new Map([[key, true]]) }, 'fixed, resolved'],
     ['is advice that was not repeated', { ended: new Map([[key, false]]) }, 'unreported, resolved'],
     [
@@ -94,7 +97,7 @@ describe('a comment whose finding', () => {
   });
 
   it('has a marker of version 1 is still known', () => {
-    const body = `Reworded since.\r\n\r\n<!-- sluice:finding v1 2d53bcdab8c605e263c2650c open 1858952c 7852b855 3+1 8e03e1e1 -->\r\n`;
+    const body = `Reworded since.\r\n\r\n<!-- sluice:finding v1 2d53bcdab8c605e263c2650c open f733a08c 7852b855 3+1 8e03e1e1 -->\r\n`;
     const comments = [{ ...posted[0], body }];
     expect(job(comments, { findings: [wrong] })).toEqual(posted);
     expect(told(job(comments, { ...seen, findings: [] }))).toEqual(['unreported']);

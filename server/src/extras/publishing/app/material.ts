@@ -13,6 +13,7 @@ import { openFindings } from '../core/finding-posts';
 import { inlinePlace, replacementFor } from '../core/inline-place';
 import type { FiredRule, Material } from '../core/material';
 import { type LocalFacts, leaksIn } from '../core/privacy';
+import { sizeLimits } from '../core/writer';
 
 export interface PublishContext {
   readonly snapshot: IssueSnapshot | undefined;
@@ -93,9 +94,12 @@ async function replacementsOf(
     const edits = fix && located.placerOf(occurrence)?.editsOf(fix);
     const place = edits && inlinePlace(finding, material.sources);
     const text = place && replacementFor(place, edits);
-    // Masked code would corrupt the file.
-    if (text !== undefined && (await leaksIn(text, material.machine, place?.path)).length === 0)
-      replacements.set(finding.fingerprint, text);
+    if (!place || text === undefined) continue;
+    // Masked code would corrupt the file. It is scanned as part of that, and of a post.
+    const leaks = await Promise.all([place.path, ''].map(path => leaksIn(text, material.machine, path)));
+    if (leaks.flat().length === 0) replacements.set(finding.fingerprint, text);
+    // A linter may have thousands, and only the gravest findings get a comment.
+    if (replacements.size === 2 * sizeLimits.inlineComments) break;
   }
   return replacements;
 }

@@ -3,7 +3,7 @@ import { remember } from '../../../core/base/collections';
 import { isSevere } from '../../../core/base/levels';
 import { coverageOf, coversOf, wholeFiles } from '../../../core/findings/coverage';
 import { occurrencesIn } from '../../../core/findings/occurrences';
-import { keyOf, tagOf } from '../core/finding-marker';
+import { keyOf, sourceTag } from '../core/finding-marker';
 import type { Past } from '../core/threads';
 
 export function pastOf({ target, history, located, facts }: Assessment): Past {
@@ -14,14 +14,16 @@ export function pastOf({ target, history, located, facts }: Assessment): Past {
   const ended = occurrencesIn(history, start).filter(({ finding }) => !standing.has(finding.fingerprint));
 
   const today = coverageOf(change, selection);
-  const seen = new Map<string, Set<string>>();
+  const seen = new Map<string, { isTool: boolean; paths: Set<string> }>();
   for (const run of history.related) {
     for (const event of run.all('report_recorded')) {
       const paths = wholeFiles(coversOf(event, run, start, today))
         .filter(({ path, new_blob }) => today.get(path)?.new_blob === new_blob)
         .map(({ path }) => path);
-      for (const { name } of event.report.sources)
-        for (const path of paths) remember(seen, tagOf(name), () => new Set()).add(path);
+      for (const source of event.report.sources) {
+        const entry = remember(seen, sourceTag(source), () => ({ isTool: source.kind === 'tool', paths: new Set<string>() }));
+        for (const path of paths) entry.paths.add(path);
+      }
     }
   }
   return {

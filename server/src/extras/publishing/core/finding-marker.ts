@@ -1,5 +1,8 @@
 import { digestOf } from '../../../core/base/digest';
 import { splitLines } from '../../../core/base/lines';
+import type { FindingReport } from '../../../core/findings/finding-report';
+import { sourceKey } from '../../../core/findings/occurrences';
+import type { FindingSource } from '../../../core/model/finding';
 import type { InlinePlace } from './inline-place';
 
 // Pull requests keep these markers for ever. Add a state or a version; never change a field's meaning.
@@ -34,6 +37,11 @@ export const keyOf = (fingerprint: string): string => fingerprint.replace('sha25
 
 /** Stands for outside text, which a marker never holds. */
 export const tagOf = (text: string | null): string => digestOf(text ?? '').slice(-8);
+
+/** The kind counts, so that a tool cannot speak for a reviewer by taking its name. */
+export const sourceTag = (source: FindingSource): string => tagOf(sourceKey(source));
+
+export const sourceTagOf = ({ source: name, source_kind: kind }: FindingReport): string => sourceTag({ name, kind });
 
 const tagOfLines = (lines: readonly string[]): string => tagOf(lines.map(line => line.trim()).join('\n'));
 

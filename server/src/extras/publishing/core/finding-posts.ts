@@ -1,6 +1,6 @@
 import { bullets, codeBlock, paragraphs } from '../../../core/base/markdown';
 import { type FindingReport, describePlace, refutationOf } from '../../../core/findings/finding-report';
-import { type FindingMarker, type ThreadState, keyOf, linesOf, tagOf, withMarker } from './finding-marker';
+import { type FindingMarker, type ThreadState, keyOf, linesOf, sourceTagOf, tagOf, withMarker } from './finding-marker';
 import type { InlinePlace } from './inline-place';
 import { type Material, describeBytes } from './material';
 import { relativised } from './privacy';
@@ -101,7 +101,7 @@ export function openComment(
     origin(finding, writer),
     place && linesOf(place).text === lines.text && suggestion(finding, place, commenting),
   );
-  const tags = { source: tagOf(finding.source), rule: tagOf(finding.rule_id) };
+  const tags = { source: sourceTagOf(finding), rule: tagOf(finding.rule_id) };
   return withMarker(body, { ...lines, ...tags, key: keyOf(finding.fingerprint), state: 'open' });
 }
 

@@ -6,7 +6,7 @@ import {
   type ThreadState,
   keyOf,
   markerIn,
-  startsIn,
+  sourceTagOf, startsIn,
   tagOf,
   withoutMarker,
 } from './finding-marker';
@@ -43,7 +43,7 @@ export interface Past {
   readonly ended: ReadonlyMap<string, boolean>;
   readonly dismissed: ReadonlySet<string>;
   /** By the tag of each source, the files that it has seen at today's bytes. */
-  readonly seen: ReadonlyMap<string, ReadonlySet<string>>;
+  readonly seen: ReadonlyMap<string, { readonly isTool: boolean; readonly paths: ReadonlySet<string> }>;
 }
 
 export interface ThreadUpdate extends Thread {
@@ -71,7 +71,9 @@ export function planThreads(
   commenting: Commenting,
 ): ThreadPlan {
   const { material } = commenting;
-  const findings = new Map(material.findings.map(finding => [keyOf(finding.fingerprint), finding]));
+  // A job that ran the change's code can claim a reviewer's fingerprint, so the reviewer's is entered last.
+  const byKind = material.findings.toSorted((a, b) => byCodeUnit(b.source_kind, a.source_kind));
+  const findings = new Map(byKind.map(finding => [keyOf(finding.fingerprint), finding]));
   const posted = new Map(threads.map(thread => [thread.marker.key, thread]));
   const open = openFindings(material);
   const unposted = new Set(open.filter(({ fingerprint }) => !posted.has(keyOf(fingerprint))));
@@ -110,7 +112,7 @@ export function planThreads(
     if (path === undefined || !source) return ended(thread, 'removed', true);
 
     const starts = startsIn(source.text, marker);
-    const kin = [...unposted].filter(({ file, source }) => file === path && tagOf(source) === marker.source);
+    const kin = [...unposted].filter(each => each.file === path && sourceTagOf(each) === marker.source);
     const isSameRule = ({ rule_id }: FindingReport): boolean => tagOf(rule_id) === marker.rule;
     const covers = ({ line, end_line }: FindingReport, first: number, last: number): boolean =>
       line !== null && line <= last && (end_line ?? line) >= first;
@@ -123,11 +125,13 @@ export function planThreads(
       return [opened(thread, same)];
     }
 
-    const [wasBlocker, isSeen] = [past.ended.get(marker.key), past.seen.get(marker.source)?.has(path)];
-    const isKnown = wasBlocker !== undefined || isSeen === true;
+    const [wasBlocker, seen] = [past.ended.get(marker.key), past.seen.get(marker.source)];
+    const isKnown = wasBlocker !== undefined || seen?.paths.has(path) === true;
     if (starts.length > 0) {
       if (wasBlocker) return ended(thread, 'fixed', true);
-      return isKnown ? ended(thread, 'unreported', wasBlocker === false || undefined) : [];
+      // A model's silence about untouched code is no evidence against what may have been a blocker.
+      const isOver = wasBlocker === false || seen?.isTool === true;
+      return isKnown ? ended(thread, 'unreported', isOver || undefined) : [];
     }
     const [first, last] = [marker.line - nearLines, marker.line + marker.length - 1 + nearLines];
     if (kin.some(each => isSameRule(each) || covers(each, first, last)))
