@@ -25,10 +25,7 @@ export function registerPullCommand(sluice: Sluice): vscode.Disposable {
     if (switches) await setScope(sluice, root, review.scope);
     if (review.pull_request !== null) await executeCommand('sluice.findings.focus');
 
-    const sentences = [
-      ...sentencesOf(review),
-      switches && t('The scope is now "{0}".', scopeLabel(review.scope)),
-    ];
+    const sentences = sentencesOf(review, switches);
     const isCurrent = review.run_id !== null;
     const show = isCurrent ? vscode.window.showInformationMessage : vscode.window.showWarningMessage;
     // The message may stay unanswered, and the command has finished. Without a button it would show one line.
@@ -36,7 +33,7 @@ export function registerPullCommand(sluice: Sluice): vscode.Disposable {
   });
 }
 
-function sentencesOf(review: CiReview): (string | false)[] {
+function sentencesOf(review: CiReview, switches: boolean): (string | false)[] {
   const { pull_request, differs, gate } = review;
   if (pull_request === null)
     return [
@@ -44,19 +41,22 @@ function sentencesOf(review: CiReview): (string | false)[] {
         "CI has stored no review of this branch yet. Pull again once its pull request's checks have finished.",
       ),
     ];
-  const pulled = t("Pulled CI's review of pull request {0}.", pull_request);
+  const pulled = [
+    t("Pulled CI's review of pull request {0}.", pull_request),
+    switches && t('The scope is now "{0}".', scopeLabel(review.scope)),
+  ];
   if (differs === 'change')
     return [
-      pulled,
+      ...pulled,
       t(
-        'It is not about the files as they are here. Pull the branch and its base, or push your edits and wait for CI.',
+        'The review is not about the files as they are here. Pull the branch and its base, or push your edits and wait for CI.',
       ),
     ];
   if (differs === 'rules')
-    return [pulled, t('It judged these files by other rules. Pull the base, or rerun the workflow.')];
+    return [...pulled, t('CI judged these files by other rules. Pull the base, or rerun the workflow.')];
   return [
-    pulled,
-    t('It is about exactly these files.'),
+    ...pulled,
+    t('The review is about exactly these files.'),
     `${gateLook(gate).label}: ${findingsOf(review)}`,
     !gate.reviewed && t('No model has reviewed all of them.'),
     {

@@ -100,7 +100,7 @@ describe("CI's review", () => {
 
     await bench.command("Sluice: Pull CI's Review");
     await tells(
-      /pull request 7.*exactly these files.*1 finding, 1 blocking.*scope is now "Changes since main"/,
+      /pull request 7.*scope is now "Changes since main".*exactly these files.*1 finding, 1 blocking/,
     );
     await press('Go to the Finding');
     await page().locator('.review-widget').getByText('Nothing counts them.').waitFor();
@@ -138,6 +138,6 @@ describe("CI's review", () => {
     appendFileSync(join(window.folder, 'docs/api.md'), 'More.\n');
     await bench.command('Notifications: Show Notifications');
     await bench.pressOn(page().locator('.pane-header'), "Pull CI's Review");
-    await tells('It is not about the files as they are here');
+    await tells('The review is not about the files as they are here');
   });
 });
