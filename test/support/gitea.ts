@@ -13,7 +13,7 @@ export async function giteaProject() {
   const call = async (method, path, body, account = 'maintainer') => {
     const response = await fetch(`${url}/api/v1${path}`, {
       method,
-      headers: { authorization: `token ${tokens[account]}`, 'content-type': 'application/json' },
+      headers: { authorization: `token ${account.token ?? tokens[account]}`, 'content-type': 'application/json' },
       body: body && JSON.stringify(body),
     });
     const text = await response.text();
@@ -22,7 +22,7 @@ export async function giteaProject() {
   };
   const created = { name: randomUUID(), private: true, default_branch: 'main' };
   const { full_name: project } = await call('POST', '/user/repos', created);
-  /** Gitea's own API, with `path` under the repository. */
+  /** Gitea's own API, with `path` under the repository. `account` is a name, or `{ token }`. */
   const api = (method, path, body?, account?) => call(method, `/repos/${project}${path}`, body, account);
   await api('PUT', '/collaborators/contributor', { permission: 'write' });
 

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { giteaProject } from '../support/gitea';
 import { repository } from '../support/repository';
 
@@ -113,6 +113,50 @@ test('lists and edits comments on lines, and clears the pending review that a br
   expect((await forge.reviewComments(number))[0]).toMatchObject({ body: '直した', resolved });
   expect(await forge.pullRequest(number)).toMatchObject({ head: { commit } });
   expect(await forge.pullRequest(99)).toBeUndefined();
+});
+
+/** Takes a job as a runner would, and gives the token that Gitea made for it. */
+async function jobToken({ api, push, local, settings }) {
+  const runnerService = async (method, body, headers) => {
+    const response = await fetch(`${settings.url}/api/actions/runner.v1.RunnerService/${method}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', ...headers },
+      body: JSON.stringify(body),
+    });
+    return response.json();
+  };
+  await api('PATCH', '', { has_actions: true });
+  const { token } = await api('POST', '/actions/runners/registration-token');
+  const { runner } = await runnerService('Register', { name: 'test', token, labels: ['test'] });
+  local.git('switch', '--quiet', '--create', 'job');
+  local.commit({ '.gitea/workflows/a.yml': 'on: push\njobs: { a: { runs-on: test, steps: [{ run: "true" }] } }\n' });
+  await push(local, 'job');
+  const headers = { 'x-runner-uuid': runner.uuid, 'x-runner-token': runner.token };
+  return vi.waitFor(async () => (await runnerService('FetchTask', {}, headers)).task.context.token, {
+    timeout: 50_000,
+    interval: 200,
+  });
+}
+
+test("a job's own token knows its account, and finds and edits what it posted", async () => {
+  const gitea = await withBranch();
+  const { commit } = gitea;
+  const number = await gitea.pullRequest(gitea.branch);
+  const token = await jobToken(gitea);
+  const { forge, whoAmI } = gitea.open({ token });
+  const author = await whoAmI();
+  expect(author).toBe('gitea-actions');
+
+  const left = { event: 'PENDING', body: 'Here', comments: [{ path: 'src/pay.js', new_position: 2, body: 'Here' }] };
+  await gitea.api('POST', `/pulls/${number}/reviews`, left, { token });
+  await forge.review(number, { commit, body: '', comments: [{ path: 'src/pay.js', line: 2, body: 'Here' }] });
+  const [inline] = await forge.reviewComments(number);
+  await forge.editReviewComment(number, inline, 'Fixed');
+  await forge.editComment(number, (await forge.comment(number, 'Blocked')).id, 'Allowed');
+  await forge.setStatus(commit, { context: 'sluice', state: 'success', description: 'Allowed' });
+  expect(await forge.reviewComments(number)).toMatchObject([{ author, body: 'Fixed' }]);
+  expect(await forge.comments(number)).toMatchObject([{ author, body: 'Allowed' }]);
+  expect(await forge.statuses(commit)).toMatchObject([{ state: 'success' }]);
 });
 
 test('gives the latest status of each context', async () => {

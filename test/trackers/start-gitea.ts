@@ -23,7 +23,7 @@ async function freePort() {
   return port;
 }
 
-// Five items a page, so that a short list already needs paging.
+// Five items a page, so that a short list already needs paging. Actions are off until a repository asks.
 const settings = (home, port) => `RUN_MODE = prod
 [server]
 HTTP_ADDR = 127.0.0.1
@@ -42,8 +42,8 @@ INSTALL_LOCK = true
 MAX_RESPONSE_ITEMS = 5
 [indexer]
 ISSUE_INDEXER_TYPE = db
-[actions]
-ENABLED = false
+[repository]
+DEFAULT_REPO_UNITS = repo.code,repo.issues,repo.pulls,repo.wiki
 [cron.update_checker]
 ENABLED = false
 [log]

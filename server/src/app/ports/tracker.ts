@@ -83,7 +83,7 @@ export interface Forge extends Conversations {
   reviews(number: number): Promise<PullRequestReview[]>;
   /**
    * This may take a request for each comment, so after any failure some may be posted.
-   * Sending a review again whose body is not there doubles none of them.
+   * A review that was posted in part can be sent again, and doubles none of them. Look first for a whole one.
    */
   review(number: number, review: AdvisoryReview): Promise<PostedReview>;
   /** The submitted comments on lines, with their replies, oldest first. */

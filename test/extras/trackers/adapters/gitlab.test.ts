@@ -99,3 +99,14 @@ test('a suggestion says how many lines above its own it replaces', async () => {
     'suggestion:-2+0',
   ]);
 });
+
+test('publishes a comment whose line is refused in the conversation', async () => {
+  const gitlab = await gitlabServer();
+  const repo = publisher(gitlab);
+  gitlab.state.branches.feature = repo.git('rev-parse', 'HEAD');
+  const pull_request = gitlab.pullRequest('feature');
+  await repo.import(review(note(20, 'Wrong.')));
+  gitlab.failNext(/^POST .*discussions/, [400, { message: 'Note {:line_code=>["must be a valid line code"]}' }]);
+  expect(verdict(await repo.publish({ pull_request, parts: ['review'] }))).toBe('sent');
+  expect(gitlab.state.notes.at(-1).body).toMatch(/^`notes.txt:20`[^]*Wrong\./);
+});

@@ -45,3 +45,10 @@ test.each([
 ])('refuses %j whole', (value, fault) => {
   expect(() => read(value)).toThrow(`issues.json was not synced: ${fault}`);
 });
+
+test("reads GitLab's issues by the number that people see", () => {
+  const entry = { id: 9001, iid: 4, title: 'Slow', description: 'Text', state: 'opened', web_url: 'https://git.example.test/4' };
+  expect(readIssueFile('a.json', JSON.stringify([entry])).items).toMatchObject([
+    { number: 4, body: 'Text', state: 'open', url: entry.web_url },
+  ]);
+});

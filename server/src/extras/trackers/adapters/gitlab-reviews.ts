@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import type { Conversations } from '../../../app/ports/tracker';
 import type { NewReviewComment } from '../../../core/model/tracker';
 import { type DiffLine, diffLines } from '../core/diff-lines';
 import { type Api, ApiRefusal, unlessRefused } from './api';
 import type { Reviewing } from './forge';
 import { text } from './forge-shapes';
+import type { Notes } from './gitlab-notes';
 import { note, postOf } from './gitlab-shapes';
 import { type Placed, postOneByOne } from './one-by-one';
 import { byNextPage } from './paging';
@@ -18,12 +18,6 @@ const fullVersion = listedVersion.extend({
   diffs: z.array(z.object({ old_path: z.string(), new_path: z.string(), diff: text })),
 });
 type Version = z.infer<typeof fullVersion>;
-
-/** The notes of a project's issues, or of its merge requests. */
-export interface Notes extends Conversations {
-  pathOf(number: number): string;
-  pageOf(number: number): string;
-}
 
 /** Nothing for a line that the diff does not show. */
 function positionOf(version: Version, comment: NewReviewComment): object | undefined {
@@ -112,10 +106,10 @@ export function gitlabReviewing(api: Api, requests: Notes, whoAmI: () => Promise
       const posted = await postOneByOne(comments, existing, await whoAmI(), comment =>
         post(number, version, comment),
       );
-      return body === '' ? posted : { ...posted, url: (await requests.comment(number, body)).url };
+      return body === '' ? posted : { ...posted, url: (await requests.conversations.comment(number, body)).url };
     },
     async editReviewComment(number, { id }, body) {
-      await requests.editComment(number, id, body);
+      await requests.conversations.editComment(number, id, body);
     },
     setResolved: async (number, { thread }, resolved) =>
       thread !== null &&

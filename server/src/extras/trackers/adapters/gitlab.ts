@@ -3,7 +3,8 @@ import type { Forge, Tracker } from '../../../app/ports/tracker';
 import { lazy } from '../../../core/base/collections';
 import type { TrackerSettings } from '../../../core/model/tracker';
 import { Api, type ApiOptions, ApiRefusal, type Query } from './api';
-import { type Notes, gitlabReviewing } from './gitlab-reviews';
+import { notesOf } from './gitlab-notes';
+import { gitlabReviewing } from './gitlab-reviews';
 import * as shapes from './gitlab-shapes';
 import { byNextPage } from './paging';
 
@@ -24,7 +25,7 @@ export function gitlab(settings: TrackerSettings, options: ApiOptions): Tracker 
     });
 
   const forge: Forge = {
-    ...requests,
+    ...requests.conversations,
     ...gitlabReviewing(api, requests, whoAmI),
     ...statusesOf(api, root),
     async pullRequest(number) {
@@ -32,7 +33,7 @@ export function gitlab(settings: TrackerSettings, options: ApiOptions): Tracker 
       return found && shapes.pullRequestOf(found);
     },
     // A review's body is a comment like any other.
-    reviews: async number => (await requests.comments(number)).map(post => ({ ...post, commit: null })),
+    reviews: async number => (await requests.conversations.comments(number)).map(post => ({ ...post, commit: null })),
     async branchExists(branch) {
       const path = `${root}/repository/branches/${encodeURIComponent(branch)}`;
       return (await api.find(path, z.object({ name: z.string() })))?.name === branch;
@@ -50,7 +51,7 @@ export function gitlab(settings: TrackerSettings, options: ApiOptions): Tracker 
   };
   return {
     ...{ kind, url, project, whoAmI, forge },
-    ...issues,
+    ...issues.conversations,
     markup: 'markdown',
     wiki: undefined,
     openItems: async () => [
@@ -58,31 +59,6 @@ export function gitlab(settings: TrackerSettings, options: ApiOptions): Tracker 
       ...(await openRequests()).map(shapes.pullRequestOf),
     ],
     item: number => api.find(issues.pathOf(number), shapes.issue),
-  };
-}
-
-function notesOf(api: Api, path: string, page: string): Notes {
-  const pathOf = (number: number): string => `${path}/${number}`;
-  const pageOf = (number: number): string => `${page}/${number}`;
-  return {
-    pathOf,
-    pageOf,
-    async comments(number) {
-      const order = { order_by: 'created_at', sort: 'asc' };
-      return (await api.list(`${pathOf(number)}/notes`, byNextPage(z.array(shapes.note)), order))
-        .filter(({ system, position }) => !system && !position)
-        .map(raw => shapes.postOf(raw, pageOf(number)));
-    },
-    comment: async (number, body) =>
-      shapes.postOf(
-        await api.write('POST', `${pathOf(number)}/notes`, { body }, shapes.note),
-        pageOf(number),
-      ),
-    editComment: async (number, id, body) =>
-      shapes.postOf(
-        await api.write('PUT', `${pathOf(number)}/notes/${id}`, { body }, shapes.note),
-        pageOf(number),
-      ),
   };
 }
 
