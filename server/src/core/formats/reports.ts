@@ -23,7 +23,7 @@ export type ParsedReport =
   | { readonly kind: 'refused'; readonly code: string; readonly message: string };
 
 /** The first that recognises a report reads it. */
-const readers: readonly ReportReader[] = [
+export const readers: readonly ReportReader[] = [
   sarif,
   rdjson,
   rdjsonl,

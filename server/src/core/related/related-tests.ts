@@ -9,7 +9,7 @@ import { javascript } from './javascript';
 import { python } from './python';
 import { rust } from './rust';
 
-const ecosystems = [javascript, python, go, rust, jvm, dotnet, php, ruby];
+export const ecosystems = [javascript, python, go, rust, jvm, dotnet, php, ruby];
 
 const ecosystemOf = (path: string): Ecosystem | undefined =>
   ecosystems.find(({ sources }) => sources.test(path));
