@@ -15,6 +15,8 @@ process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
   );
   process.exit(exitCodes.unchecked);
 });
+// With nowhere to complain, the exit code must still be the command's own.
+process.stderr.on('error', () => undefined);
 
 const host = nodeHost(join(__dirname, '../server/packs'), process.env);
 void runCli(host, commands, process.argv.slice(2)).then(exitCode => (process.exitCode = exitCode));

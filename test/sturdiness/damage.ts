@@ -57,7 +57,14 @@ const edits = {
     const at = place % (text.length + 1);
     return splice(text, at, 0, fill(text.slice(at, at + length), size));
   },
-  repeatLine: (text, { place, size }) => replaceMatch(text, line, place, old => fill(old, size)),
+  // Copies that differ get past a check for repeats, and past any cache.
+  repeatLine(text, { place, other, size }) {
+    const copy = (old, index) => replaceMatch(old, /\w+/g, other, name => name + index);
+    return replaceMatch(text, line, place, old =>
+      Array.from({ length: size / old.length + 1 }, (_, index) => copy(old, index)).join(''),
+    );
+  },
+
 };
 
 const fill = (piece, size) => piece.repeat(Math.ceil(size / (piece.length || 1)));

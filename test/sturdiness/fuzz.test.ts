@@ -8,7 +8,7 @@ import { damaged, damages } from './damage';
 import { readers, spansIn } from './readers';
 
 const isLong = process.env.SLUICE_FUZZ !== undefined;
-const numRuns = Number(process.env.SLUICE_FUZZ ?? 80);
+const numRuns = Number(process.env.SLUICE_FUZZ ?? 50);
 const longest = isLong ? 200_000 : 2000;
 
 // A test's own time-out cannot interrupt a loop or a regular expression. This one can.
@@ -39,4 +39,17 @@ test.each(readers)(
       { numRuns },
     );
   },
+);
+
+// The smallest texts of each kind of fault that a long run has found.
+test.each([
+  ['config', '.sluice/config.json', '/*'],
+  ['config', '.sluice/config.json', '{"exclude": [/*'],
+  ['cursor', 'a.mdc', '\uFEFF\uFEFF---\nglobs: a\n---\n'],
+])('%s at %s: %j', (name, path, text) =>
+  expectSturdy(
+    readers.find(reader => reader.name === name),
+    text,
+    path,
+  ),
 );

@@ -20,7 +20,7 @@ function hasControlCodes(bytes: Buffer): boolean {
   return bytes.subarray(0, 8000).some(byte => byte > 0 && byte < 8);
 }
 
-export function tooLarge(maxBytes: number): FileContent {
+export function tooLarge(maxBytes: number): FileContent & { readonly reason: string } {
   return {
     kind: 'too-large',
     reason: `It is over the limit of ${maxBytes / 1024 / 1024} MB. Split it, or make it smaller.`,

@@ -1,4 +1,5 @@
 import { EnvHttpProxyAgent, type RequestInit as UndiciInit, fetch } from 'undici';
+import { limits } from '../core/base/limits';
 import type { Proxy } from '../core/base/proxy';
 
 export type Fetch = (url: string, init?: RequestInit) => Promise<Response>;
@@ -22,6 +23,19 @@ export function fetchVia(proxy: Proxy | undefined, silenceMs?: number): Fetch {
   );
   // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Node's own Response is undici's too.
   return (address, init) => fetch(address, { ...(init as UndiciInit), redirect: 'manual', dispatcher });
+}
+
+/** The response with a body that fails, with the error that `excess` gives, once it is past the limit. */
+export function bounded({ body, status, headers }: Response, excess: () => Error): Response {
+  let bytes = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      bytes += chunk.length;
+      if (bytes > limits.responseBytes) throw excess();
+      controller.enqueue(chunk);
+    },
+  });
+  return new Response(body?.pipeThrough(counter), { status, headers: [...headers] });
 }
 
 /** An error and what caused it, outermost first. Libraries wrap the one that says what happened. */

@@ -1,14 +1,17 @@
-import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { SignatureCheck, SignatureFault, Signing } from '../app/ports/signing';
+import { limits } from '../core/base/limits';
 import { Refusal } from '../core/base/refusal';
 import { approvalNamespace, parseSigners } from '../core/formats/approval/signers';
+import { readLimited } from './disk/read-limited';
 import { systemCode } from './durable-files';
 import { sshKeygen } from './ssh-keygen';
 
 type Key =
   { readonly path: string; readonly text: string } | { readonly path?: undefined; readonly text: string };
+
+const readKey = (path: string): Promise<string> => readLimited(path, limits.criteriaFileBytes).then(String);
 
 const faultMessages: Record<SignatureFault, string> = {
   malformed: 'The signature is not a whole SSH signature. Approve the run again.',
@@ -90,7 +93,8 @@ async function locate(name: string, env: NodeJS.ProcessEnv): Promise<Key> {
   if (/^key::|PRIVATE KEY|\n/.test(name))
     throw new Refusal('signing_key_unusable', `The signing key is not a path or a public key. ${advice}`);
   const path = /^~[\\/]/.test(name) ? join(env.HOME ?? homedir(), name.slice(2)) : resolve(name);
-  const text = await readFile(path, 'utf8').catch((error: unknown) => {
+  const text = await readKey(path).catch((error: unknown) => {
+    if (error instanceof Refusal) throw error;
     throw new Refusal(
       'signing_key_unusable',
       `Cannot read the signing key ${path} (${String(systemCode(error))}). ${advice}`,
@@ -142,7 +146,7 @@ export function sshSigning(env = process.env): Signing {
       const found =
         publicKeyIn(text) ??
         publicKeyIn((await sshKeygen({ args: ['-y', '-P', '', '-f', path] }, env)).stdout) ??
-        publicKeyIn(await readFile(`${path}.pub`, 'utf8').catch(() => ''));
+        publicKeyIn(await readKey(`${path}.pub`).catch(() => ''));
       if (found) return found;
       throw new Refusal(
         'signing_key_unusable',

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import type { Host } from '../app/workspace/host';
-import { Refusal } from '../core/base/refusal';
+import { asRefusal } from '../core/base/system-errors';
 import { version } from '../generated/embedded';
 import { addHelp } from './help';
 import { type ExitCode, Session, exitCodes } from './session';
@@ -57,7 +57,8 @@ export async function runCli(host: Host, groups: CommandGroups, args: readonly s
 }
 
 function explain(error: unknown): { code: string; message: string } {
-  if (error instanceof Refusal) return error;
+  const refusal = asRefusal(error);
+  if (refusal) return refusal;
   if (error instanceof CommanderError) {
     return {
       code: 'usage',

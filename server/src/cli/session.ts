@@ -15,7 +15,7 @@ export const versionedJson = (value: object): string =>
 export class Session {
   readonly host: Host;
   readonly style = styleFor(process.stdout);
-  directory = process.cwd();
+  #directory: string | undefined;
   /** What --format says. */
   format: string | undefined;
   exitCode: ExitCode = exitCodes.fine;
@@ -26,11 +26,16 @@ export class Session {
     this.host = host;
   }
 
+  /** Node throws if it has been deleted, so it is not asked for until a failure can be reported. */
+  get directory(): string {
+    return this.#directory ?? process.cwd();
+  }
+
   async changeDirectory(path: string): Promise<void> {
     const found = await this.host.disk.inspect(this.resolve(path));
     if (found?.kind !== 'folder')
       throw new Refusal('no_such_path', `Cannot change to ${path}: it is not a folder. Check the path.`);
-    this.directory = found.realPath;
+    this.#directory = found.realPath;
   }
 
   resolve(path: string): string {
@@ -95,7 +100,11 @@ export class Session {
         );
       chunks.push(chunk);
     }
-    return Buffer.concat(chunks).toString();
+    const input = Buffer.concat(chunks);
+    // A tool's output in another encoding is mostly ASCII, and is read. None of UTF-16 would be.
+    if (/^(fffe|feff)$/.test(input.toString('hex', 0, 2)))
+      throw new Refusal('unreadable_file', 'Standard input is UTF-16. Send it as UTF-8.');
+    return input.toString();
   }
 
   print(...lines: readonly string[]): void {

@@ -1,9 +1,10 @@
 import { type CancellationToken, LSPErrorCodes, ResponseError } from 'vscode-languageserver/node';
-import { Refusal } from '../core/base/refusal';
+import { asRefusal } from '../core/base/system-errors';
 import type { Failure, Outcome } from './messages/review';
 
 export function failureOf(error: unknown): Failure {
-  if (error instanceof Refusal) return { code: error.code, message: error.message };
+  const refusal = asRefusal(error);
+  if (refusal) return { code: refusal.code, message: refusal.message };
   const detail = error instanceof Error ? error.message : String(error);
   return { code: 'internal_error', message: `${detail} This is a fault in Sluice. Please report it.` };
 }
@@ -34,8 +35,9 @@ export function answering<A extends unknown[], R>(
     try {
       return await handler(...args);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      return new ResponseError(LSPErrorCodes.RequestFailed, error.message, failureOf(error));
+      const refusal = asRefusal(error);
+      if (!refusal) throw error;
+      return new ResponseError(LSPErrorCodes.RequestFailed, refusal.message, failureOf(refusal));
     }
   };
 }

@@ -11,7 +11,7 @@ import {
 } from 'vscode-languageserver/node';
 import type { Host } from '../app/workspace/host';
 import { version } from '../generated/embedded';
-import { capInput } from './capped-input';
+import { CappedInput } from './capped-input';
 import { CodeActions } from './code-actions';
 import { DiagnosticBoard } from './diagnostic-board';
 import { answering } from './failures';
@@ -24,8 +24,9 @@ import { Refresher } from './refresher';
 /** Serves the Language Server Protocol on standard input and output, until the client says to exit. */
 export function serve(host: Host, features: readonly Feature[]): void {
   const writer = new ImmediateWriter();
+  const input = process.stdin.pipe(new CappedInput(writer));
   // The library takes a stream with a writer, though its types do not, and exits only when a stream ends.
-  const connection = createConnection(process.stdin as unknown as MessageReader, writer);
+  const connection = createConnection(input as unknown as MessageReader, writer);
   const documents = new TextDocuments(TextDocument);
   const logError = (error: unknown): void =>
     connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
@@ -89,7 +90,6 @@ export function serve(host: Host, features: readonly Feature[]): void {
 
   documents.listen(connection);
   connection.listen();
-  capInput(process.stdin);
 }
 
 function foldersOf(params: InitializeParams): string[] {

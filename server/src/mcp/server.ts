@@ -3,7 +3,7 @@ import { type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotoc
 import * as z from 'zod';
 import type { Host } from '../app/workspace/host';
 import { Workspace } from '../app/workspace/workspace';
-import { Refusal } from '../core/base/refusal';
+import { asRefusal } from '../core/base/system-errors';
 import type { JsonSchema } from '../core/model/syntax';
 import { version } from '../generated/embedded';
 import { listedSchema } from './listed-schema';
@@ -52,9 +52,7 @@ async function answer(work: () => Promise<object>): Promise<CallToolResult> {
     return resultOf(await work());
   } catch (error) {
     const { code, message } =
-      error instanceof Refusal
-        ? error
-        : { code: 'internal_error', message: `${String(error)}\nThis is a fault in Sluice. Tell the user.` };
+      asRefusal(error) ?? { code: 'internal_error', message: `${String(error)}\nThis is a fault in Sluice. Tell the user.` };
     return { ...resultOf({ error: { code, message } }), isError: true };
   }
 }

@@ -3,15 +3,8 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
 import { limits } from '../core/base/limits';
 import { Refusal } from '../core/base/refusal';
+import { endsOf, idOf } from '../core/documents/message-ends';
 import { syntaxRefusal, tryParseObject } from '../core/documents/strict-json';
-
-/** How much of each end of a refused message is searched for its id. */
-const endLength = 1024;
-const scalar = String.raw`(?:"[^"\\]*"|-?\d+)`;
-const member = String.raw`\s*"\w+"\s*:\s*${scalar}\s*`;
-const id = String.raw`\s*"id"\s*:\s*(?:"([^"\\]*)"|(-?\d+))\s*`;
-const idAtStart = new RegExp(String.raw`^\s*\{(?:${member},)*${id}[,}]`);
-const idAtEnd = new RegExp(String.raw`,${id}(?:,${member})*\}\s*$`);
 
 /**
  * One message a line. The SDK's transport stops serving after a long line, leaves a broken one
@@ -55,9 +48,7 @@ export class LineTransport implements Transport {
   #append(part: Buffer): void {
     this.#parts.push(part);
     this.#bytes += part.length;
-    if (this.#bytes <= limits.mcpMessageBytes) return;
-    const kept = Buffer.concat(this.#parts);
-    this.#parts = [kept.subarray(0, endLength), kept.subarray(-endLength)];
+    if (this.#bytes > limits.mcpMessageBytes) this.#parts = [endsOf(this.#parts)];
   }
 
   #endLine(): void {
@@ -86,11 +77,4 @@ function messageOf(line: string, bytes: number): JSONRPCMessage {
   const { data } = JSONRPCMessageSchema.safeParse(json);
   if (!data) throw new Refusal('usage', 'This is not a JSON-RPC 2.0 message. Check the client.');
   return data;
-}
-
-/** Clients write the id before the parameters or after them. */
-function idOf(line: string): string | number | null {
-  const [, text, number] =
-    idAtStart.exec(line.slice(0, endLength)) ?? idAtEnd.exec(line.slice(-endLength)) ?? [];
-  return text ?? (number === undefined ? null : Number(number));
 }

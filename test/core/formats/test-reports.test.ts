@@ -198,7 +198,7 @@ describe('line coverage', () => {
     ['TN:\nDA:1,1\n', 'Line 2: DA must come after'],
     ['SF:a\nSF:b\nend_of_record', 'Line 1: this file has no end_of_record'],
     ['mode: set\na.go:1.1,2', 'Line 2: this is not a block'],
-    ['mode: set\na.go:1.1,9999999999.1 1 1', '1000000 lines at most'],
+    ['mode: set\na.go:1.1,9999999999.1 1 1', '10000000 lines'],
     ['<coverage><project/></coverage>', 'Clover'],
     ['<coverage><class filename="a"><lines><line number="1"/></lines></class></coverage>', '"hits"'],
   ])('refuses %j', (text, message) => expect(() => readLineCoverage(text)).toThrow(message));

@@ -1,12 +1,12 @@
-import { createReadStream } from 'node:fs';
 import { appendFile, mkdir, mkdtemp, readdir, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import type { Disk } from '../../app/ports/system';
 import { Refusal } from '../../core/base/refusal';
-import { decode, tooLarge } from '../file-content';
+import { asRefusal } from '../../core/base/system-errors';
+import { decode } from '../file-content';
 import { readFiles, walk } from './read-files';
+import { readLimited } from './read-limited';
 
 export const disk: Disk = {
   folder: (root, within = '') => ({
@@ -29,11 +29,7 @@ export const disk: Disk = {
   names: directory => readdir(directory).catch(() => []),
 
   async readText(path, maxBytes) {
-    const bytes = await refusing(`read ${path}`, async () =>
-      // A pipe has no size, so the read itself is bounded too.
-      (await stat(path)).size > maxBytes ? undefined : buffer(createReadStream(path, { end: maxBytes })),
-    );
-    const content = !bytes || bytes.length > maxBytes ? tooLarge(maxBytes) : decode(bytes);
+    const content = decode(await refusing(`read ${path}`, () => readLimited(path, maxBytes)));
     if (content.kind !== 'text')
       throw new Refusal('unreadable_file', `Cannot read ${path}. ${content.reason}`);
     return content.text;
@@ -67,24 +63,11 @@ export const disk: Disk = {
     refusing('make a temporary folder', async () => realpath(await mkdtemp(join(tmpdir(), prefix)))),
 };
 
-const causes: Readonly<Record<string, string>> = {
-  ENOENT: 'it does not exist. Check the path.',
-  EISDIR: 'it is a folder. Name a file.',
-  ENOTDIR: 'a file is in the place of one of its folders. Move that file.',
-  EEXIST: 'a file is in the place of one of its folders. Move that file.',
-  EACCES: 'permission was denied. Check who owns it.',
-  EPERM: 'permission was denied. Check who owns it.',
-  ENOSPC: 'the disk is full. Free some space, and try again.',
-  EROFS: 'the disk is read-only. Use another place.',
-};
-
 /** Turns a system error into a refusal that names its cause. */
 export async function refusing<T>(action: string, work: () => T | Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
-    const { code, syscall, message } = error as NodeJS.ErrnoException;
-    if (code === undefined || syscall === undefined) throw error;
-    throw new Refusal('io_error', `Cannot ${action}: ${causes[code] ?? message}`);
+    throw asRefusal(error, action) ?? error;
   }
 }

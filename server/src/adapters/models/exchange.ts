@@ -1,6 +1,6 @@
 import type { CompletionOptions, TokenUsage } from '../../app/ports/reviewer';
 import { limits } from '../../core/base/limits';
-import type { Fetch } from '../http';
+import { type Fetch, bounded } from '../http';
 import { UnusableReply, errorIn } from './faults';
 
 /** What a request asks for beyond a plain completion. A server may refuse any of them. */
@@ -14,9 +14,6 @@ export interface Question extends CompletionOptions {
 
 /** Sends one question. It fills in `reply` as it arrives, so that what came before a fault is known. */
 export type Provider = (question: Question, reply: Reply) => Promise<void>;
-
-/** A stream spends some hundred bytes on each token. */
-const mostStreamBytes = 16 * limits.replyBytes;
 
 const tooLong = (): UnusableReply =>
   new UnusableReply(
@@ -54,7 +51,7 @@ export function checked(fetch: Fetch): Fetch {
   return async (url, init) => {
     const response = await fetch(url, init);
     const { ok, headers } = response;
-    const body = new Response(response.body?.pipeThrough(bounded()), { headers: [...headers] });
+    const body = bounded(response, tooLong);
     if (ok && /event-stream|ndjson/.test(headers.get('content-type') ?? '')) return body;
     const text = await body.text();
     const error = errorIn(parsed(text), response);
@@ -63,15 +60,4 @@ export function checked(fetch: Fetch): Fetch {
     const type = /^\s*(?:data|event|id|):/.test(text) ? 'text/event-stream' : 'application/json';
     return new Response(text, { headers: { 'content-type': type } });
   };
-}
-
-function bounded(): TransformStream<Uint8Array, Uint8Array> {
-  let bytes = 0;
-  return new TransformStream({
-    transform(chunk, controller) {
-      bytes += chunk.length;
-      if (bytes > mostStreamBytes) throw tooLong();
-      controller.enqueue(chunk);
-    },
-  });
 }

@@ -6,6 +6,7 @@ import { setFlagsFromString } from 'node:v8';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
 import type { Parser } from '../../app/ports/parser';
 import { lazy, remember } from '../../core/base/collections';
+import { limits } from '../../core/base/limits';
 import { type Captures, factsOf } from '../../core/code/facts';
 import type { Grammar } from '../../core/model/facts';
 import { queries } from '../../generated/queries';
@@ -13,7 +14,6 @@ import { queries } from '../../generated/queries';
 // Work is counted, not timed, so that every machine agrees. Tree-sitter reports its progress every 100 steps,
 // which take ten times as long in garbled text as in code. The larger number allows 300 to 500 KB of code.
 const reportsAllowed = { clean: 3000, garbled: 1000 };
-const longestText = 500_000;
 const sampleLength = 10_000;
 const chunkLength = 256;
 const mostUnpaired = 1000;
@@ -39,7 +39,7 @@ export function treeSitterParser(directory: string): Parser {
 
   return {
     async facts(grammar, text) {
-      if (text.length > longestText || unpairedBrackets(text) > mostUnpaired) return undefined;
+      if (text.length > limits.parsedLength || unpairedBrackets(text) > mostUnpaired) return undefined;
       const { parser, query } = await remember(loaded, grammar, () => load(grammar));
       // The server answers the editor between one file and the next.
       await setImmediate();

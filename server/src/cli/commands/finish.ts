@@ -34,7 +34,7 @@ export function addReceipt(program: Command, session: Session): void {
     .addOption(formatOption())
     .action(async (file: string) => {
       const { checkReceipt } = await import('../../app/gate/finish');
-      const check = await checkReceipt(session.host, await session.readInput(file, limits.reportBytes));
+      const check = await checkReceipt(session.host, await session.readInput(file, limits.criteriaFileBytes));
       const { kind, ...rest } = check;
       session.present({ valid: kind === 'valid', outcome: kind.replace('-', '_'), ...rest }, (_, style) =>
         check.kind === 'valid'

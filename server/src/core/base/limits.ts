@@ -4,11 +4,20 @@ export const limits = {
   /** A larger changed file is listed as not scanned. */
   sourceFileBytes: 5 * 1024 * 1024,
   reportBytes: 200 * 1024 * 1024,
+  /** The values of a JSON text, the tags of an XML one or the lines of a coverage report. Each takes memory. */
+  reportEntries: 10_000_000,
+  /** In a report that is a tool's plain output, or has one object a line. */
+  reportLines: 1_000_000,
+  findings: 200_000,
+  /** V8 stalls on an object of millions of keys. */
+  objectKeys: 100_000,
   /** One reply of a model or a reviewer command. */
   replyBytes: 4 * 1024 * 1024,
-  /** In one file of Go's coverage profile, whose blocks are spread over their lines. */
-  measuredLines: 1_000_000,
+  /** As it arrives from a model or a tracker. A stream spends some hundred bytes on each token. */
+  responseBytes: 64 * 1024 * 1024,
+  trackerPages: 1000,
   mcpMessageBytes: 10 * 1024 * 1024,
+  lspMessageBytes: 200 * 1024 * 1024,
   nestingDepth: 100,
   /** Keys and list items in one criteria file, at any depth. */
   entries: 100_000,
@@ -34,6 +43,8 @@ export const limits = {
   codeFileLength: 1_000_000,
   codeFiles: 1000,
   codeLength: 10_000_000,
+  /** A longer source file has its lines read, but not its symbols. */
+  parsedLength: 500_000,
   /** In a larger repository, `preview` looks for related tests only when asked. */
   relatedTestsFiles: 20_000,
   /** A look-up searches this much, nearest to the change first, and parses the likeliest files that have a name. */
@@ -49,3 +60,17 @@ export const limits = {
   patternSteps: 25_000_000,
   patternStepsInFile: 3_000_000,
 } as const;
+
+export const megabytes = (bytes: number): string => `${bytes / 2 ** 20} MB`;
+
+/** Whether the text has a character more than `most` times. It makes nothing, so it can come before a parser. */
+export function hasMoreThan(most: number, character: string, text: string): boolean {
+  if (text.length <= most) return false;
+  let found = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1))
+    if (++found > most) return true;
+  return false;
+}
+
+export const hasMoreLinesThan = (most: number, text: string): boolean =>
+  hasMoreThan(most, '\n', text) || hasMoreThan(most, '\r', text);

@@ -54,11 +54,11 @@ export function fenceProblems(text: string, frontmatter: Frontmatter, lenient: b
   const { opening, language, unclosed } = frontmatter;
   if (!opening) return [];
   const problems: Problem[] = [];
-  const firstColumn = Number(text.startsWith('\uFEFF'));
+  const firstColumn = text.search(/[^\uFEFF]/);
   if (firstColumn > 0) {
     const message =
       'Some hosts miss frontmatter that follows a byte order mark. Save the file as UTF-8 without one.';
-    const fix = replacement('Remove the byte order mark', { start: 0, end: 1 }, '');
+    const fix = replacement('Remove the byte order mark', { start: 0, end: firstColumn }, '');
     problems.push(problem('byte-order-mark', opening, message, fix));
   }
   if (opening.start > firstColumn && !lenient) {

@@ -49,6 +49,11 @@ export function parseJsonc(text: string): ParsedDocument {
   let entries = 0;
   let isBroken = false;
 
+  // After a comment that is never closed, the library's offsets are one past the end.
+  const spanOf = (start: number, end: number): Span => ({
+    start: Math.min(start, text.length),
+    end: Math.min(end, text.length),
+  });
   const add = (node: Node): void => {
     if (open.length > 0 && ++entries > limits.entries) throw new PastLimit(tooManyEntries);
     const parent = open.at(-1) ?? top;
@@ -68,7 +73,7 @@ export function parseJsonc(text: string): ParsedDocument {
   const end = (kind: 'object' | 'array') => (offset: number, length: number) => {
     settleKey();
     const { start, items, properties } = open.pop() ?? top;
-    const span = { start, end: offset + length };
+    const span = spanOf(start, offset + length);
     if (properties.length > 1) for (const duplicate of duplicateKeys(properties)) problems.push(duplicate);
     add(kind === 'object' ? { kind, span, properties } : { kind, span, items });
   };
@@ -95,7 +100,7 @@ export function parseJsonc(text: string): ParsedDocument {
           // After the first error the parser is guessing, and its guesses would bury the real mistake.
           if (isBroken) return;
           isBroken = true;
-          problems.push(syntaxProblem(text, code, { start, end: start + length }, lastValueEnd));
+          problems.push(syntaxProblem(text, code, spanOf(start, start + length), lastValueEnd));
         },
       },
       { allowTrailingComma: true },

@@ -17,13 +17,13 @@ export function tryParseList(text: string): readonly unknown[] | undefined {
 }
 
 function tryParse(text: string, firstLine: number): unknown {
+  const fault = structureFault(text);
   let json: unknown;
   try {
     json = JSON.parse(text);
   } catch {
     return undefined;
   }
-  const fault = structureFault(text);
   if (!fault) return json;
   const place = placeOf(text, fault.offset, firstLine);
   if (fault.kind === 'too-deep')

@@ -1,5 +1,5 @@
 import sax from 'sax';
-import { limits } from '../base/limits';
+import { hasMoreThan, limits } from '../base/limits';
 import { Refusal } from '../base/refusal';
 
 export interface XmlElement {
@@ -14,6 +14,8 @@ export interface XmlElement {
 
 /** Gives each element as it closes, and keeps none, since a report can be large. It refuses what is not well formed. */
 export function readXml(text: string, roots: readonly string[], visit: (element: XmlElement) => void): void {
+  if (hasMoreThan(limits.reportEntries, '<', text))
+    throw new Refusal('limit_exceeded', `XML is limited to ${limits.reportEntries} tags. Split it.`);
   const parser = sax.parser(true, { position: true });
   const open: XmlElement[] = [];
   const fault = (message: string): Refusal =>

@@ -1,5 +1,7 @@
 import type { DefinedError } from 'ajv';
 import type { Priority } from '../base/levels';
+import { hasMoreLinesThan, limits } from '../base/limits';
+import { splitLines } from '../base/lines';
 import { Refusal } from '../base/refusal';
 import { oneOf } from '../base/wording';
 import type { JsonObject } from '../documents/strict-json';
@@ -19,6 +21,12 @@ export interface ReportReader {
   readonly format: ReportFormat;
   readonly recognises: (input: ReportInput) => boolean;
   readonly read: (input: ReportInput, options: ReportOptions) => ReportContent;
+}
+
+/** For the formats that are read a line at a time. */
+export function reportLines(text: string): string[] {
+  if (!hasMoreLinesThan(limits.reportLines, text)) return splitLines(text);
+  throw new Refusal('limit_exceeded', `A report of plain lines is limited to ${limits.reportLines} of them. Run the tool on fewer files at a time.`);
 }
 
 /** Whether a list's first item has these keys. */

@@ -1,6 +1,7 @@
 import { type Digest, digestOf } from '../base/digest';
 import { Refusal } from '../base/refusal';
 import { isCanonicalizable, isObject, parseObject } from '../base/stored-json';
+import { structureFault } from '../documents/json-structure';
 import { type Head, type Sealed, linesOf, verifyChain } from './chain';
 import { isRunId } from './run-id';
 
@@ -33,7 +34,7 @@ function invalid(reason: string): Refusal {
 
 /** Refuses anything but a bundle whose events and artifacts all verify. */
 export function parseBundle(text: string): Bundle {
-  const bundle = parseObject(text);
+  const bundle = structureFault(text) ? undefined : parseObject(text);
   if (bundle?.format !== format) throw invalid('The file is not an exported run, or is incomplete.');
   if (typeof bundle.version === 'number' && bundle.version > version)
     throw new Refusal(

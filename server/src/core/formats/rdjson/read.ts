@@ -1,11 +1,10 @@
 import { type RdjsonDiagnostic, type RdjsonRange, validate } from '../../../generated/rdjson-diagnostic';
 import { type RdjsonResult, validate as validateResult } from '../../../generated/rdjson-result';
 import type { ColumnUnit } from '../../base/columns';
-import { splitLines } from '../../base/lines';
 import { syntaxRefusal, tryParseObject } from '../../documents/strict-json';
 import type { FindingSource } from '../../model/finding';
 import type { LineRange, ReportContent, ReportedFinding, ReportedFix } from '../../model/report';
-import { type ReportReader, conform } from '../report-format';
+import { type ReportReader, conform, reportLines } from '../report-format';
 
 type RdjsonSeverity = RdjsonResult['severity'];
 
@@ -29,7 +28,7 @@ export const rdjsonl: ReportReader = {
     const tool = toolNamed(options.source?.name, 'rdjson');
     // A lone diagnostic may be spread over several lines.
     if (tryParseObject(text)) return contentOf([conform(validate, json)], tool);
-    const diagnostics = splitLines(text).flatMap((line, index) => {
+    const diagnostics = reportLines(text).flatMap((line, index) => {
       if (line.trim() === '') return [];
       const diagnostic = tryParseObject(line, index + 1);
       if (!diagnostic) throw syntaxRefusal(line, index + 1);

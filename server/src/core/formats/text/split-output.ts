@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { offsetsByColumn } from '../../base/columns';
-import { splitLines } from '../../base/lines';
+import { reportLines } from '../report-format';
 import { type DiagnosticLine, readDiagnosticLine, readMessage } from './diagnostic-line';
 
 export interface Diagnostic extends DiagnosticLine {
@@ -29,7 +29,7 @@ const longestWrap = 8;
 
 /** Sorts a tool's output into diagnostics, with their excerpts and further lines, and all else. */
 export function splitOutput(text: string): Output {
-  const lines = splitLines(stripVTControlCharacters(text)).map(line => line.trimEnd());
+  const lines = reportLines(stripVTControlCharacters(text)).map(line => line.trimEnd());
   const diagnostics: Diagnostic[] = [];
   const others: Output['others'][number][] = [];
   let open: Diagnostic | undefined;

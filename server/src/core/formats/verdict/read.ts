@@ -1,6 +1,5 @@
-import { splitLines } from '../../base/lines';
 import { Refusal } from '../../base/refusal';
-import type { ReportReader } from '../report-format';
+import { type ReportReader, reportLines } from '../report-format';
 import { doubtAbout } from './doubts';
 
 /** Only Markdown decoration may come first, so that a verdict mentioned within a sentence does not count. */
@@ -16,10 +15,10 @@ function verdictOn(line: string): string | undefined {
 
 export const verdict: ReportReader = {
   format: 'verdict',
-  recognises: ({ text }) => splitLines(text).some(line => verdictOn(line) !== undefined),
+  recognises: ({ text }) => reportLines(text).some(line => verdictOn(line) !== undefined),
   read({ text }, options) {
     const source = { name: 'reviewer', ...options.source, kind: 'reviewer' } as const;
-    const lines = splitLines(text);
+    const lines = reportLines(text);
     const failed = lines.some(line => verdictOn(line) === 'FAIL');
     const doubt = failed ? undefined : doubtAbout(lines);
     if (doubt !== undefined)

@@ -1,9 +1,10 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { refusing } from '../../../adapters/disk/disk';
+import { readLimited } from '../../../adapters/disk/read-limited';
 import { moveDurably, systemCode, writeDurably } from '../../../adapters/durable-files';
 import { exclusively } from '../../../adapters/folder-lock';
 import type { Repository } from '../../../app/ports/repository';
+import { limits } from '../../../core/base/limits';
 import type { LedgerLine } from '../../../generated/ledger-line';
 import type { WriteLedger } from '../app/write-ledger';
 import { nextLine, parseLedger } from '../core/ledger';
@@ -36,7 +37,7 @@ export function openWriteLedger({ commonDirectory }: Pick<Repository, 'commonDir
 
 function readIfThere(path: string): Promise<string | undefined> {
   return refusing(`read ${path}`, () =>
-    readFile(path, 'utf8').catch((error: unknown) => {
+    readLimited(path, limits.reportBytes).then(String, (error: unknown) => {
       if (systemCode(error) === 'ENOENT') return undefined;
       throw error;
     }),

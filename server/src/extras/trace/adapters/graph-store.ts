@@ -1,9 +1,11 @@
-import { mkdir, readFile, rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { readLimited } from '../../../adapters/disk/read-limited';
 import { systemCode, writeDurably } from '../../../adapters/durable-files';
 import { lockStore } from '../../../adapters/run-store/lock';
 import { writeFailure } from '../../../adapters/run-store/refusals';
 import type { Repository } from '../../../app/ports/repository';
+import { limits } from '../../../core/base/limits';
 import { Refusal } from '../../../core/base/refusal';
 import type { GraphStore } from '../app/graph-store';
 import { isDatabaseFault, readDatabase, writeDatabase } from './database';
@@ -36,12 +38,11 @@ export function openGraphStore({ commonDirectory }: Pick<Repository, 'commonDire
   }
 
   const aliasText = (): Promise<string> =>
-    readFile(aliasPath, 'utf8').catch((error: unknown) => {
-      if (systemCode(error) === 'ENOENT') return '';
-      throw new Refusal(
-        'unreadable_file',
-        `Cannot read ${aliasPath} (${systemCode(error) ?? 'too large'}). Check that it is a file that you may read.`,
-      );
+    readLimited(aliasPath, limits.criteriaFileBytes).then(String, (error: unknown) => {
+      const code = systemCode(error);
+      if (code === 'ENOENT') return '';
+      if (code === undefined) throw error;
+      throw new Refusal('unreadable_file', `Cannot read ${aliasPath} (${code}). Check that it is a file that you may read.`);
     });
 
   return {

@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { limits } from '../../../core/base/limits';
 import { Refusal } from '../../../core/base/refusal';
 import { isObject } from '../../../core/base/stored-json';
+import { structureFault } from '../../../core/documents/json-structure';
 import type { ListedItem } from '../../../core/model/tracker';
 
 export interface IssueFile {
@@ -87,6 +89,7 @@ export function readIssueFile(label: string, content: string): IssueFile {
       'invalid_issue_file',
       `${label} was not synced: ${fault}. Correct it, or fetch the issues again.`,
     );
+  if (structureFault(content)?.kind === 'too-deep') throw refusal(`it nests over ${limits.nestingDepth} deep`);
   let value: unknown;
   try {
     value = JSON.parse(content.replace(/^\uFEFF/, ''));
