@@ -141,8 +141,7 @@ test.each([
 test('each report of tests past a limit leaves its check unchecked', async () => {
   const reports = {
     'TP-01': ['junit', `'<testsuite>' + '<a/>'.repeat(1e7)`, '10000000 tags'],
-    'TP-02': ['coverage', `'SF:a\\n' + '\\n'.repeat(1e7)`, '10000000 lines'],
-    'TP-03': ['coverage', `'mode: set\\n' + 'a.go:1.1,999999.1 1 1\\n'.repeat(1e4)`, '10000000 lines'],
+    'TP-11': ['coverage', `'mode: set\\n' + 'a.go:1.1,999999.1 1 1\\n'.repeat(1e4)`, '10000000 lines'],
   };
   const entries = Object.entries(reports);
   const repo = repository({

@@ -8,9 +8,11 @@ const changed = () => repository({ 'a.ts': 'a\n' }).write({ 'a.ts': 'b\n' });
 
 test.skipIf(process.platform === 'win32').each([
   ['mkdir d && cd d && rmdir ../d', 'no longer exists'],
-  ['ulimit -f 0', 'Free some'],
-])('after "%s", a command that records is refused', (mistake, cause) => {
-  const args = ['-c', `${mistake} && exec "$@"`, 'sh', process.execPath, cli, 'review', '--format=json'];
+  // No file can grow, as on a full disk. With nothing unstaged, git writes none.
+  ['git add . && ulimit -f 0', 'Free some', '--staged'],
+  ['ulimit -f 0', 'SIGXFSZ'],
+])('after "%s", a command that records is refused', (mistake, cause, scope = '--working') => {
+  const args = ['-c', `${mistake} && exec "$@"`, 'sh', process.execPath, cli, 'review', scope, '--format=json'];
   const { status, stdout } = spawnSync('sh', args, { cwd: changed().root, encoding: 'utf8' });
   expect([status, JSON.parse(stdout).error.message]).toEqual([2, expect.stringContaining(cause)]);
 });

@@ -5,6 +5,7 @@ import { endsOf, idOf } from '../core/documents/message-ends';
 
 const headerEnd = '\r\n\r\n';
 const longestHeader = 8192;
+const headerOf = (length: number): string => `Content-Length: ${length}${headerEnd}`;
 
 /** Passes on the client's messages, but for one past the limit, which the library would keep whole. */
 export class CappedInput extends Transform {
@@ -42,7 +43,7 @@ export class CappedInput extends Transform {
     }
     [this.#header, this.#left] = ['', Number(length)];
     if (this.#left > limits.lspMessageBytes) this.#skipped = Buffer.alloc(0);
-    else this.push(`Content-Length: ${length}${headerEnd}`);
+    else this.push(headerOf(this.#left));
     return end + headerEnd.length - known;
   }
 
@@ -69,6 +70,6 @@ export class CappedInput extends Transform {
     const uri = ends.includes('/didChange"') ? /"uri"\s*:\s*("[^"]*")/.exec(ends)?.[1] : undefined;
     if (uri === undefined) return;
     const close = `{"jsonrpc":"2.0","method":"textDocument/didClose","params":{"textDocument":{"uri":${uri}}}}`;
-    this.push(`Content-Length: ${Buffer.byteLength(close)}${headerEnd}${close}`);
+    this.push(headerOf(Buffer.byteLength(close)) + close);
   }
 }

@@ -203,6 +203,9 @@ describe('line coverage', () => {
     ['<coverage><class filename="a"><lines><line number="1"/></lines></class></coverage>', '"hits"'],
   ])('refuses %j', (text, message) => expect(() => readLineCoverage(text)).toThrow(message));
 
+  test('refuses more lines than the limit', () =>
+    expect(() => readLineCoverage(`SF:a${'\r'.repeat(1e7 + 1)}`)).toThrow('10000000 lines'));
+
   test('merged, a changed line ran if it did in any report', () => {
     const line = fc.integer({ min: 1, max: 20 });
     const report = fc.array(fc.tuple(line, fc.nat(1)));

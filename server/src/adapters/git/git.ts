@@ -89,11 +89,11 @@ export class Git {
           ),
         );
       });
-      child.on('close', exit => {
+      child.on('close', (exit, signal) => {
         const result = {
           code: exit ?? -1,
           stdout: Buffer.concat(stdout),
-          stderr: Buffer.concat(stderr).toString().trim(),
+          stderr: Buffer.concat(stderr).toString().trim() || (signal ? `The system ended it with ${signal}.` : ''),
         };
         if (result.code === 0 || allow.includes(result.code)) resolve(result);
         else reject(gitFailure(args, result));

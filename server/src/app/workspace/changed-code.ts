@@ -139,6 +139,9 @@ async function readTexts(
     const blobs = new Map([...(await repository.blobs(ids, limits.sourceFileBytes)), ...unstored]);
 
     for (const entry of batch) {
+      // Git does not have the blob of a working file, so only the disk can say that it is too large.
+      const saved = onDisk?.get(entry.path);
+      if (saved?.kind === 'too-large' && blobs.get(entry.newBlob)?.kind !== 'text') blobs.set(entry.newBlob, saved);
       const before = isAddition(entry) ? undefined : textOf(entry.oldMode, entry.oldBlob, blobs);
       const after = isDeletion(entry) ? undefined : textOf(entry.newMode, entry.newBlob, blobs);
       const sides =

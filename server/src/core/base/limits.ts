@@ -26,6 +26,8 @@ export const limits = {
   globLength: 4096,
   /** minimatch throws past this many extglobs. */
   globGroups: 256,
+  /** CodeRabbit's, with their braces written out. They become one glob, and minimatch takes none much longer. */
+  pathFiltersLength: 60_000,
   /** In one file. */
   imports: 200,
   /** The characters that one rule's imports add to a brief. A file that does not fit is named instead. */

@@ -45,6 +45,16 @@ describe('a read', () => {
     expect(await failure(tracker.openItems())).toMatchObject({ code: 'tracker_bad_reply' });
   });
 
+  test('refuses a reply past the limit, and does not ask again', async () => {
+    const { tracker, failNext, requests } = await githubServer();
+    failNext(/user/, [200, 'x'.repeat(64 * 2 ** 20)]);
+    expect(await failure(tracker.whoAmI())).toMatchObject({
+      code: 'tracker_too_large',
+      message: expect.stringContaining('64 MB'),
+    });
+    expect(requests).toHaveLength(1);
+  });
+
   test('throws the reason for which it was cancelled', async () => {
     const { open, failNext, requests } = await githubServer();
     const controller = new AbortController();

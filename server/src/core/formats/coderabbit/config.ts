@@ -1,5 +1,6 @@
 import { braceExpand } from 'minimatch';
 import { schema, validate } from '../../../generated/coderabbit';
+import { limits } from '../../base/limits';
 import {
   type HostFields,
   checkFields,
@@ -98,11 +99,8 @@ function withoutEmptyKeys(node: Node): Node {
     : node;
 }
 
-/** The filters become one glob, and minimatch takes none much longer. */
-const longestFilters = 60_000;
-
 function tooManyFilters({ usable }: GlobList): Problem[] {
-  const message = `The path filters are limited to ${longestFilters} characters with their braces written out. Use fewer, wider globs.`;
+  const message = `The path filters are limited to ${limits.pathFiltersLength} characters with their braces written out. Use fewer, wider globs.`;
   return usable.slice(0, 1).map(({ span }) => problem('limit-exceeded', span, message));
 }
 
@@ -120,7 +118,7 @@ function filteredOut({ usable }: GlobList): Glob[] | undefined {
       alternatives.push(escaped);
       length += escaped.length + 1;
     }
-    if (length > longestFilters) return undefined;
+    if (length > limits.pathFiltersLength) return undefined;
   }
   const pattern = alternatives.length > 1 ? `!{${alternatives.join(',')}}` : `!${first.pattern}`;
   return [...excluded, { ...first, text: `all but ${allowed.map(({ text }) => text).join(', ')}`, pattern }];

@@ -1,8 +1,9 @@
 import { request } from '@octokit/request';
 import type { ZodType } from 'zod';
-import { type Fetch, fetchVia } from '../../../adapters/http';
+import { type Fetch, bounded, fetchVia } from '../../../adapters/http';
 import { type RequestOptions, backOff } from '../../../adapters/retry';
 import { UnknownOutcome } from '../../../app/ports/tracker';
+import { limits, megabytes } from '../../../core/base/limits';
 import { proxyFor } from '../../../core/base/proxy';
 import { Refusal } from '../../../core/base/refusal';
 import type { Environment } from '../../../core/model/environment';
@@ -65,7 +66,6 @@ export async function unlessRefused(statuses: readonly number[], write: Promise<
 }
 
 const delaysMs = [500, 2000, 8000];
-const mostPages = 1000;
 /** Failures that come before any byte is sent. */
 const unconnected = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|_SIGNATURE$/;
 
@@ -101,8 +101,8 @@ export class Api {
     const items: T[] = [];
     let query: Query | undefined = { ...filter, ...paging.first };
     for (let pages = 0; query; pages++) {
-      if (pages === mostPages) {
-        const message = `${this.#who} has more than ${mostPages} pages at ${path}, which is Sluice's limit. Sync from a file with --from.`;
+      if (pages === limits.trackerPages) {
+        const message = `${this.#who} has more than ${limits.trackerPages} pages at ${path}, which is Sluice's limit. Sync from a file with --from.`;
         throw new Refusal('tracker_too_large', message);
       }
       const reply = await this.#read(path, query);
@@ -177,6 +177,11 @@ export class Api {
     const { token } = this.#settings;
     const search = new URLSearchParams(query).toString();
     const timeout = AbortSignal.timeout(timeoutMs);
+    const cut: Refusal[] = [];
+    const excess = (): Refusal => {
+      const message = `${this.#who} answered with over ${megabytes(limits.responseBytes)}, which is Sluice's limit. Check its address, or sync from a file with --from.`;
+      return (cut[0] = new Refusal('tracker_too_large', message));
+    };
     try {
       const reply: Reply = await request(`${method} {+path}`, {
         baseUrl,
@@ -184,13 +189,16 @@ export class Api {
         data,
         headers: { accept: 'application/json', 'user-agent': `sluice/${version}`, ...headers },
         request: {
-          fetch: this.#fetch,
+          fetch: async (url: string, init: RequestInit) => bounded(await this.#fetch(url, init), excess),
           signal: AbortSignal.any([signal, timeout]),
           log: { warn: () => undefined },
         },
       });
+      // The library takes a body that fails for an empty one. That makes the outcome of a write unknown.
+      if (cut[0] && method === 'GET') throw cut[0];
       return withoutToken(reply, token);
     } catch (error) {
+      if (error instanceof Refusal) throw error;
       const { response, cause } = error as { response?: Reply; cause?: { cause?: { code?: string } } };
       if (response) return withoutToken(response, token);
       const stopped = timeout.aborted ? `none in ${timeoutMs / 1000} seconds` : signal.aborted && 'cancelled';
