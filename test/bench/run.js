@@ -12,8 +12,9 @@ import { reviewQuality } from './review/run.js';
 import { scaling } from './scaling.js';
 import { selection } from './selection.js';
 import { keystrokes, memory } from './servers.js';
+import { sizes } from './sizes.js';
 
-const groups = { check, selection, preview, related, keystrokes, memory, scaling };
+const groups = { check, selection, preview, related, keystrokes, memory, scaling, sizes };
 const named = process.argv.slice(2);
 // These need clones and time nothing, so they run only when they are named.
 const replays = ['pull-requests', 'agreement', 'review'];

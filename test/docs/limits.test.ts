@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { lineLimitOf } from '../../server/src/core/base/command-lines';
 import { limits, megabytes } from '../../server/src/core/base/limits';
 
 const read = page => readFileSync(new URL(`../../docs/reference/${page}.md`, import.meta.url), 'utf8');
+const figures = { ...limits, posixLine: lineLimitOf('linux').room, windowsLine: lineLimitOf('win32').room };
 const figure = name =>
-  name.endsWith('Bytes') ? megabytes(limits[name]) : limits[name].toLocaleString('en-US');
+  name.endsWith('Bytes') ? megabytes(figures[name]) : figures[name].toLocaleString('en-US');
 
 /** The limits in each row of the table, by the row's first words. */
 const rows = {
@@ -26,6 +28,7 @@ const rows = {
   'A language server': ['lspMessageBytes'],
   'A change ': ['changedFiles'],
   'A changed file': ['sourceFileBytes'],
+  '`{files}`': ['posixLine', 'windowsLine'],
 };
 
 /** The others, each with its page and the words around it. "~" stands for a figure in millions. */
@@ -52,7 +55,7 @@ const elsewhere = {
 
 test('the manual states every limit', () => {
   const stated = [...Object.values(rows).flat(), ...Object.keys(elsewhere)];
-  expect(stated.sort()).toEqual(Object.keys(limits).sort());
+  expect(stated.sort()).toEqual(Object.keys(figures).sort());
 });
 
 test('the table of limits has the figures of the code, and no others', () => {
