@@ -1,15 +1,18 @@
 import { resolve } from 'node:path';
+import { Readable } from 'node:stream';
 import type { Host } from '../app/workspace/host';
 import { type Workspace, notARepository } from '../app/workspace/workspace';
 import { Refusal } from '../core/base/refusal';
 import type { Annotation } from '../core/model/finding';
+import { hasLongList, jsonParts } from './json-parts';
 import { type Style, styleFor } from './text/style';
 
 export const exitCodes = { fine: 0, errors: 1, unchecked: 2, waiting: 3 } as const;
 export type ExitCode = (typeof exitCodes)[keyof typeof exitCodes];
 
-export const versionedJson = (value: object): string =>
-  JSON.stringify({ schema_version: 1, ...value }, undefined, 2);
+const versioned = (value: object): object => ({ schema_version: 1, ...value });
+
+export const versionedJson = (value: object): string => JSON.stringify(versioned(value), undefined, 2);
 
 /** One invocation of the command line: where it runs, where it prints, and how it ends. */
 export class Session {
@@ -112,7 +115,9 @@ export class Session {
   }
 
   printJson(value: object): void {
-    this.print(versionedJson(value));
+    // A pipe takes the parts only as fast as they are read, and the process lasts until it has.
+    if (!hasLongList(value)) this.print(versionedJson(value));
+    else Readable.from(jsonParts(versioned(value))).pipe(process.stdout);
   }
 
   /** Prints in the chosen format if it is one for code hosts, and says whether it was. */

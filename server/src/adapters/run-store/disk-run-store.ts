@@ -1,20 +1,26 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { RunImport, RunStore, StoredRun } from '../../app/ports/run-store';
+import type { RunImport, RunReader, RunStore, StoredRun } from '../../app/ports/run-store';
 import type { Digest } from '../../core/base/digest';
 import { Refusal } from '../../core/base/refusal';
 import { formatBundle, parseBundle } from '../../core/runs/bundle';
 import { type Chain, type ChainEvent, type Damage, isDigest } from '../../core/runs/chain';
 import { Catalogue, runsInOrder } from './catalogue';
+import { folderSize } from './folder-size';
 import { lockStore } from './lock';
+import { PieceCache } from './piece-cache';
 import { readArtifact, readChain } from './read-folder';
 import { damagedRun, unknownRun, writeFailure } from './refusals';
+import { writeIndex } from './run-index';
 import { Transaction } from './transaction';
 import { moveFolder, removeFolder, writeAddition } from './write-folder';
 
 /** Performs one write, given an empty folder for drafts. */
 type WriteStore = (step: (scratch: string) => Promise<void>) => Promise<void>;
+
+/** How many of the latest runs are searched for a copy of a new artifact. */
+const neighboursSearched = 20;
 
 class DiskRunStore implements RunStore {
   readonly #directory: string;
@@ -25,7 +31,7 @@ class DiskRunStore implements RunStore {
   constructor(directory: string, now: () => Date) {
     this.#directory = directory;
     this.#now = now;
-    this.#catalogue = new Catalogue(join(directory, 'runs'));
+    this.#catalogue = new Catalogue(directory);
   }
 
   read(id: string): Promise<StoredRun | undefined> {
@@ -33,15 +39,20 @@ class DiskRunStore implements RunStore {
   }
 
   async readAll(): Promise<StoredRun[]> {
-    return runsInOrder(await this.#catalogue.each(id => this.#catalogue.run(id)));
+    return runsInOrder(await this.#catalogue.all());
   }
 
   transaction<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
     return this.#exclusively(async write => {
       const transaction = new Transaction(this.#catalogue, this.#now);
       const result = await work(transaction);
-      for (const [id, addition] of transaction.close())
-        await write(scratch => writeAddition(this.#catalogue.folderOf(id), addition, scratch));
+      for (const [id, addition] of transaction.close()) {
+        const latest = (await this.#catalogue.ids()).sort().slice(-neighboursSearched);
+        const neighbours = latest.map(other => this.#catalogue.folderOf(other));
+        await write(scratch => writeAddition(this.#catalogue.folderOf(id), addition, neighbours, scratch));
+      }
+      // What was recorded stands without it.
+      await this.#refreshIndex(write).catch(() => undefined);
       return result;
     });
   }
@@ -52,10 +63,8 @@ class DiskRunStore implements RunStore {
 
   async audit(id: string): Promise<Damage[]> {
     const { head, damage } = await this.#readUncached(id);
-    const artifacts = (head?.artifacts ?? []).map(digest =>
-      readArtifact(this.#catalogue.folderOf(id), digest),
-    );
-    return [...damage, ...artifacts.filter(artifact => typeof artifact !== 'string')];
+    const artifacts = (head?.artifacts ?? []).map(digest => readArtifact(this.#catalogue.folderOf(id), digest));
+    return [...damage, ...artifacts.filter(artifact => 'kind' in artifact)];
   }
 
   async export(id: string): Promise<string> {
@@ -82,11 +91,21 @@ class DiskRunStore implements RunStore {
     });
   }
 
-  remove(id: string): Promise<void> {
-    // Moved away whole, so that a reader never finds half a run.
-    return this.#exclusively(write =>
-      write(scratch => moveFolder(this.#existingFolder(id), join(scratch, id))),
-    );
+  remove(choose: (reader: RunReader) => Promise<readonly string[]>): Promise<void> {
+    return this.#exclusively(async write => {
+      // Moved away whole, so that a reader never finds half a run.
+      for (const id of await choose(this))
+        await write(scratch => moveFolder(this.#existingFolder(id), join(scratch, id)));
+    });
+  }
+
+  size(): Promise<number> {
+    return Promise.resolve(folderSize(this.#directory));
+  }
+
+  async #refreshIndex(write: WriteStore): Promise<void> {
+    const index = await this.#catalogue.newIndex();
+    if (index) await write(scratch => writeIndex(this.#directory, index, scratch));
   }
 
   #existingFolder(id: string): string {
@@ -96,17 +115,18 @@ class DiskRunStore implements RunStore {
   }
 
   #readUncached(id: string): Promise<Chain> {
-    return Promise.resolve().then(
-      () => readChain(this.#catalogue.folderOf(id), id) ?? Promise.reject(unknownRun(id)),
-    );
+    return Promise.resolve().then(() => {
+      const folder = this.#catalogue.folderOf(id);
+      return readChain(folder, id, new PieceCache().readerFor(folder)) ?? Promise.reject(unknownRun(id));
+    });
   }
 
   #artifact(id: string, digest: Digest): string {
     if (!isDigest(digest))
       throw new Refusal('unknown_artifact', 'An artifact is named by "sha256:" and 64 hexadecimal digits.');
     const artifact = readArtifact(this.#existingFolder(id), digest);
-    if (typeof artifact !== 'string') throw damagedRun(id, artifact);
-    return artifact;
+    if ('kind' in artifact) throw damagedRun(id, artifact);
+    return artifact.toString();
   }
 
   /** Writers of this process queue here, in order, and then contend for the lock with other processes. */

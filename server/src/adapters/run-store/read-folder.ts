@@ -2,10 +2,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Digest, digestOf } from '../../core/base/digest';
-import { type Chain, type Damage, eventsFile, headFile, verifyChain } from '../../core/runs/chain';
+import { type Chain, type Damage, type PieceReader, artifactsFolder, eventsFile, headFile, verifyChain } from '../../core/runs/chain';
 import { systemCode } from '../durable-files';
-
-export const artifactsFolder = 'artifacts';
 
 export function artifactFile(digest: Digest): string {
   return `${artifactsFolder}/${digest.slice('sha256:'.length)}`;
@@ -36,26 +34,26 @@ function readText(folder: string, file: string): string | Damage {
 }
 
 /** Undefined when there is no such run. */
-export function readChain(folder: string, id: string): Chain | undefined {
+export function readChain(folder: string, id: string, readPiece: PieceReader): Chain | undefined {
   // The head comes first: whatever it acknowledges is then certain to be in the events.
   const head = readText(folder, headFile);
   const events = readText(folder, eventsFile);
   if (typeof head !== 'string') return { events: [], head: undefined, damage: [head] };
   if (typeof events !== 'string') return { events: [], head: undefined, damage: [events] };
 
-  const chain = verifyChain(id, head, events);
+  const chain = verifyChain(id, head, events, readPiece);
   if (chain.damage.length === 0) return chain;
   if (!existsSync(folder)) return undefined;
   if (readText(folder, headFile) === head) return chain;
   // A writer came between the two reads. Lines that it added leave the run intact as it was before.
-  return chain.damage[0]?.kind === 'head-rolled-back' ? { ...chain, damage: [] } : readChain(folder, id);
+  return chain.damage[0]?.kind === 'head-rolled-back' ? { ...chain, damage: [] } : readChain(folder, id, readPiece);
 }
 
-export function readArtifact(folder: string, digest: Digest): string | Damage {
+export function readArtifact(folder: string, digest: Digest): Buffer | Damage {
   const file = artifactFile(digest);
   try {
     const bytes = readFileSync(join(folder, file));
-    if (digestOf(bytes) === digest) return bytes.toString();
+    if (digestOf(bytes) === digest) return bytes;
     return { kind: 'artifact-altered', file, message: `${file} was changed after it was recorded.` };
   } catch (error) {
     if (systemCode(error) !== 'ENOENT') return unreadable(file, error);

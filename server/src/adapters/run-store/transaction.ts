@@ -1,11 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import type { RunImport, RunTransaction, StoredRun } from '../../app/ports/run-store';
+import { lazy } from '../../core/base/collections';
 import { type Digest, digestOf } from '../../core/base/digest';
 import { Refusal } from '../../core/base/refusal';
 import type { Bundle } from '../../core/runs/bundle';
-import { type ChainEvent, type Head, type Sealed, headOf, seal } from '../../core/runs/chain';
+import { type ChainEvent, type Head, type Sealed, digestOfLine, headOf, seal, splitLine } from '../../core/runs/chain';
+import { type Piece, piecesOf } from '../../core/runs/pieces';
 import { secondOf } from '../../core/runs/run-id';
-import { type Catalogue, type RunRecord, runsInOrder } from './catalogue';
+import { type Catalogue, type RunRecord, runRecord, runsInOrder } from './catalogue';
 import { damagedRun, unknownRun } from './refusals';
 import type { Addition } from './write-folder';
 
@@ -14,6 +16,9 @@ export class Transaction implements RunTransaction {
   readonly #catalogue: Catalogue;
   readonly #now: () => Date;
   readonly #changed = new Map<string, { readonly run: RunRecord; readonly addition: Addition }>();
+  // No other writer can change them while this lasts.
+  readonly #stored = lazy(() => this.#catalogue.all());
+  readonly #pieces = new Map<Sealed, readonly Piece[]>();
   #closed = false;
 
   constructor(catalogue: Catalogue, now: () => Date) {
@@ -25,10 +30,8 @@ export class Transaction implements RunTransaction {
     return Promise.resolve(this.#current(id));
   }
 
-  async readAll(): Promise<StoredRun[]> {
-    const stored = await this.#catalogue.each(id =>
-      this.#changed.has(id) ? undefined : this.#catalogue.run(id),
-    );
+  async readAll(): Promise<RunRecord[]> {
+    const stored = (await this.#stored()).filter(({ id }) => !this.#changed.has(id));
     return runsInOrder([...stored, ...[...this.#changed.values()].map(({ run }) => run)]);
   }
 
@@ -43,20 +46,23 @@ export class Transaction implements RunTransaction {
     return this.#add(id, [seal(id, undefined, first, time, (await this.#lastOrder()) + 1)], new Map());
   }
 
-  async append(id: string, events: readonly ChainEvent[]): Promise<StoredRun> {
+  async append(id: string, events: readonly ChainEvent[], texts: Iterable<string> = []): Promise<StoredRun> {
     let order = await this.#lastOrder();
     const run = this.#intact(id);
     let last = run.events.at(-1);
-    const sealed = events.map(event => (last = seal(id, last, event, this.#now(), ++order)));
-    return sealed.length > 0 ? this.#add(id, sealed, new Map()) : run;
+    const sealed = events.map(event => {
+      const pieces = piecesOf(event);
+      last = seal(id, last, event, this.#now(), ++order, pieces);
+      this.#pieces.set(last, pieces);
+      return last;
+    });
+    const artifacts = new Map([...texts].map(text => [digestOf(text), text]));
+    return sealed.length + artifacts.size > 0 ? this.#add(id, sealed, artifacts) : run;
   }
 
-  addArtifact(id: string, text: string): Promise<Digest> {
-    return Promise.resolve().then(() => {
-      const digest = digestOf(text);
-      this.#add(this.#intact(id).id, [], new Map([[digest, text]]));
-      return digest;
-    });
+  async addArtifact(id: string, text: string): Promise<Digest> {
+    await this.append(id, [], [text]);
+    return digestOf(text);
   }
 
   import({ id, events, artifacts }: Bundle, trusted: boolean): RunImport {
@@ -96,8 +102,8 @@ export class Transaction implements RunTransaction {
   }
 
   async #lastOrder(): Promise<number> {
-    const events = (await this.readAll()).flatMap(run => run.events);
-    return events.reduce((last, { order = 0 }) => Math.max(last, order), 0);
+    const runs = [...(await this.#stored()), ...[...this.#changed.values()].map(({ run }) => run)];
+    return runs.reduce((last, { position }) => Math.max(last, position.last), 0);
   }
 
   #add(
@@ -112,18 +118,25 @@ export class Transaction implements RunTransaction {
     const events = [...(before?.events ?? []), ...added];
     const last = events.at(-1);
     if (!last) throw new Error('A run cannot be empty.');
+    const [lines, split] = [[...(earlier?.lines ?? [])], [...(before?.head?.split ?? [])]];
+    const files = new Map([...(earlier?.artifacts ?? []), ...artifacts]);
+    for (const sealed of added) {
+      const pieces = this.#pieces.get(sealed) ?? piecesOf(sealed.event);
+      const line = pieces.length > 0 ? splitLine(sealed, pieces) : sealed;
+      lines.push(line);
+      if (line !== sealed) split.push(digestOfLine(line));
+      for (const piece of pieces) {
+        files.set(piece.digest, piece.bytes);
+        this.#catalogue.pieces.add(piece);
+      }
+    }
     const imported = [...(before?.head?.imported ?? []), ...newlyImported];
     const head = {
-      ...headOf(last, new Set([...(before?.head?.artifacts ?? []), ...artifacts.keys()])),
+      ...headOf(last, new Set([...(before?.head?.artifacts ?? []), ...artifacts.keys()]), split),
       ...(imported.length > 0 ? { imported } : {}),
     };
-    const run = { id, events, head, damage: [] };
-    const addition = {
-      from: earlier ? earlier.from : before?.head,
-      to: head,
-      events: [...(earlier?.events ?? []), ...added],
-      artifacts: new Map([...(earlier?.artifacts ?? []), ...artifacts]),
-    };
+    const run = runRecord(id, { events, head, damage: [] });
+    const addition = { from: earlier ? earlier.from : before?.head, to: head, lines, artifacts: files };
     this.#changed.set(id, { run, addition });
     return run;
   }

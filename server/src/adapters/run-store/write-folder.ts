@@ -1,33 +1,22 @@
 import { mkdir, readFile, rm, truncate } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Digest } from '../../core/base/digest';
-import { type Head, type Sealed, eventsFile, headFile, linesOf } from '../../core/runs/chain';
+import { type Head, eventsFile, headFile, linesOf } from '../../core/runs/chain';
 import { moveDurably, syncFolder, writeDurably } from '../durable-files';
-import { artifactFile, artifactsFolder } from './read-folder';
+import { type Artifacts, writeArtifacts } from './write-artifacts';
 
 /** What a transaction adds to one run. */
 export interface Addition {
   /** Absent for a new run. */
   readonly from: Head | undefined;
   readonly to: Head;
-  readonly events: readonly Sealed[];
-  readonly artifacts: ReadonlyMap<Digest, string>;
+  readonly lines: readonly object[];
+  readonly artifacts: Artifacts;
 }
 
-async function replaceFile(path: string, text: string, scratch: string): Promise<void> {
+async function writeHead(folder: string, head: Head, scratch: string): Promise<void> {
   const draft = join(scratch, 'draft');
-  await writeDurably(draft, text);
-  await moveDurably(draft, path);
-}
-
-function writeHead(folder: string, head: Head, scratch: string): Promise<void> {
-  return replaceFile(join(folder, headFile), `${JSON.stringify(head)}\n`, scratch);
-}
-
-async function writeArtifacts(folder: string, { artifacts }: Addition, scratch: string): Promise<void> {
-  await mkdir(join(folder, artifactsFolder), { recursive: true });
-  for (const [digest, text] of artifacts)
-    await replaceFile(join(folder, artifactFile(digest)), text, scratch);
+  await writeDurably(draft, `${JSON.stringify(head)}\n`);
+  await moveDurably(draft, join(folder, headFile));
 }
 
 /** Drops whatever an interrupted writer left after the acknowledged lines. */
@@ -39,19 +28,18 @@ async function keepLines(path: string, lines: number): Promise<void> {
 }
 
 /** The last step is one rename, and until it happens readers see the run as it was. */
-export async function writeAddition(folder: string, addition: Addition, scratch: string): Promise<void> {
-  const { from, to, events } = addition;
+export async function writeAddition(folder: string, { from, to, lines, artifacts }: Addition, neighbours: readonly string[], scratch: string): Promise<void> {
   if (from) {
-    await writeArtifacts(folder, addition, scratch);
+    await writeArtifacts(folder, artifacts, neighbours, scratch);
     await writeHead(folder, { ...from, appending: true }, scratch);
     await keepLines(join(folder, eventsFile), from.sequence);
-    await writeDurably(join(folder, eventsFile), linesOf(events), 'a');
+    await writeDurably(join(folder, eventsFile), linesOf(lines), 'a');
     await writeHead(folder, to, scratch);
     return;
   }
   const draft = join(scratch, 'run');
-  await writeArtifacts(draft, addition, scratch);
-  await writeDurably(join(draft, eventsFile), linesOf(events));
+  await writeArtifacts(draft, artifacts, neighbours, scratch);
+  await writeDurably(join(draft, eventsFile), linesOf(lines));
   await writeHead(draft, to, scratch);
   await moveFolder(draft, folder);
 }

@@ -42,8 +42,14 @@ export interface ImportReport extends FindingsReport {
 
 /** Adds a report to the run of the present change, and gives the findings that then stand. */
 export async function importFindings(workspace: Workspace, request: ImportRequest): Promise<ImportReport> {
-  const { text, path, ranIn } = request;
   await takeInInbox(workspace, request);
+  // A step of its own, so that the report as it was parsed is let go of before the list is made.
+  const imported = await addReport(workspace, request);
+  return { ...(await listFindings(workspace, request)).report, imported };
+}
+
+async function addReport(workspace: Workspace, request: ImportRequest): Promise<ImportReport['imported']> {
+  const { text, path, ranIn } = request;
   const requested = await openTarget(workspace, request);
   const name = path === undefined ? 'The report' : ((await workspace.files.locate(path)) ?? basename(path));
   const parsed = await parseOrRecord(requested, name, request);
@@ -64,8 +70,6 @@ export async function importFindings(workspace: Workspace, request: ImportReques
   const added = await storeReport(target, prepared);
   const { report: recorded, names_other_commit } = prepared.event;
   return {
-    ...(await listFindings(workspace, request)).report,
-    imported: {
       format: recorded.format,
       findings: recorded.findings.length,
       added,
@@ -73,7 +77,6 @@ export async function importFindings(workspace: Workspace, request: ImportReques
       covered_files: [...new Set(covers.map(file => file.path))],
       covers_nothing: doubt ?? null,
       unfinished: prepared.missing?.detail ?? null,
-    },
   };
 }
 

@@ -5,6 +5,7 @@ import { riverRunsFolder } from '../../core/findings/occurrences';
 import type { Report } from '../../core/model/report';
 import { isSameBranch } from '../../core/runs/history';
 import { isStarted } from '../../core/runs/run';
+import { droppedKey } from '../../core/runs/summary';
 import type { Files } from '../workspace/files';
 import {
   type ReviewTarget,
@@ -104,20 +105,22 @@ async function droppedFiles(clone: Clone): Promise<Dropped[]> {
 
 /** A report that was first seen after a switch has not been used up for other branches. */
 async function notImported({ runs, start }: ReviewedChange, dropped: readonly Dropped[]): Promise<Dropped[]> {
+  const keys = new Set(dropped.map(droppedKey));
   const imported = new Set(
     (await runs.all())
+      .filter(({ summary }) => summary?.dropped.some(key => keys.has(key)))
       .filter(isStarted)
       .flatMap(run =>
         run
           .all('report_recorded')
           .flatMap(({ origin }) =>
             origin.kind === 'dropped' && (!origin.switched || isSameBranch(run.started, start))
-              ? `${origin.name} ${origin.stamp}`
+              ? droppedKey(origin)
               : [],
           ),
       ),
   );
-  return dropped.filter(({ name, stamp }) => !imported.has(`${name} ${stamp}`));
+  return dropped.filter(file => !imported.has(droppedKey(file)));
 }
 
 /** Gives nothing for a report that is about another branch, where it is left to be imported. */

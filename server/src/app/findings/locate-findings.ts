@@ -4,10 +4,13 @@ import { coverageOf } from '../../core/findings/coverage';
 import { testRunsIn } from '../../core/findings/failed-tests';
 import { otherAddedLines } from '../../core/findings/flagged-text';
 import {
+  type Extent,
   type Occurrence,
   isCarriedBlocker,
   occurrenceOf,
   occurrencesIn,
+  outlinesIn,
+  reportsIn,
 } from '../../core/findings/occurrences';
 import { Outline } from '../../core/findings/outline';
 import type { Placer } from '../../core/findings/placement';
@@ -44,26 +47,29 @@ export async function locateFindings(
   target: ReviewTarget,
   history: History,
   version: TextVersion,
+  extent: Extent = 'all',
 ): Promise<LocatedFindings> {
   const { workspace, change, selection, start } = target;
   const scan = await scanChange(target);
+  const reports = reportsIn(history, start);
   const occurrences = [
-    ...occurrencesIn(history, start),
+    ...occurrencesIn(reports, start, extent),
     ...scan.event.report.findings.map(finding => occurrenceOf(finding)),
   ];
   const shown = new FindingLocator(target, version, scan.outlines);
   // What a blocker means goes by the change's own bytes, so that the list and the gate agree.
   const own = version === 'change' ? shown : ownLocator(target);
+  // A lost outline is damage, whether or not its findings are wanted.
+  for (const [digest, run] of outlinesIn(reports)) await shown.outline(run, digest);
   await shown.read(occurrences.flatMap(({ finding }) => finding.file ?? []));
   const carried = new Set(occurrences.filter(isCarriedBlocker));
   const details = await carriedDetails(target, own, [...carried]);
   const checkOf = await standingChecks(target, history, occurrences);
-  const located: Occurrence[] = [];
-  // A spread would give each of many thousand objects a shape of its own.
-  for (const occurrence of occurrences) {
-    const copy = Object.assign({}, occurrence, await shown.locate(occurrence), details.get(occurrence));
-    located.push(Object.assign(copy, { check: checkOf(occurrence.finding) }));
-  }
+  // They are this call's own, and copies of many thousand would be slow.
+  for (const occurrence of occurrences)
+    Object.assign(occurrence, await shown.locate(occurrence), details.get(occurrence), {
+      check: checkOf(occurrence.finding),
+    });
 
   const fixesInPlace = new Set<CitedFix>();
   for (const run of history.related)
@@ -84,10 +90,10 @@ export async function locateFindings(
       : new Map(),
     reviewable: new Set(reviewable.flatMap(([path, isText]) => (isText ? path : []))),
   };
-  const findings = trackFindings(located, facts);
+  const findings = trackFindings(occurrences, facts);
   return {
     findings,
-    stranded: () => strandedFindings(located, findings, facts),
+    stranded: () => strandedFindings(occurrences, findings, facts),
     unread: openUnreadReports(facts),
     damaged: [
       ...history.damaged.map(({ id, damage }) => ({ id, message: damage.join(' ') })),

@@ -1,6 +1,7 @@
 import { describeShortfall } from '../../core/evidence/line-coverage';
 import { dismissedIn } from '../../core/findings/dismissals';
 import { reportFinding } from '../../core/findings/finding-report';
+import type { Extent } from '../../core/findings/occurrences';
 import { type GateFacts, type Verdict, judge } from '../../core/gate/judge';
 import { requiredChecks } from '../../core/gate/required-checks';
 import { type Gap, noAdvice, testAdvice, unprovenScope } from '../../core/gate/unproven';
@@ -40,6 +41,8 @@ export interface AssessOptions {
   readonly allowEmpty?: boolean | undefined;
   /** For CI that has a model: a review is then required whatever the config says. */
   readonly requireReview?: boolean | undefined;
+  /** Which findings the assessment lists. The decision is the same. */
+  readonly findings?: Extent;
 }
 
 /** Gathers what is known of a change and puts it to the gate. It records nothing and runs no command. */
@@ -48,7 +51,7 @@ export async function assess(target: ReviewTarget, options: AssessOptions = {}):
   const history = await readHistory(target);
   const [scan, located, approvals, errors, commandLine, inbox] = await Promise.all([
     scanChange(target),
-    locateFindings(target, history, 'change'),
+    locateFindings(target, history, 'change', options.findings),
     findApprovals(target, history),
     workspace.cache.get('criteria errors', target, () => criteriaErrors(target)),
     commandLineOf(target),

@@ -1,5 +1,6 @@
 import type { Digest } from '../../core/base/digest';
 import type { ChainEvent, Damage, Head, Sealed } from '../../core/runs/chain';
+import type { RunSummary } from '../../core/runs/summary';
 
 export interface StoredRun<E extends ChainEvent = ChainEvent> {
   readonly id: string;
@@ -7,6 +8,8 @@ export interface StoredRun<E extends ChainEvent = ChainEvent> {
   readonly events: readonly Sealed<E>[];
   readonly damage: readonly Damage[];
   readonly head: Head | undefined;
+  /** From the store's index. A run that has it is read when one of the three above is first used. */
+  readonly summary?: RunSummary;
 }
 
 /** Reads take no lock and create nothing. Lists are in order of creation, oldest first. */
@@ -19,7 +22,7 @@ export interface RunReader<E extends ChainEvent = ChainEvent> {
 /** Its reads include its own writes. A write to a missing or damaged run is refused. */
 export interface RunTransaction<E extends ChainEvent = ChainEvent> extends RunReader<E> {
   create(first: E): Promise<StoredRun<E>>;
-  append(id: string, events: readonly E[]): Promise<StoredRun<E>>;
+  append(id: string, events: readonly E[], artifacts?: Iterable<string>): Promise<StoredRun<E>>;
   addArtifact(id: string, text: string): Promise<Digest>;
 }
 
@@ -46,5 +49,8 @@ export interface RunStore<E extends ChainEvent = ChainEvent> extends RunReader<E
   import(bundle: string, options?: { readonly trusted?: boolean }): Promise<RunImport>;
   /** Moves a run out of every list, and gives the folder that now keeps it. */
   setAside(id: string): Promise<string>;
-  remove(id: string): Promise<void>;
+  /** Removes the runs that `choose` names, all of them before any other writer can add to one. */
+  remove(choose: (reader: RunReader<E>) => Promise<readonly string[]>): Promise<void>;
+  /** In bytes, with the runs that are set aside. */
+  size(): Promise<number>;
 }

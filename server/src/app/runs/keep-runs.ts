@@ -90,7 +90,7 @@ export async function pruneRuns(
     else kept.push({ run_id: run.id, reason });
     if (reason !== undefined) held.add(branch);
   }
-  if (apply) for (const id of runs) await workspace.runs.store.remove(id);
+  if (apply) await workspace.runs.store.remove(() => Promise.resolve(runs));
   return { runs, removed: apply, kept };
 }
 

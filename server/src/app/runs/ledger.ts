@@ -41,8 +41,8 @@ export async function record(
     refuseDamaged(run);
 
     const { events = [], artifacts = [] } = compose(run, runs);
-    for (const text of artifacts) await transaction.addArtifact(run.id, text);
-    return events.length > 0 ? (foldOf(await transaction.append(run.id, events)) as StartedRun) : run;
+    const stored = await transaction.append(run.id, events, artifacts);
+    return events.length > 0 ? (foldOf(stored) as StartedRun) : run;
   });
 }
 

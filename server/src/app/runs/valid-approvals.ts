@@ -154,7 +154,8 @@ async function isSpent({ workspace, change }: ReviewTarget, path: string): Promi
   );
 }
 
-function whyWithdrawn(approval: Approval, runs: readonly Run[], isMerged: boolean): string | undefined {
+function whyWithdrawn(approval: Approval, all: readonly Run[], isMerged: boolean): string | undefined {
+  const runs = all.filter(({ summary }) => summary?.approved.includes(approval.change_digest));
   const id = approvalId(approval);
   const recorded = runs.flatMap(run => run.all('approved')).find(event => approvalId(event.approval) === id);
   // One that was signed elsewhere is not known to have followed an earlier merge, unless it has been merged too.

@@ -1,6 +1,12 @@
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
-  for (const item of items) remember(groups, keyOf(item), () => []).push(item);
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    // A list that starts empty takes room for 17 at its first push, and most groups stay at one.
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
   return groups;
 }
 

@@ -2,7 +2,19 @@ import canonicalize from 'canonicalize';
 
 /** RFC 8785: one spelling for a value, whatever the order of its keys. */
 export function canonicalJson(value: object): string {
-  return canonicalize(value) ?? '';
+  // The library takes several times as long, which tells on thousands of findings.
+  return isInOrder(value) ? JSON.stringify(value) : (canonicalize(value) ?? '');
+}
+
+function isInOrder(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return typeof value !== 'number' || Number.isFinite(value);
+  if (Array.isArray(value)) return value.every(isInOrder);
+  let last = '';
+  for (const key in value) {
+    if (key < last || !isInOrder((value as Record<string, unknown>)[key])) return false;
+    last = key;
+  }
+  return true;
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {

@@ -104,10 +104,12 @@ export function reportFinding(tracked: Occurrence): FindingReport {
     suppression: finding.suppression ?? null,
     help_url: finding.help_url ?? null,
     has_suggestion: finding.suggestion !== undefined,
-    ...(check && !check.isLapsed
-      ? { check: { verdict: check.verdict, reason: check.reason, by: check.by, quotes: check.quotes } }
-      : {}),
-    ...{ violated_invariant, affected_path, evidence, checker_candidate, advice },
+    check: check && !check.isLapsed ? { verdict: check.verdict, reason: check.reason, by: check.by, quotes: check.quotes } : undefined,
+    violated_invariant,
+    affected_path,
+    evidence,
+    checker_candidate,
+    advice,
   };
 }
 

@@ -4,25 +4,37 @@ import type { Finding } from '../model/finding';
 
 const idLength = 12;
 
+/** A finding that has yet to be given its id and fingerprint. It holds those keys already, so it need not be copied. */
+export interface Draft {
+  readonly finding: Finding;
+  readonly flaggedText: string;
+}
+
 /**
  * Gives each finding its fingerprint, from what it flags and not from its line number, and merges exact repeats. The message is left out, since models reword
  * theirs and tools put line numbers in them, unless it is all that tells two findings apart.
  */
-export function withFingerprints(
-  drafts: readonly (readonly [finding: Omit<Finding, 'id' | 'fingerprint'>, flaggedText: string])[],
-): Finding[] {
-  const distinct = [...new Map(drafts.map(draft => [JSON.stringify(draft), draft])).values()];
-  const keyed = distinct.map(([finding, flaggedText]) => ({
-    finding,
-    key: JSON.stringify([finding.source.name.toLowerCase(), finding.rule_id, finding.file, flaggedText]),
-  }));
-  const rivals = groupBy(keyed, ({ key }) => key);
-  const seen = new Map<string, number>();
-  return keyed.map(({ finding, key }) => {
-    const identity = rivals.get(key)?.length === 1 ? key : key + finding.message;
-    const repeats = seen.get(identity) ?? 0;
-    seen.set(identity, repeats + 1);
-    const fingerprint = digestOf(`sluice-finding-1 ${repeats} ${identity}`);
-    return { id: fingerprint.replace('sha256:', '').slice(0, idLength), fingerprint, ...finding };
-  });
+export function withFingerprints(drafts: readonly Draft[]): Finding[] {
+  const kept = new Set<Finding>();
+  // Rivals share a file, so only one file's keys are held at a time.
+  for (const inFile of groupBy(drafts, ({ finding }) => finding.file).values())
+    for (const [key, all] of groupBy(inFile, keyOf)) {
+      const rivals = all.length === 1 ? all : distinct(all);
+      const seen = new Map<string, number>();
+      for (const { finding } of rivals) {
+        const identity = rivals.length === 1 ? key : key + finding.message;
+        const repeats = seen.get(identity) ?? 0;
+        seen.set(identity, repeats + 1);
+        const fingerprint = digestOf(`sluice-finding-1 ${repeats} ${identity}`);
+        const id = fingerprint.slice('sha256:'.length).slice(0, idLength);
+        kept.add(Object.assign(finding, { id, fingerprint }));
+      }
+    }
+  return drafts.map(({ finding }) => finding).filter(finding => kept.has(finding));
 }
+
+const keyOf = ({ finding, flaggedText }: Draft): string =>
+  JSON.stringify([finding.source.name.toLowerCase(), finding.rule_id, finding.file, flaggedText]);
+
+const distinct = (drafts: readonly Draft[]): Draft[] =>
+  [...groupBy(drafts, draft => JSON.stringify(draft)).values()].flatMap(same => same.slice(0, 1));

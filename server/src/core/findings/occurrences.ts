@@ -1,9 +1,11 @@
 import { remember } from '../base/collections';
+import type { Digest } from '../base/digest';
 import { isSevere } from '../base/levels';
 import type { Region } from '../base/lines';
 import type { RunStarted } from '../model/event';
 import type { Finding, FindingSource } from '../model/finding';
-import type { History } from '../runs/history';
+import type { RecordedReport } from '../model/report';
+import { type History, isSameBranch } from '../runs/history';
 import type { OtherLines } from '../runs/lineage';
 import type { EventOf, StartedRun } from '../runs/run';
 import type { StandingCheck } from './blocker-checks';
@@ -26,7 +28,7 @@ export interface Occurrence extends Location {
   readonly run: StartedRun | undefined;
   readonly report: EventOf<'report_recorded'> | undefined;
   readonly effect: Effect;
-  readonly triage?: EventOf<'triaged'>;
+  readonly triage?: EventOf<'triaged'> | undefined;
   readonly check?: StandingCheck | undefined;
   /** Its reports that have not ended, where there are several. */
   readonly copies?: readonly Occurrence[];
@@ -59,6 +61,9 @@ export function occurrenceOf(
     placement: 'unplaced',
     file,
     region: undefined,
+    // With every key from the start, thousands of these have one shape.
+    triage: undefined,
+    check: undefined,
   };
 }
 
@@ -97,8 +102,25 @@ function slotOf({ origin: { kind, name } }: EventOf<'report_recorded'>): string 
   return name.startsWith(`${riverRunsFolder}/`) ? riverRunsFolder : name;
 }
 
-/** The stored findings that may bear on the present change, oldest first. */
-export function occurrencesIn({ related, shown }: History, now: RunStarted): Occurrence[] {
+const fingerprints = new WeakMap<RecordedReport, ReadonlySet<string>>();
+
+/** Each of the findings of earlier reports asks whether this one repeats it. */
+export function isReportedIn({ report }: EventOf<'report_recorded'>, { fingerprint }: Finding): boolean {
+  const known = fingerprints.get(report) ?? new Set(report.findings.map(finding => finding.fingerprint));
+  fingerprints.set(report, known);
+  return known.has(fingerprint);
+}
+
+interface StoredReport {
+  readonly run: StartedRun;
+  readonly report: EventOf<'report_recorded'>;
+  readonly isCarried: boolean;
+  /** The last version of a dropped report on the same code. */
+  readonly rewrite: EventOf<'report_recorded'> | undefined;
+}
+
+/** The reports that may bear on the present change, oldest first. */
+export function reportsIn({ related, shown }: History, now: RunStarted): StoredReport[] {
   const runs = shown && !related.includes(shown) && !shown.isFinished ? [...related, shown] : related;
   const codeOf = codeReader(runs);
   const reports = runs
@@ -109,24 +131,55 @@ export function occurrencesIn({ related, shown }: History, now: RunStarted): Occ
         .map(report => ({ run, report, slot: slotOf(report) })),
     )
     .sort((left, right) => left.report.order - right.report.order);
-  return reports.flatMap(({ run, report, slot }) => {
+  return reports.map(({ run, report, slot }) => {
     const rewrite =
       slot === undefined
         ? undefined
         : reports.findLast(
             other => other.slot === slot && isSameCode(codeOf(other.run.started), codeOf(run.started)),
           );
-    const kept = rewrite && new Set(rewrite.report.report.findings.map(({ fingerprint }) => fingerprint));
     const isCarried = run.started.change_digest !== now.change_digest;
-    return report.report.findings.map(finding =>
-      occurrenceOf(finding, {
-        run,
-        report,
-        isCarried,
-        isWithdrawn: kept?.has(finding.fingerprint) === false,
-      }),
-    );
+    return { run, report, isCarried, rewrite: rewrite?.report };
   });
+}
+
+/** A run of the same branch and base is shown even where it does not count. */
+export const isOfSameWork = ({ started }: StartedRun, now: RunStarted): boolean =>
+  isSameBranch(started, now) && started.base_commit === now.base_commit;
+
+/** `deciding` leaves out the advice of tools, which can be thousands of findings and weighs nothing at the gate. */
+export type Extent = 'all' | 'deciding';
+
+/** The findings of these reports, oldest first. */
+export function occurrencesIn(reports: readonly StoredReport[], now: RunStarted, extent: Extent): Occurrence[] {
+  const severe = new Set<string>();
+  for (const { report } of reports)
+    for (const finding of report.report.findings) if (isSevere(finding)) severe.add(finding.fingerprint);
+  // What one report gives as advice, another may give as a blocker.
+  const isIdle = ({ source, fingerprint }: Finding): boolean =>
+    source.kind === 'tool' && (severe.size === 0 || !severe.has(fingerprint));
+  // The store gives the reports that share a piece the very same findings, and the latest speaks for the rest.
+  const repeated = new Set<Finding>();
+  const occurrences: Occurrence[] = [];
+  for (const { run, report, isCarried, rewrite } of reports.toReversed()) {
+    const speaks = reports.length > 1 && isOfSameWork(run, now) && !run.started.draft;
+    for (const finding of report.report.findings.toReversed()) {
+      if (isIdle(finding) && (extent === 'deciding' || (isCarried && repeated.has(finding)))) continue;
+      const isWithdrawn = rewrite !== undefined && rewrite !== report && !isReportedIn(rewrite, finding);
+      if (speaks && !isWithdrawn) repeated.add(finding);
+      occurrences.push(occurrenceOf(finding, { run, report, isCarried, isWithdrawn }));
+    }
+  }
+  return occurrences.reverse();
+}
+
+/** The outlines that the findings of these reports are anchored in, each with the first run that holds it. */
+export function outlinesIn(reports: readonly StoredReport[]): Map<Digest, StartedRun> {
+  const holders = new Map<Digest, StartedRun>();
+  for (const { run, report } of reports)
+    for (const { anchor } of report.report.findings)
+      if (anchor && !holders.has(anchor.outline)) holders.set(anchor.outline, run);
+  return holders;
 }
 
 export const isCarriedBlocker = ({ finding, isCarried }: Occurrence): boolean =>

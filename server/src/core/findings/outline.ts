@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { groupBy } from '../base/collections';
+import { sha256 } from '../base/digest';
 import { splitLines } from '../base/lines';
 import { Refusal } from '../base/refusal';
 
@@ -7,17 +7,16 @@ const header = 'sluice-outline-1\n';
 const hashLength = 8;
 
 export function shortHash(text: string): string {
-  return createHash('sha256').update(text).digest('base64url').slice(0, hashLength);
+  return sha256(text, 'base64url').slice(0, hashLength);
 }
 
 /** A file as one hash a line, so that its lines can be followed without storing its text. */
 export class Outline {
   readonly hashes: readonly string[];
-  readonly #indexes: ReadonlyMap<string | undefined, readonly number[]>;
+  #indexes: ReadonlyMap<string | undefined, readonly number[]> | undefined;
 
   private constructor(hashes: readonly string[]) {
     this.hashes = hashes;
-    this.#indexes = groupBy(hashes.keys(), index => hashes[index]);
   }
 
   /** White space around a line does not count, so re-indenting changes nothing. */
@@ -44,6 +43,7 @@ export class Outline {
 
   /** The 0-based indexes of the lines that have this hash. */
   indexesOf(hash: string | undefined): readonly number[] {
+    this.#indexes ??= groupBy(this.hashes.keys(), index => this.hashes[index]);
     return this.#indexes.get(hash) ?? [];
   }
 

@@ -29,6 +29,7 @@ const dependencyFolder = /\/(node_modules|site-packages|dist-packages|vendor)\//
 /** Gives each tool's paths the folder that the config says it runs in. */
 export function withSavedBases(report: Report, tools: Readonly<Record<string, ToolEntry>> = {}): Report {
   const bases = new Map(Object.entries(tools).map(([name, { runs_in }]) => [name.toLowerCase(), runs_in]));
+  if (![...bases.values()].some(base => base !== undefined)) return report;
   const findings = report.findings.map(finding => {
     const { source, path } = finding;
     const savedBase = source.kind === 'tool' ? bases.get(source.name.toLowerCase()) : undefined;

@@ -20,24 +20,36 @@ export interface Placer {
   readonly editsOf: (fix: SuggestedFix) => TextEdit[] | undefined;
 }
 
+/** Where the lines from index `first` to before `end` start now. */
+type BlockFollower = (first: number, end: number) => number | undefined;
+
+function blockFollower(outline: string, texts: readonly string[]): BlockFollower {
+  const after = Outline.of(texts);
+  return after.serialize() === outline ? unmoved : movedFrom(Outline.parse(outline), after);
+}
+
+const unmoved: BlockFollower = first => first;
+
+function movedFrom(before: Outline, after: Outline): BlockFollower {
+  const followed = followLines(before, after);
+  const starts = new Map<string, number | undefined>();
+  return (first, end) =>
+    remember(starts, `${first}-${end}`, () => {
+      const block = before.hashes.slice(first, end);
+      const start = followed.get(first);
+      if (start !== undefined && block.every((_, step) => followed.get(first + step) === start + step))
+        return start;
+      // A block can be unique although none of its lines is.
+      return block.length > 0 && before.findOnly(block) === first ? after.findOnly(block) : undefined;
+    });
+}
+
 /** Compares a file as reviewed with its current text once, for all the anchors that share the outline. */
 export function placerFor(outline: string, currentText: string): Placer {
   const texts = splitLines(currentText);
   const lines = new Lines(currentText);
   const lineEnd = lineEndOf(currentText);
-  const before = Outline.parse(outline);
-  const after = Outline.of(texts);
-  const followed = followLines(before, after);
-  const starts = new Map<string, number | undefined>();
-
-  const startOf = (first: number, end: number): number | undefined => {
-    const block = before.hashes.slice(first, end);
-    const start = followed.get(first);
-    if (start !== undefined && block.every((_, step) => followed.get(first + step) === start + step))
-      return start;
-    // A block can be unique although none of its lines is.
-    return block.length > 0 && before.findOnly(block) === first ? after.findOnly(block) : undefined;
-  };
+  const startOf = blockFollower(outline, texts);
 
   const columnAt = (index: number, offset: number): number => {
     const text = texts[index] ?? '';
@@ -45,7 +57,7 @@ export function placerFor(outline: string, currentText: string): Placer {
   };
 
   const place = ({ line, offset, end_line, end_offset, exact }: Anchor): Placement => {
-    const first = remember(starts, `${line}-${end_line}`, () => startOf(line - 1, end_line));
+    const first = startOf(line - 1, end_line);
     if (first === undefined) return { kind: 'outdated' };
     const last = first + end_line - line;
     if (exact !== undefined && exact !== shortHash(texts.slice(first, last + 1).join('\n')))

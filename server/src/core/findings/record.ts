@@ -1,14 +1,15 @@
 import type { ToolEntry } from '../../generated/config';
-import { remember } from '../base/collections';
+import { byCodeUnit, remember } from '../base/collections';
 import type { Digest } from '../base/digest';
 import type { Priority } from '../base/levels';
 import { isSyntaxError } from '../formats/known-tools';
 import type { Finding, FindingSource, SuggestedFix } from '../model/finding';
 import type { RecordedReport, Report, ReportedFinding, ReportedFix } from '../model/report';
+import { longReport } from '../runs/pieces';
 import { adviceIn } from './advice';
 import { type Hunk, isChanged } from './changed-lines';
 import { noRule } from './citations';
-import { withFingerprints } from './fingerprint';
+import { type Draft, withFingerprints } from './fingerprint';
 import type { ResolvedPaths } from './paths';
 import { ReviewedFile } from './reviewed-file';
 
@@ -48,11 +49,14 @@ type Located = Pick<Finding, 'file' | 'anchor' | 'unplaced' | 'suggestion'>;
 /** Checks a report against the files that were reviewed, and makes it fit to store. */
 export function recordReport(report: Report, context: RecordContext): Recording {
   const recorder = new Recorder(context);
+  const findings = withFingerprints(report.findings.map(finding => recorder.draft(finding)));
+  // A tool may give its files in any order, and a piece is shared only if it reads the same.
+  if (findings.length >= longReport) findings.sort((left, right) => byCodeUnit(left.file ?? '', right.file ?? ''));
   return {
     report: {
       format: report.format,
       sources: report.sources.map(source => recorder.source(source)),
-      findings: withFingerprints(report.findings.map(finding => recorder.draft(finding))),
+      findings,
       commit: recorder.maskIfAny(report.commit),
       unproven_scope: (report.unprovenScope ?? []).map(text => context.mask(text)),
       overclaim_findings: (report.overclaims ?? []).map(text => context.mask(text)),
@@ -69,6 +73,7 @@ class Recorder {
   readonly #tools: ReadonlyMap<string, ToolSettings>;
   /** Large reports repeat their names and messages, and masking is slow. */
   readonly #masked = new Map<string, string>();
+  readonly #sources = new Map<FindingSource, FindingSource>();
 
   constructor(context: RecordContext) {
     this.#context = context;
@@ -81,10 +86,10 @@ class Recorder {
   }
 
   source({ name, kind, model }: FindingSource): FindingSource {
-    return { name: this.#mask(name), kind, model: this.maskIfAny(model) };
+    return { kind, model: this.maskIfAny(model), name: this.#mask(name) };
   }
 
-  draft(reported: ReportedFinding): [Omit<Finding, 'id' | 'fingerprint'>, flaggedText: string] {
+  draft(reported: ReportedFinding): Draft {
     const { source, reasoning = {}, helpUrl = '' } = reported;
     const advice = reported.fix && adviceIn(reported.fix, reported.path?.text ?? '');
     const located = this.#locate(advice === undefined ? reported : { ...reported, fix: undefined });
@@ -94,28 +99,34 @@ class Recorder {
     const ruleId = this.maskIfAny(reported.ruleId);
     const cited = tool || ruleId === undefined ? [] : [ruleId];
     const isError = reported.priority === 'P1' || (reported.priority === 'P2' && tool?.warningsAreErrors);
-    const finding = {
-      source: this.source(source),
-      rule_id: ruleId,
-      priority: tool && isError ? (tool.priority ?? 'P1') : reported.priority,
-      message: this.#mask(reported.message),
-      ...located,
-      pre_existing: tool !== undefined && this.#isUntouched(concerned),
-      perspective_ids: tool?.perspectiveIds ?? cited,
+    // The keys of a finding, and of its parts, are in the order that `canonicalJson` is quick for.
+    const finding: Finding = {
+      advice: this.maskIfAny(reasoning.advice ?? advice),
+      affected_path: this.maskIfAny(reasoning.affected_path),
+      anchor: located.anchor,
+      checker_candidate: this.maskIfAny(reasoning.checker_candidate),
       cites_unfired_rule: cited.some(
         id => id.toLowerCase() !== noRule && !this.#context.firedRuleIds.has(id),
       ),
-      violated_invariant: this.maskIfAny(reasoning.violated_invariant),
-      affected_path: this.maskIfAny(reasoning.affected_path),
       evidence: this.maskIfAny(reasoning.evidence),
-      checker_candidate: this.maskIfAny(reasoning.checker_candidate),
-      advice: this.maskIfAny(reasoning.advice ?? advice),
       failed_verdict: reported.failedVerdict,
-      suppression: this.maskIfAny(reported.suppression),
+      file: located.file,
+      fingerprint: 'sha256:',
       help_url: /^https?:\/\/\S+$/i.test(helpUrl) ? this.#mask(helpUrl) : undefined,
+      id: '',
+      message: this.#mask(reported.message),
+      perspective_ids: tool?.perspectiveIds ?? cited,
+      pre_existing: tool !== undefined && this.#isUntouched(concerned),
+      priority: tool && isError ? (tool.priority ?? 'P1') : reported.priority,
+      rule_id: ruleId,
+      source: remember(this.#sources, source, () => this.source(source)),
+      suggestion: located.suggestion,
+      suppression: this.maskIfAny(reported.suppression),
+      unplaced: located.unplaced,
+      violated_invariant: this.maskIfAny(reasoning.violated_invariant),
     };
     const flagged = located.anchor && this.files.get(located.file ?? '')?.identify(located.anchor);
-    return [finding, flagged ?? JSON.stringify([finding.message, finding.unplaced])];
+    return { finding, flaggedText: flagged ?? JSON.stringify([finding.message, finding.unplaced]) };
   }
 
   #locate({ path, range, snippet, fix }: ReportedFinding): Located {

@@ -6,7 +6,7 @@ import type { Lineage } from '../runs/lineage';
 import type { EventOf, StartedRun } from '../runs/run';
 import { touchedPaths } from '../selection/change';
 import { coversOf, wholeFiles } from './coverage';
-import { type Code, type Occurrence, codeReader, isSameCode, sourceKey } from './occurrences';
+import { type Code, type Occurrence, codeReader, isReportedIn, isSameCode, sourceKey } from './occurrences';
 
 export interface CarryingFacts {
   readonly history: History;
@@ -26,7 +26,6 @@ export interface CarryingFacts {
 interface Review {
   readonly run: StartedRun;
   readonly reports: readonly EventOf<'report_recorded'>[];
-  readonly fingerprints: ReadonlySet<string>;
   readonly covers: ReadonlyMap<string, CoveredFile>;
 }
 
@@ -76,7 +75,7 @@ export function resolutionTest(facts: CarryingFacts): (occurrence: Occurrence) =
         ),
     );
     return later.some(review => {
-      if (review.fingerprints.has(finding.fingerprint)) return false;
+      if (review.reports.some(each => isReportedIn(each, finding))) return false;
       const reviewed = codeOf(review.run.started);
       const comparison = { occurrence: { ...occurrence, run, report }, review, flagged, reviewed, present };
       return isSevere(finding) ? endsBlocker(comparison, facts) : endsAdvice(comparison, now);
@@ -98,13 +97,7 @@ function reviewsSince(
   return [...groupBy(later, ({ run }) => run)].map(([run, group]) => {
     const reports = group.map(({ report }) => report);
     const covers = wholeFiles(reports.flatMap(report => coversOf(report, run, now, coverage)));
-    const findings = reports.flatMap(({ report }) => report.findings);
-    return {
-      run,
-      reports,
-      fingerprints: new Set(findings.map(({ fingerprint }) => fingerprint)),
-      covers: new Map(covers.map(file => [file.path, file])),
-    };
+    return { run, reports, covers: new Map(covers.map(file => [file.path, file])) };
   });
 }
 

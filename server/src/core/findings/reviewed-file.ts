@@ -75,6 +75,7 @@ export class ReviewedFile {
   /** How many identical lines come before this one. */
   #copyNumber(index: number): number {
     const hash = this.#outline.hashes[index];
+    if (this.#outline.indexesOf(hash)[0] === index) return 0;
     const numbers = remember(
       this.#copyNumbers,
       hash,
@@ -96,12 +97,12 @@ export class ReviewedFile {
 
   #anchorOf({ line, column, end_line, end_column }: Region, exact: boolean): Anchor {
     return {
-      outline: this.digest,
-      line,
-      offset: column - 1 - indentOf(this.#text(line)),
       end_line,
       end_offset: end_column - 1 - indentOf(this.#text(end_line)),
       exact: exact ? shortHash(this.#texts.slice(line - 1, end_line).join('\n')) : undefined,
+      line,
+      offset: column - 1 - indentOf(this.#text(line)),
+      outline: this.digest,
     };
   }
 

@@ -7,7 +7,7 @@ import { checkedEffect } from './blocker-checks';
 import { isDismissal, latestTriages } from './dismissals';
 import { type Effect, effectOf } from './effect';
 import { failedTestEnding } from './failed-tests';
-import type { Occurrence } from './occurrences';
+import { type Occurrence, isOfSameWork } from './occurrences';
 import { type CarryingFacts, filesConcerned, filesOf, resolutionTest } from './resolution';
 
 const weights: readonly Effect['kind'][] = [
@@ -34,7 +34,7 @@ export function trackFindings(occurrences: readonly Occurrence[], facts: Carryin
     const relevance = relevanceOf(occurrence);
     const isInView =
       run === history.shown ||
-      (run && isSameBranch(run.started, now) && run.started.base_commit === now.base_commit);
+      (run && isOfSameWork(run, now));
     if ((relevance === 'none' && !isInView) || hasEnded(occurrence)) return [];
     const triage = triages.get(finding.fingerprint);
     const effect = effectToday(occurrence, relevance, triage);

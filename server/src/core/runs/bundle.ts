@@ -2,7 +2,7 @@ import { type Digest, digestOf } from '../base/digest';
 import { Refusal } from '../base/refusal';
 import { isCanonicalizable, isObject, parseObject } from '../base/stored-json';
 import { structureFault } from '../documents/json-structure';
-import { type Head, type Sealed, linesOf, verifyChain } from './chain';
+import { type Head, type Sealed, headOf, linesOf, verifyChain } from './chain';
 import { isRunId } from './run-id';
 
 const format = 'sluice-run';
@@ -21,7 +21,7 @@ export function formatBundle({ id, head, events, artifacts }: Bundle): string {
     format,
     version,
     run_id: id,
-    head: { ...head, appending: undefined, imported: undefined },
+    head: headOf(head, head.artifacts),
     events,
     artifacts: Object.fromEntries(artifacts),
   };

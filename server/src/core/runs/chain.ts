@@ -1,15 +1,18 @@
-import { type Digest, digestOf } from '../base/digest';
-import { canonicalJson, isObject, parseObject } from '../base/stored-json';
+import { type Digest, digestOf, digestOfParts } from '../base/digest';
+import { canonicalJson, isCanonicalizable, isObject, parseObject } from '../base/stored-json';
 import { count } from '../base/wording';
+import { type Piece, wholeJson, withFindings } from './pieces';
 
 const chainVersion = 1;
+/** Of a line whose findings are in pieces, and of its run's head. No export has it. */
+const splitVersion = 2;
 
 /** Any JSON object with a type. The chain knows nothing of what it means. */
 export interface ChainEvent {
   readonly type: string;
 }
 
-/** One line of `events.jsonl`. */
+/** An event in its chain. In a store, it is one line of `events.jsonl`. */
 export interface Sealed<E extends ChainEvent = ChainEvent> {
   readonly version: number;
   /** From 1. */
@@ -24,6 +27,15 @@ export interface Sealed<E extends ChainEvent = ChainEvent> {
   readonly hash: Digest;
 }
 
+/** The line of an event with a long report. The event's hash is that of the whole, with its findings. */
+interface SplitLine {
+  readonly version: typeof splitVersion;
+  readonly sealed: Sealed;
+  readonly pieces: readonly Digest[];
+}
+
+export type PieceReader = (digest: Digest) => readonly unknown[] | Damage;
+
 /** `head.json`: what has been acknowledged. A chain alone cannot show that its end was cut off. */
 export interface Head {
   readonly version: number;
@@ -34,6 +46,8 @@ export interface Head {
   readonly appending?: boolean;
   /** The first and last sequence of each run of events that an import brought. Only this store's own word counts. */
   readonly imported?: readonly (readonly [first: number, last: number])[];
+  /** The digest of each split line, which vouches for it without all of its findings being hashed again. */
+  readonly split?: readonly Digest[];
 }
 
 export interface Damage {
@@ -64,17 +78,20 @@ export interface Chain {
 
 export const eventsFile = 'events.jsonl';
 export const headFile = 'head.json';
+export const artifactsFolder = 'artifacts';
 
 export function isDigest(value: unknown): value is Digest {
   return typeof value === 'string' && /^sha256:[0-9a-f]{64}$/.test(value);
 }
 
+/** `pieces` are the event's own, if it has any. */
 export function seal(
   id: string,
   last: Sealed | undefined,
   event: ChainEvent,
   time: Date,
   order?: number,
+  pieces: readonly Piece[] = [],
 ): Sealed {
   const content = {
     version: chainVersion,
@@ -83,10 +100,23 @@ export function seal(
     ...(order === undefined ? {} : { order }),
     previous: last?.hash ?? id,
     // A copy, so that the caller sees exactly what a later read will give.
-    event: JSON.parse(JSON.stringify(event)) as ChainEvent,
+    event: JSON.parse(JSON.stringify(pieces.length > 0 ? withFindings(event, []) : event)) as ChainEvent,
   };
-  return { ...content, hash: digestOf(canonicalJson(content)) };
+  if (pieces.length === 0) return { ...content, hash: digestOf(canonicalJson(content)) };
+  const findings = pieces.flatMap(piece => piece.findings);
+  const hash = digestOfParts(wholeJson(content, pieces));
+  return { ...content, event: withFindings(content.event, findings), hash };
 }
+
+export function splitLine(sealed: Sealed, pieces: readonly Piece[]): SplitLine {
+  return {
+    version: splitVersion,
+    sealed: { ...sealed, event: withFindings(sealed.event, []) },
+    pieces: pieces.map(({ digest }) => digest),
+  };
+}
+
+export const digestOfLine = (line: object): Digest => digestOf(canonicalJson(line));
 
 const latestTime = 8.64e15;
 
@@ -95,18 +125,23 @@ export function orderOf({ order, time }: Sealed): number {
   return order ?? Date.parse(time) - latestTime;
 }
 
-export function headOf(last: Sealed, artifacts: Iterable<Digest>): Head {
-  return { version: chainVersion, sequence: last.sequence, hash: last.hash, artifacts: [...artifacts] };
+/** With a split line it has the later version, so that an older Sluice takes none of the run for read. */
+export function headOf(
+  last: Pick<Sealed, 'sequence' | 'hash'>,
+  artifacts: Iterable<Digest>,
+  split: readonly Digest[] = [],
+): Head {
+  const head = { version: chainVersion, sequence: last.sequence, hash: last.hash, artifacts: [...artifacts] };
+  return split.length > 0 ? { ...head, version: splitVersion, split } : head;
 }
 
-export function linesOf(events: readonly Sealed[]): string {
-  return events.map(event => `${JSON.stringify(event)}\n`).join('');
+export function linesOf(lines: readonly object[]): string {
+  return lines.map(line => `${JSON.stringify(line)}\n`).join('');
 }
 
-function newerVersion(value: unknown, file: string): Damage | undefined {
-  if (!isObject(value) || typeof value.version !== 'number' || value.version <= chainVersion)
-    return undefined;
-  const message = `${file} has format version ${value.version}, and this Sluice reads version ${chainVersion}. Update Sluice.`;
+function newerVersion(value: unknown, file: string, known: number): Damage | undefined {
+  if (!isObject(value) || typeof value.version !== 'number' || value.version <= known) return undefined;
+  const message = `${file} has format version ${value.version}, and this Sluice reads version ${known}. Update Sluice.`;
   return { kind: 'newer-version', file, message };
 }
 
@@ -124,9 +159,10 @@ function isSealed(value: unknown): value is Sealed {
 }
 
 function isHead(value: unknown): value is Head {
-  if (!isObject(value) || value.version !== chainVersion || !isDigest(value.hash)) return false;
-  const { sequence, artifacts, imported = [] } = value;
+  if (!isObject(value) || !isDigest(value.hash)) return false;
+  const { version, sequence, artifacts, imported = [], split } = value;
   return (
+    (split === undefined ? version === chainVersion : version === splitVersion && Array.isArray(split)) &&
     Array.isArray(imported) &&
     imported.every(range => Array.isArray(range) && range.length === 2 && range.every(Number.isInteger)) &&
     Number.isInteger(sequence) &&
@@ -136,8 +172,24 @@ function isHead(value: unknown): value is Head {
   );
 }
 
+/** The event of a line, unless the line was edited. */
+function eventOf(line: object, head?: Head, readPiece?: PieceReader): Sealed | Damage | undefined {
+  if (isSealed(line)) return line;
+  if (!readPiece || !isCanonicalizable(line) || !head?.split?.includes(digestOfLine(line))) return undefined;
+  const { sealed, pieces } = line as SplitLine;
+  const findings: unknown[] = [];
+  for (const digest of pieces) {
+    const piece = readPiece(digest);
+    if ('kind' in piece) return piece;
+    for (const finding of piece) findings.push(finding);
+  }
+  return { ...sealed, event: withFindings(sealed.event, findings) };
+}
+
+const versionRead = (readPiece?: PieceReader): number => (readPiece ? splitVersion : chainVersion);
+
 /** The events that follow one another from the start, and what stopped them. */
-function followLines(id: string, lines: readonly string[]): Omit<Chain, 'head'> {
+function followLines(id: string, lines: readonly string[], head?: Head, readPiece?: PieceReader): Omit<Chain, 'head'> {
   const events: Sealed[] = [];
   const stop = (kind: Damage['kind'], what: string): Omit<Chain, 'head'> => {
     const line = events.length + 1;
@@ -147,10 +199,14 @@ function followLines(id: string, lines: readonly string[]): Omit<Chain, 'head'> 
     };
   };
   for (const line of lines) {
-    const value = parseObject(line);
-    const newer = newerVersion(value, eventsFile);
+    const parsed = parseObject(line);
+    const newer = newerVersion(parsed, eventsFile, versionRead(readPiece));
     if (newer) return { events, damage: [{ ...newer, line: events.length + 1 }] };
-    if (!isSealed(value)) return stop('event-edited', 'was changed after it was recorded');
+    // Only the head could vouch for it, and the loss of that is the damage.
+    if (!head && parsed?.version === splitVersion) break;
+    const value = parsed && eventOf(parsed, head, readPiece);
+    if (!value) return stop('event-edited', 'was changed after it was recorded');
+    if (!('event' in value)) return { events, damage: [value] };
     if (value.sequence !== events.length + 1)
       return stop(
         'event-misplaced',
@@ -166,15 +222,15 @@ function followLines(id: string, lines: readonly string[]): Omit<Chain, 'head'> 
   return { events, damage: [] };
 }
 
-/** Checks the text of a run's two files against each other. A missing file is empty text. */
-export function verifyChain(id: string, headText: string, eventsText: string): Chain {
+/** Checks the text of a run's two files against each other. A missing file is empty text. Only a store has pieces. */
+export function verifyChain(id: string, headText: string, eventsText: string, readPiece?: PieceReader): Chain {
   // What follows the last line end was never acknowledged, unless the head says otherwise.
   const lines = eventsText.split('\n').slice(0, -1);
   const head = parseObject(headText);
-  const newer = newerVersion(head, headFile);
+  const newer = newerVersion(head, headFile, versionRead(readPiece));
   if (newer) return { events: [], head: undefined, damage: [newer] };
   if (!isHead(head)) {
-    const { events, damage } = followLines(id, lines);
+    const { events, damage } = followLines(id, lines, undefined, readPiece);
     const message = `${headFile} is missing or malformed, so events may have been cut from the end.`;
     return {
       events,
@@ -183,7 +239,7 @@ export function verifyChain(id: string, headText: string, eventsText: string): C
     };
   }
 
-  const { events, damage } = followLines(id, lines.slice(0, head.sequence));
+  const { events, damage } = followLines(id, lines.slice(0, head.sequence), head, readPiece);
   return { events, head, damage: damage.length > 0 ? damage : compareEnd(head, events, lines.length) };
 }
 

@@ -1,8 +1,9 @@
-import { isSevere } from '../base/levels';
+import { remember } from '../base/collections';
 import { Refusal } from '../base/refusal';
 import type { RunStarted } from '../model/event';
 import { touchedPaths } from '../selection/change';
 import { type Run, type StartedRun, isStarted } from './run';
+import { type RunSummary, branchKey } from './summary';
 
 /** The runs that bear on one change. Every list is oldest first. */
 export interface History {
@@ -21,9 +22,6 @@ export interface History {
   readonly isMerged: (run: StartedRun, path: string) => boolean;
 }
 
-/** A detached HEAD has no name, so its worktree stands for one. */
-const branchKey = ({ branch, worktree = '' }: RunStarted): string => branch ?? ` ${worktree}`;
-
 export function isSameBranch(left: RunStarted, right: RunStarted): boolean {
   return branchKey(left) === branchKey(right);
 }
@@ -36,53 +34,60 @@ export function isSameReview(run: RunStarted, now: RunStarted): boolean {
   );
 }
 
-/** `now` is the first event that a run of the present change would have. */
-export function historyOf(all: readonly Run[], now: RunStarted): History {
-  const runs = all.filter(isStarted);
-  const onBranch = runs.filter(({ started }) => isSameBranch(started, now));
-  const isMatching = ({ started }: StartedRun): boolean => started.change_digest === now.change_digest;
+/** Whether a run's findings may carry over to work on these paths, begun at one of these commits. */
+export function mayCarry(
+  { paths, flagged, baseCommit }: RunSummary,
+  changed: ReadonlySet<string>,
+  bases: ReadonlySet<string | null>,
+): boolean {
+  if (flagged === undefined || paths.some(path => changed.has(path))) return true;
+  // A flagged file may have been renamed, or have been no part of the change that was reviewed.
+  return flagged.some(file => bases.has(baseCommit) || changed.has(file));
+}
 
-  const merged = mergedSince(runs);
-  const changed = new Set(touchedPaths(now.files));
-  const current = onBranch.findLast(run => isSameReview(run.started, now) && !run.isFinished);
-  const related = runs.filter(run => {
-    const { base_commit, files, draft } = run.started;
-    if (draft) return run === current;
-    if (isMatching(run) || (isSameBranch(run.started, now) && !merged.has(run))) return true;
-    if (touchedPaths(files).some(path => changed.has(path))) return true;
-    // A flagged file may have been renamed, or have been no part of the change that was reviewed.
-    return run
-      .all('report_recorded')
-      .some(({ report }) =>
-        report.findings.some(
-          finding =>
-            isSevere(finding) && (base_commit === now.base_commit || changed.has(finding.file ?? '')),
-        ),
-      );
+/** `now` is the first event that a run of the present change would have. The other runs are known only by their summaries. */
+export function historyOf(all: readonly Run[], now: RunStarted): History {
+  const branch = branchKey(now);
+  const isMatching = ({ summary }: Run): boolean => summary?.changeDigest === now.change_digest;
+  const onBranch = all.filter(({ summary }) => summary?.branch === branch);
+  const ofTheseBytes = onBranch.filter(isMatching).filter(isStarted);
+  const current = ofTheseBytes.findLast(run => isSameReview(run.started, now) && !run.isFinished);
+
+  const merged = mergedSince(all);
+  const [changed, bases] = [new Set(touchedPaths(now.files)), new Set([now.base_commit])];
+  const bearing = all.filter(run => {
+    const { summary } = run;
+    if (!summary) return true;
+    if (summary.isDraft) return run === current;
+    return (
+      isMatching(run) || (summary.branch === branch && !merged.has(run)) || mayCarry(summary, changed, bases)
+    );
   });
 
-  const isRelated = new Set<Run>(related);
+  const related = bearing.filter(isStarted);
   return {
     all,
     current,
-    shown: onBranch.findLast(isMatching) ?? onBranch.at(-1),
+    shown: ofTheseBytes.at(-1) ?? onBranch.findLast(isStarted),
     matching: related.filter(isMatching),
     related,
-    damaged: all.filter(run => run.damage.length > 0 && (!run.started || isRelated.has(run))),
+    damaged: bearing.filter(run => run.damage.length > 0),
     isMerged: (run, path) => merged.get(run)?.has(path) ?? false,
   };
 }
 
 /** For each run that is finished, or older than a finished run of its branch, the paths that those merged. */
-export function mergedSince(runs: readonly StartedRun[]): ReadonlyMap<Run, ReadonlySet<string>> {
-  const byBranch = new Map<string, ReadonlySet<string>>();
-  const byRun = new Map<Run, ReadonlySet<string>>();
-  for (const run of runs.toReversed()) {
-    const [branch, { files }] = [branchKey(run.started), run.started];
-    if (run.isFinished)
-      byBranch.set(branch, new Set([...(byBranch.get(branch) ?? []), ...touchedPaths(files)]));
-    const paths = byBranch.get(branch);
-    if (paths) byRun.set(run, paths);
+export function mergedSince(runs: readonly Run[]): ReadonlyMap<Run, Pick<ReadonlySet<string>, 'has'>> {
+  // By branch and path, the place of the last run that merged it.
+  const merges = new Map<string, Map<string, number>>();
+  const byRun = new Map<Run, Pick<ReadonlySet<string>, 'has'>>();
+  for (const [index, run] of [...runs.entries()].reverse()) {
+    if (!run.summary) continue;
+    const { branch, paths, isFinished } = run.summary;
+    const last = isFinished ? remember(merges, branch, () => new Map<string, number>()) : merges.get(branch);
+    if (!last) continue;
+    for (const path of isFinished ? paths : []) remember(last, path, () => index);
+    byRun.set(run, { has: path => (last.get(path) ?? -1) >= index });
   }
   return byRun;
 }

@@ -1,5 +1,7 @@
+import { lazy } from '../base/collections';
 import type { RunEvent, RunStarted } from '../model/event';
-import { type Damage, type Head, type Sealed, orderOf } from './chain';
+import { type Damage, type Head, type Sealed, artifactsFolder, orderOf } from './chain';
+import { type RunSummary, summaryOf } from './summary';
 
 interface Recorded {
   /** For people to read. No decision rests on it. */
@@ -20,6 +22,8 @@ export class Run {
   /** Oldest first. In a damaged run, those before the damage. */
   readonly events: readonly (RunEvent & Recorded)[];
   readonly damage: readonly string[];
+  /** Absent when `started` is. Unlike the rest, it never makes the store read the run. */
+  readonly summary: RunSummary | undefined;
 
   constructor(
     id: string,
@@ -42,6 +46,19 @@ export class Run {
       ...(unknown ? [`It has a "${unknown.type}" event, which a newer Sluice recorded. Update Sluice.`] : []),
       ...(damage.length === 0 && !this.started ? ['It does not say which change it is about.'] : []),
     ];
+    const hasLostFindings = damage.some(({ file }) => file.startsWith(artifactsFolder));
+    this.summary = this.started && summaryOf(this.started, this.events, hasLostFindings);
+  }
+
+  /** A run that is read only if more than its summary is asked for. */
+  static deferred(id: string, summary: RunSummary, read: () => Run): Run {
+    const run = lazy(read);
+    return Object.create(Run.prototype, {
+      id: { value: id },
+      summary: { value: summary },
+      events: { get: () => run().events },
+      damage: { get: () => run().damage },
+    }) as Run;
   }
 
   /** Absent only when the run is damaged from its first event. */
