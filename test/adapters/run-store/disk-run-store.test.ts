@@ -148,7 +148,7 @@ describe('damage', () => {
       'newer-version',
       undefined,
       0,
-      run => run.edit('head.json', text => text.replace(':1', ':2')),
+      run => run.edit('head.json', text => text.replace(':1', ':3')),
     ],
   ])('%s is found, and stops appends and exports', async (_, kind, line, intact, harm) => {
     const run = await recorded();
@@ -184,9 +184,9 @@ describe('damage', () => {
     expect(
       kept.map(folder => JSON.parse(readFileSync(join(folder, 'events.jsonl'), 'utf8')).sequence),
     ).toEqual([2, 3]);
-    await store.remove(id);
+    await store.remove(async () => [id]);
     expect([await store.read(id), readdirSync(directory).sort()]).toEqual([undefined, ['runs', 'set-aside']]);
-    await expect(store.remove(id)).rejects.toEqual(refusal('unknown_run'));
+    await expect(store.remove(async () => [id])).rejects.toEqual(refusal('unknown_run'));
   });
 });
 

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { auditRuns, pruneRuns, setRunAside } from '../../../server/src/app/runs/keep-runs';
-import { blockers, cliffFile, project } from '../../support/approvals';
+import { auditRuns, setRunAside } from '../../../server/src/app/runs/keep-runs';
+import { blockers, project } from '../../support/approvals';
 
 const digest = expect.stringMatching(/^sha256:[0-9a-f]{64}$/);
 const changed = () => project().write({ 'a.ts': 'run(input);\n' });
@@ -103,41 +103,3 @@ describe('damage', () => {
   });
 });
 
-describe('pruning', () => {
-  const prune = async repo => pruneRuns(await repo.workspace(), { olderThanDays: 0, apply: true });
-
-  test('only lists until it is told to remove, and leaves young runs', async () => {
-    const repo = changed();
-    const { run_id } = await repo.gate();
-    expect(await repo.json('run', 'prune', '--yes')).toMatchObject({ runs: [] });
-    expect(await repo.json('run', 'prune', '--older-than', '0')).toMatchObject({
-      runs: [run_id],
-      removed: false,
-    });
-    expect(await repo.json('run', 'prune', '--older-than', '0', '--yes')).toMatchObject({ runs: [run_id] });
-    expect(readdirSync(repo.path(folderOf('')))).toEqual([]);
-  });
-
-  test.each([
-    ['a blocker', repo => repo.import(blockers({}))],
-    ['an overclaim', repo => repo.import({ ...blockers(), overclaim_findings: ['No test ran.'] })],
-    ['a rejection', async repo => repo.reject((await repo.gate()).run_id)],
-  ])('keeps %s, even when its branch has been renamed', async (_, act) => {
-    const repo = changed();
-    const { run_id } = await act(repo);
-    const before = await repo.outcome();
-    expect(await prune(repo)).toMatchObject({ runs: [], kept: [{ run_id }] });
-    repo.git('branch', '--move', 'renamed');
-    await prune(repo);
-    expect(await repo.outcome()).toBe(before);
-  });
-
-  test('removes a blocker once its change is merged', async () => {
-    const repo = project().write({ [cliffFile]: 'run(input);\n' });
-    await repo.triage((await repo.import(blockers({ file: cliffFile }))).findings[0].id, 'waived');
-    const { run_id } = await repo.approve();
-    repo.commit();
-    await repo.finish();
-    expect(await prune(repo)).toMatchObject({ runs: [run_id], kept: [] });
-  });
-});

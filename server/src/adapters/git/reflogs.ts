@@ -29,6 +29,14 @@ export async function readStashParents(git: Git): Promise<string[]> {
   return text?.split('\n').flatMap(parents => parents.split(' ', 1)) ?? [];
 }
 
+export async function readTips(git: Git): Promise<string[]> {
+  const texts = await Promise.all([
+    git.line(['rev-parse', '--branches', '--remotes']),
+    git.line(['rev-list', '--walk-reflogs', 'refs/stash', '--'], { allow: [128] }),
+  ]);
+  return texts.flatMap(text => text?.split('\n') ?? []);
+}
+
 // With no base branch to stop at, the walk would cover the whole history.
 const longestWalk = 2000;
 

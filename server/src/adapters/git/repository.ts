@@ -47,6 +47,11 @@ export async function openRepository(
     worktree: gitDirectory === commonDirectory ? undefined : basename(gitDirectory),
     reflog: async (ref, count) => (await import('./reflogs')).readReflog(git, ref, count),
     stashParents: async () => (await import('./reflogs')).readStashParents(git),
+    tips: async () => (await import('./reflogs')).readTips(git),
+    async worktreeRoots() {
+      const lines = (await git.line(['worktree', 'list', '--porcelain']))?.split('\n') ?? [];
+      return lines.flatMap(line => /^worktree (.+)/.exec(line)?.[1] ?? []);
+    },
     commitsBeyond: async (tips, base) => (await import('./reflogs')).readCommitsBeyond(git, tips, base),
     changesOf: async commits => (await import('./reflogs')).readCommitChanges(git, commits),
     branches,

@@ -56,6 +56,10 @@ export interface Repository {
   reflog(ref: string, count: number): Promise<readonly ReflogEntry[]>;
   /** The commits on which the stashes were made. */
   stashParents(): Promise<readonly string[]>;
+  /** The commit of every local and remote branch, and of every stash. */
+  tips(): Promise<readonly string[]>;
+  /** The folder of each worktree, even one that has been deleted. */
+  worktreeRoots(): Promise<readonly string[]>;
   /** The commits that lead to `tips` and that `base` lacks, each with its parents. */
   commitsBeyond(
     tips: readonly string[],

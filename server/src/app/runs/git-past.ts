@@ -1,8 +1,10 @@
+import type { Scope } from '../../core/model/change';
 import type { GitState } from '../../core/model/event';
 import type { History } from '../../core/runs/history';
 import { type GitPast, type Lineage, entriesSince, lineageOf } from '../../core/runs/lineage';
 import { touchedPaths } from '../../core/selection/change';
 import { type ReviewTarget, tipOf } from '../workspace/review-target';
+import type { Clone } from '../workspace/workspace';
 
 // Further back, work is followed only by its branch, its commits and its contents.
 const reflogEntriesRead = 2000;
@@ -38,7 +40,7 @@ async function readPast(target: ReviewTarget, states: readonly GitState[]): Prom
   const worktrees = [...new Set(states.map(({ worktree = '' }) => worktree))];
   const [now, base, branchReflog, stashedOn, logs] = await Promise.all([
     gitStateOf(target),
-    baseBranchOf(target),
+    baseBranchOf(workspace, target.change.scope),
     start.branch === null ? [] : repository.reflog(`refs/heads/${start.branch}`, reflogEntriesRead),
     repository.stashParents(),
     Promise.all(
@@ -73,11 +75,11 @@ async function readPast(target: ReviewTarget, states: readonly GitState[]): Prom
 }
 
 /** The branch in which work counts as merged. */
-async function baseBranchOf({
-  workspace,
-  change,
-}: ReviewTarget): Promise<{ name: string; tip: string } | undefined> {
-  const name = change.scope.kind === 'base' ? change.scope.ref : await workspace.repository.defaultBranch();
-  const tip = name === undefined ? undefined : await workspace.repository.resolve(name);
+export async function baseBranchOf(
+  { repository }: Clone,
+  scope: Scope,
+): Promise<{ name: string; tip: string } | undefined> {
+  const name = scope.kind === 'base' ? scope.ref : await repository.defaultBranch();
+  const tip = name === undefined ? undefined : await repository.resolve(name);
   return name === undefined || tip === undefined ? undefined : { name, tip };
 }

@@ -1,11 +1,13 @@
-import { isSevere } from '../../core/base/levels';
 import { Refusal } from '../../core/base/refusal';
 import { unreadIn } from '../../core/findings/unread-reports';
-import { findRun, historyOf, mergedSince, shortId } from '../../core/runs/history';
-import { type Run, isStarted } from '../../core/runs/run';
-import { openTarget } from '../workspace/review-target';
+import { approvalPath } from '../../core/formats/approval/approval-file';
+import { findRun } from '../../core/runs/history';
+import { type Pruning, planPruning } from '../../core/runs/pruning';
+import { isStarted } from '../../core/runs/run';
 import type { RunLog } from '../workspace/run-log';
 import type { Workspace } from '../workspace/workspace';
+import { baseBranchOf } from './git-past';
+import { readOpenWork } from './open-work';
 import { currentPerson } from './person';
 
 export interface AuditReport {
@@ -51,11 +53,9 @@ export async function setRunAside(
   return { run_id: run.id, kept_at: null };
 }
 
-export interface PruneReport {
-  /** With `apply` these were removed. Without it, they would be. */
-  readonly runs: readonly string[];
+export interface PruneReport extends Pruning {
+  /** Whether `runs` were removed, or only would be. */
   readonly removed: boolean;
-  readonly kept: readonly { readonly run_id: string; readonly reason: string }[];
 }
 
 const dayMs = 24 * 60 * 60 * 1000;
@@ -66,47 +66,19 @@ export async function pruneRuns(
   { olderThanDays, apply }: { olderThanDays: number; apply: boolean },
 ): Promise<PruneReport> {
   const cutoff = workspace.host.now().getTime() - olderThanDays * dayMs;
-  const branches = new Set(await workspace.repository.branches());
-  const all = await workspace.runs.all();
-  // A branch may have been renamed, so a run also counts while it bears on the present change.
-  const { related } = historyOf(all, (await openTarget(workspace, {})).start);
-  const merged = mergedSince(all.filter(isStarted));
+  const { repository, runs: log } = workspace;
+  const base = (await baseBranchOf(workspace, await workspace.defaultScope()))?.tip;
+  const all = await log.all();
+  const spent = new Set<string>();
+  for (const { id } of all.filter(run => run.unrevoked('approved').length > 0 && !run.isFinished))
+    if (base !== undefined && (await repository.everHeld(base, approvalPath(id)))) spent.add(id);
+  const damaged = new Set<string>();
+  const facts = { cutoff, spent, damaged, work: await readOpenWork(workspace, base) };
+  for (const id of planPruning(all, facts).runs) if ((await log.store.audit(id)).length > 0) damaged.add(id);
 
-  const runs: string[] = [];
-  const kept: { run_id: string; reason: string }[] = [];
-  // Later runs of a branch hold the triage and reviews that answer an earlier run's blocker.
-  const held = new Set<string | null | undefined>();
-  for (const run of all) {
-    if (Date.parse(run.events.at(-1)?.time ?? '') > cutoff) continue;
-    const branch = run.started?.branch;
-    const exists =
-      typeof branch !== 'string' || branches.has(branch) || related.some(({ id }) => id === run.id);
-    const paths = merged.get(run);
-    const isMerged = paths !== undefined && run.started?.files.every(({ path }) => paths.has(path));
-    const reason =
-      whyKept(run, exists && !isMerged) ??
-      (exists && held.has(branch) ? 'An earlier run of its branch is kept.' : undefined);
-    if (reason === undefined) runs.push(run.id);
-    else kept.push({ run_id: run.id, reason });
-    if (reason !== undefined) held.add(branch);
-  }
-  if (apply) await workspace.runs.store.remove(() => Promise.resolve(runs));
-  return { runs, removed: apply, kept };
-}
-
-function whyKept(run: Run, isLive: boolean): string | undefined {
-  if (run.damage.length > 0) return `It is damaged. A person runs: sluice run set-aside ${shortId(run.id)}`;
-  if (!isLive) return undefined;
-  if (run.all('rejected').length + run.all('revoked').length > 0)
-    return 'It holds a rejection or revocation, and its branch is not merged.';
-  if (isStarted(run) && unreadIn(run).length > 0)
-    return 'It holds a report that could not be read, and its branch is not merged.';
-  const weighs = run
-    .all('report_recorded')
-    .some(
-      ({ origin, report }) =>
-        origin.kind !== 'embedded' &&
-        (report.overclaim_findings.length > 0 || report.findings.some(isSevere)),
-    );
-  return weighs ? 'It holds a blocker or an overclaim, and its branch is not merged.' : undefined;
+  let plan = planPruning(all, facts);
+  // Decided again under the lock, since a run may have been rejected meanwhile.
+  if (apply && plan.runs.length > 0)
+    await log.store.remove(async reader => (plan = planPruning(await log.all(reader), facts)).runs);
+  return { runs: plan.runs, removed: apply, kept: plan.kept };
 }
