@@ -2,8 +2,8 @@ import type { Assessment } from '../../../app/gate/assess';
 import { remember } from '../../../core/base/collections';
 import { isSevere } from '../../../core/base/levels';
 import { coverageOf, coversOf, wholeFiles } from '../../../core/findings/coverage';
-import { occurrencesIn } from '../../../core/findings/occurrences';
 import { keyOf, sourceTag } from '../core/finding-marker';
+import { occurrencesIn, reportsIn } from '../../../core/findings/occurrences';
 import type { Past } from '../core/threads';
 
 export function pastOf({ target, history, located, facts }: Assessment): Past {
@@ -11,7 +11,7 @@ export function pastOf({ target, history, located, facts }: Assessment): Past {
   const standing = new Set(
     [...located.findings, ...located.stranded()].map(({ finding }) => finding.fingerprint),
   );
-  const ended = occurrencesIn(history, start).filter(({ finding }) => !standing.has(finding.fingerprint));
+  const ended = occurrencesIn(reportsIn(history, start), start, 'all').filter(({ finding }) => !standing.has(finding.fingerprint));
 
   const today = coverageOf(change, selection);
   const seen = new Map<string, { isTool: boolean; paths: Set<string> }>();
