@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import type { Host } from '../app/workspace/host';
-import { type Workspace, notARepository } from '../app/workspace/workspace';
+import { notARepository } from '../app/workspace/not-a-repository';
+import type { Workspace } from '../app/workspace/workspace';
 import { Refusal } from '../core/base/refusal';
 import type { Annotation } from '../core/model/finding';
 import { hasLongList, jsonParts } from './json-parts';

@@ -1,6 +1,5 @@
 import { lazy } from '../../core/base/collections';
 import { digestOfText } from '../../core/base/digest';
-import { Refusal } from '../../core/base/refusal';
 import { recogniseCriteria } from '../../core/criteria/discovery';
 import { PathIndex } from '../../core/globs/path-index';
 import type { Scope } from '../../core/model/change';
@@ -15,6 +14,7 @@ import { CodeReader, type UnsavedFile } from './changed-code';
 import { CriteriaSource, type ParseCache } from './criteria-source';
 import { type Files, filesUnder } from './files';
 import type { Host } from './host';
+import { notARepository } from './not-a-repository';
 import { pinnedChange } from './pinned-change';
 import { RunLog } from './run-log';
 
@@ -192,11 +192,4 @@ export class Workspace {
         : [];
     });
   }
-}
-
-export function notARepository(directory: string): Refusal {
-  return new Refusal(
-    'not_a_repository',
-    `${directory} is not in a git repository. Run "git init" there, or try "sluice demo".`,
-  );
 }
