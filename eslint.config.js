@@ -19,6 +19,11 @@ const forbid = (files, ...patterns) => ({
 });
 const layer = name => [`server/src/${name}/**`, `server/src/extras/*/${name}/**`];
 
+const mutableExport = {
+  selector: 'ExportNamedDeclaration > VariableDeclaration[kind!="const"]',
+  message: 'The build exports values, so an importer would not see this change. Export a function.',
+};
+
 export default defineConfig(
   { ignores: ['dist/', '.vscode-test/', 'server/src/generated/', 'server/packs/sample/'] },
   js.configs.recommended,
@@ -46,7 +51,7 @@ export default defineConfig(
   {
     files: ['server/src/**/*.ts'],
     plugins: { sluice: { rules: { 'import-order': importOrder } } },
-    rules: { 'sluice/import-order': 'error' },
+    rules: { 'sluice/import-order': 'error', 'no-restricted-syntax': ['error', mutableExport] },
   },
   forbid(['server/src/**'], editor),
   forbid(layer('adapters'), editor, connection),
@@ -57,6 +62,7 @@ export default defineConfig(
       'no-restricted-globals': ['error', 'process', 'fetch', 'setTimeout', 'performance'],
       'no-restricted-syntax': [
         'error',
+        mutableExport,
         {
           selector:
             'NewExpression[callee.name="Date"][arguments.length=0], MemberExpression[object.name="Date"][property.name="now"]',

@@ -55,6 +55,18 @@ async function writeNotices(builds) {
 }
 
 /**
+ * esbuild exports each name through two getters, which are compiled at start-up and slow every call. Sluice's
+ * own exports are constants, so a shared piece that holds no library can export their values.
+ */
+function exportingValues(text, { inputs, entryPoint }) {
+  if (entryPoint || Object.keys(inputs).some(path => !path.startsWith('server/'))) return text;
+  return text.replace(
+    /export ?\{([^}]*)\};(?=\n\/\/# sourceMappingURL)/,
+    (_, names) => `module.exports={${names.replace(/([\w$]+) as ([\w$]+)/g, '$2:$1')}};`,
+  );
+}
+
+/**
  * The server is split, so that a command loads only the code that it runs. esbuild splits only ES modules,
  * which Node 20 is slower to load, so each piece is then turned into CommonJS.
  */
@@ -82,7 +94,8 @@ async function buildServer() {
   };
   const pieces = await Promise.all(
     result.outputFiles.map(async ({ path, text }) => {
-      const { code, map } = await transform(text, { ...options, logLevel: 'error' });
+      const source = exportingValues(text, result.metafile.outputs[`dist/${basename(path)}`]);
+      const { code, map } = await transform(source, { ...options, logLevel: 'error' });
       return [
         { path, contents: `${code}//# sourceMappingURL=${basename(path)}.map\n` },
         { path: `${path}.map`, contents: map },

@@ -81,11 +81,14 @@ export async function generate() {
   await generateQueries();
 
   // The packs are embedded as text, so that built-in rules have ranges like any others.
+  const packs = {};
+  for (const file of await readdir(new URL('server/packs/', root)))
+    if (file.endsWith('.json')) packs[file] = await read(`server/packs/${file}`);
+  await write('pack-texts.cjs', `module.exports = ${JSON.stringify(packs)};\n`);
+  await write('packs.js', "export const packText = file => require('./pack-texts.cjs')[file];\n");
+  await write('packs.d.ts', 'export function packText(file: string): string;\n');
+
   const texts = {
-    builtinPerspectivesText: await read('server/packs/perspectives.json'),
-    builtinTestPatternsText: await read('server/packs/test-patterns.json'),
-    firstPerspectivesText: await read('server/packs/perspectives-1.json'),
-    firstTestPatternsText: await read('server/packs/test-patterns-1.json'),
     builtinPromptText: await read('server/packs/reviewer-prompt.txt'),
     version: JSON.parse(await read('package.json')).version,
   };

@@ -27,7 +27,7 @@ export function check(scratch) {
     () => timed(() => sluice(scratch, args)),
     () => timed(() => run(scratch, [process.execPath, local('peers/skills-ref.js'), root])),
   );
-  return [{ work: `check of ${amount} skills`, ...times, unit: 'ms', atMost: 1 }];
+  return [{ work: `check of ${amount} skills`, ...times, unit: 'ms', atMost: 0.7 }];
 }
 
 export function preview(scratch) {

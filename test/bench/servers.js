@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { EventEmitter, once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
@@ -15,7 +16,7 @@ const settleMs = 2500;
 const restMs = 20_000;
 
 /** Peers are bundled as Sluice is, so that neither side pays for loading many files. */
-function peer(scratch, name) {
+export function peer(scratch, name) {
   const outfile = join(scratch, `${name}.cjs`);
   buildSync({
     entryPoints: [local(`peers/${name}.js`)],
@@ -28,13 +29,15 @@ function peer(scratch, name) {
   return outfile;
 }
 
-async function start(args, root, env) {
+export async function start(args, root, env) {
   const child = spawn(process.execPath, args, { env: { ...process.env, ...env } });
   const connection = createProtocolConnection(child.stdout, child.stdin);
   const waiting = new Map();
+  const notifications = new EventEmitter();
   connection.onNotification('textDocument/publishDiagnostics', ({ uri, version }) =>
     waiting.get(`${uri} ${version}`)?.(),
   );
+  connection.onUnhandledNotification(({ method, params }) => notifications.emit(method, params));
   connection.onRequest(() => null);
   connection.listen();
   await connection.sendRequest('initialize', {
@@ -46,18 +49,21 @@ async function start(args, root, env) {
   await connection.sendNotification('initialized', {});
 
   return {
+    connection,
+    notifications,
     memory: () => Number(run(root, ['ps', '-o', 'rss=', '-p', String(child.pid)]).stdout) / 1024,
     stop() {
       connection.dispose();
       child.kill();
     },
-    /** Opens a file, and gives a function that types or deletes a letter after `marker` and times the answer. */
+    /** Opens a file, and gives a function that types over a number after `marker` and times the answer. */
     async open(path, marker) {
       const uri = URI.file(join(root, path)).toString();
       const text = readFileSync(join(root, path), 'utf8');
       const before = text.slice(0, text.indexOf(marker) + marker.length).split('\n');
       const at = { line: before.length - 1, character: before.at(-1).length };
       let version = 1;
+      let typed = '';
       await connection.sendNotification('textDocument/didOpen', {
         textDocument: { uri, languageId: 'jsonc', version, text },
       });
@@ -66,11 +72,13 @@ async function start(args, root, env) {
         const key = `${uri} ${++version}`;
         const answered = new Promise(resolve => waiting.set(key, resolve));
         // Each text is new, so that no cache of earlier texts can answer.
-        const range = { start: at, end: { ...at, character: at.character + (version > 2 ? 5 : 0) } };
+        const range = { start: at, end: { ...at, character: at.character + typed.length } };
+        // Its length changes too, so that all the rest of the file moves.
+        typed = String(version).padStart(5 + (version % 2), '0');
         const began = performance.now();
         await connection.sendNotification('textDocument/didChange', {
           textDocument: { uri, version },
-          contentChanges: [{ range, text: String(version).padStart(5, '0') }],
+          contentChanges: [{ range, text: typed }],
         });
         await answered;
         waiting.delete(key);
@@ -108,7 +116,7 @@ export async function keystrokes(scratch) {
   if (earlier === 0 || gitRuns() !== earlier) throw new Error('Typing started git, or git was not traced.');
   const [ours, baseline] = samples.map(values => percentile(values, 0.95));
   return [
-    { work: 'keystroke to diagnostics, p95, 200 perspectives', ours, baseline, unit: 'ms', atMost: 1.5 },
+    { work: 'keystroke to diagnostics, p95, 200 perspectives', ours, baseline, unit: 'ms', atMost: 1.2 },
   ];
 }
 

@@ -20,14 +20,15 @@ export function readFiles(
   const realRoot = decodePath(Buffer.from(root).toString('latin1'));
   for (const path of paths) {
     const content = guarded(() => {
-      const real = realpathSync.native(onDisk(root, path), 'buffer');
-      const target = relative(realRoot, decodePath(real.toString('latin1'))).replaceAll(sep, '/');
+      const real = decodePath(realpathSync.native(onDisk(root, path), 'latin1'));
+      const target = real === realRoot + sep + path ? path : relative(realRoot, real).replaceAll(sep, '/');
       if (target.startsWith('../') || isAbsolute(target)) return linkLeadsOutside;
-      const stats = statSync(real);
+      const file = hasRawBytes(real) ? encodePath(real) : real;
+      const stats = statSync(file);
       if (!stats.isFile()) return undefined;
       if (stats.size > maxBytes) return tooLarge(maxBytes);
       // On macOS, git composes the accents of a name that the disk may hold decomposed. That is no link.
-      return decode(readFileSync(real), target.normalize() === path.normalize() ? undefined : target);
+      return decode(readFileSync(file), target.normalize() === path.normalize() ? undefined : target);
     });
     if (content) contents.set(path, content);
   }

@@ -23,8 +23,8 @@ export function byCodeUnit(left: string, right: string): number {
 
 /** Computes its value once, when it is first asked for. */
 export function lazy<T>(compute: () => T): () => T {
-  const cache = new Map<undefined, T>();
-  return () => remember(cache, undefined, compute);
+  let known: { readonly value: T } | undefined;
+  return () => (known ??= { value: compute() }).value;
 }
 
 type AsyncMethods<T> = Record<keyof T, (...args: never[]) => Promise<unknown>>;
@@ -43,4 +43,9 @@ export function deferred<T extends AsyncMethods<T>>(load: () => Promise<T>): T {
 /** The keys that only one map has, or whose values differ. */
 export function differingKeys<K, V>(before: ReadonlyMap<K, V>, after: ReadonlyMap<K, V>): K[] {
   return [...new Set([...before.keys(), ...after.keys()])].filter(key => before.get(key) !== after.get(key));
+}
+
+/** A key for a long-lived cache. A slice of a file's text would keep all of that text alive. */
+export function detached(text: string): string {
+  return ` ${text}`.slice(1);
 }

@@ -13,10 +13,10 @@ export type Locate = (place: Place) => FileRegion;
 
 /** Turns places in these files, and in the built-in packs, into lines and columns. */
 export function locatorFor(sources: readonly Source[]): Locate {
-  const texts = new Map([...builtinSources, ...sources].map(({ path, text }) => [path, text]));
+  const byPath = new Map([...builtinSources, ...sources].map(source => [source.path, source]));
   const lines = new Map<string, Lines>();
   return ({ file, span }) => ({
     file,
-    ...remember(lines, file, () => new Lines(texts.get(file) ?? '')).regionOf(span),
+    ...remember(lines, file, () => new Lines(byPath.get(file)?.text ?? '')).regionOf(span),
   });
 }

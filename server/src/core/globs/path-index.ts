@@ -1,5 +1,5 @@
 import { Minimatch, type MinimatchOptions, braceExpand } from 'minimatch';
-import { byCodeUnit, lazy, remember } from '../base/collections';
+import { byCodeUnit, detached, lazy, remember } from '../base/collections';
 import { Refusal } from '../base/refusal';
 import type { Cause } from '../model/cause';
 import type { Glob, PathSet } from '../model/rule';
@@ -133,12 +133,12 @@ export class PathIndex {
       cache.clear();
       this.#containing.clear();
     }
-    // A pattern is a slice of its file's text, and would keep every version of that text alive.
-    const copy = structuredClone(pattern);
+    const copy = detached(pattern);
     return remember(cache, keyOf(copy, ignoreCase), () => compute({ pattern: copy, ignoreCase }));
   }
 
   *#search({ pattern, ignoreCase = false }: Pattern): Generator<[path: string, expansion: string]> {
+    if (this.paths.length === 0) return;
     const options = { dot: true, nocase: ignoreCase, platform: 'linux' } as const;
     // Negation, comments and case folding apply to the pattern as a whole.
     const isWhole = ignoreCase || /^[!#]/.test(pattern);

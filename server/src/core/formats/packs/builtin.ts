@@ -1,26 +1,20 @@
-import {
-  builtinPerspectivesText,
-  builtinTestPatternsText,
-  firstPerspectivesText,
-  firstTestPatternsText,
-} from '../../../generated/embedded';
-import { remember } from '../../base/collections';
+import { packText } from '../../../generated/packs';
+import { lazy, remember } from '../../base/collections';
 import type { BuiltinVersion, Source } from '../../model/criteria';
 import { type PackLayer, parseLayer } from './entries';
 
-export const builtinPerspectivesSource: Source = {
-  path: 'builtin:perspectives.json',
-  text: builtinPerspectivesText,
-};
-export const builtinTestsSource: Source = {
-  path: 'builtin:test-patterns.json',
-  text: builtinTestPatternsText,
-};
-const firstPerspectivesSource: Source = {
-  path: 'builtin:perspectives-1.json',
-  text: firstPerspectivesText,
-};
-const firstTestsSource: Source = { path: 'builtin:test-patterns-1.json', text: firstTestPatternsText };
+/** Its text is loaded on first use. */
+function sourceOf(file: string): Source { const text = lazy(() => packText(file)); return {
+  path: `builtin:${file}`,
+  get text() {
+    return text();
+  },
+};}
+
+export const builtinPerspectivesSource = sourceOf('perspectives.json');
+export const builtinTestsSource = sourceOf('test-patterns.json');
+const firstPerspectivesSource = sourceOf('perspectives-1.json');
+const firstTestsSource = sourceOf('test-patterns-1.json');
 export const builtinSources = [
   builtinPerspectivesSource,
   builtinTestsSource,

@@ -1,4 +1,4 @@
-import { lazy } from '../../base/collections';
+import { detached, lazy } from '../../base/collections';
 import type { Span } from '../../base/span';
 import { Re2Pattern, patternFault } from '../../code/line-pattern';
 import { problem } from '../../documents/problems';
@@ -25,8 +25,7 @@ function patternOf(written: string): { pattern: LinePattern; fault: ReturnType<t
   const known = compiled.get(written);
   if (known) return known;
   if (compiled.size >= patternsKept) compiled.clear();
-  // A pattern is a slice of its file's text, and would keep every version of that text alive.
-  const text = structuredClone(written);
+  const text = detached(written);
   const isBuiltin = builtinPatterns().has(text);
   const entry = {
     pattern: new Re2Pattern(text, { isBuiltin }),
