@@ -1,4 +1,4 @@
-import { lazy } from '../../core/base/collections';
+import { differingKeys, lazy } from '../../core/base/collections';
 import { limits } from '../../core/base/limits';
 import type { Links } from '../../core/base/links';
 import { startOfFile } from '../../core/base/span';
@@ -21,7 +21,7 @@ import type { Config } from '../../generated/config';
 import type { FileContent, Snapshot } from '../ports/snapshot';
 
 export interface LoadOptions {
-  /** Unsaved text, which takes the place of the saved file's. */
+  /** Unsaved text, which takes the place of the saved file's. `load` keeps the map, so it must not change. */
   readonly buffers?: ReadonlyMap<string, string>;
   /** Files to read besides those that are discovered. */
   readonly named?: Discovered;
@@ -31,6 +31,14 @@ export interface LoadOptions {
 /** Each path as last parsed, so that only a file whose text has changed is parsed again. */
 export type ParseCache = Map<string, { readonly file: CriteriaFile; readonly options: ReadOptions }>;
 
+interface Discovery {
+  readonly configFile: CriteriaFile | undefined;
+  readonly files: Discovered;
+  readonly linked: LinkedRules;
+  /** The files as they were last read for an editor, and its unsaved text then. */
+  last?: { readonly buffers: ReadonlyMap<string, string>; readonly files: readonly CriteriaFile[] };
+}
+
 /** Loads criteria from one snapshot. Each file is fetched once, so a keystroke costs neither git nor disk. */
 export class CriteriaSource {
   readonly tree = lazy(async () => new PathIndex(await this.#snapshot.list(), { distinct: true }));
@@ -38,13 +46,7 @@ export class CriteriaSource {
   readonly #snapshot: Snapshot;
   readonly #parsed: ParseCache;
   readonly #saved = new Map<string, Promise<ReadonlyMap<string, FileContent>>>();
-  #discovered:
-    | {
-        readonly configFile: CriteriaFile | undefined;
-        readonly files: Discovered;
-        readonly linked: LinkedRules;
-      }
-    | undefined;
+  #discovered: Discovery | undefined;
 
   constructor(snapshot: Snapshot, parsed: ParseCache = new Map()) {
     this.#snapshot = snapshot;
@@ -57,7 +59,7 @@ export class CriteriaSource {
   }
 
   async load(options: LoadOptions = {}): Promise<Criteria> {
-    const { buffers, named = [] } = options;
+    const { buffers } = options;
     const [tree, links, configFile] = await Promise.all([this.tree(), this.#links(), this.config(buffers)]);
     const config = (configFile?.loads ? configFile.config : undefined) ?? {};
     if (!this.#discovered || this.#discovered.configFile !== configFile) {
@@ -65,8 +67,7 @@ export class CriteriaSource {
       this.#discovered = { configFile, files, linked: linkedRules(tree, links, files, config) };
     }
     const { linked } = this.#discovered;
-    const found = new Map([[configPath, configFormat], ...named, ...this.#discovered.files, ...linked.files]);
-    const own = await this.read(found, config, options);
+    const own = await this.#readDiscovered(this.#discovered, config, options);
     const read = (paths: readonly string[]): ReturnType<CriteriaSource['saved']> =>
       this.#current(paths, buffers);
     const { files, imported, problems } = await followImports(own, { tree, links, config, read });
@@ -82,6 +83,27 @@ export class CriteriaSource {
       linkedFolders: linked.folders,
       conflicts: [...problems, ...uncommitted],
     });
+  }
+
+  /** While the same documents stay open, only the files that have been typed in are read again. */
+  async #readDiscovered(discovery: Discovery, config: Config, options: LoadOptions): Promise<readonly CriteriaFile[]> {
+    const { buffers, named, profile } = options;
+    const { files: found, linked, last } = discovery;
+    const all = (): Promise<CriteriaFile[]> =>
+      this.read(new Map([[configPath, configFormat], ...(named ?? []), ...found, ...linked.files]), config, options);
+    if (!buffers || named || profile) return all();
+
+    const edited = last ? differingKeys(last.buffers, buffers) : [];
+    let files: CriteriaFile[];
+    if (last && edited.every(path => last.buffers.has(path) && buffers.has(path))) {
+      // A file that could not be read does not say where its text is.
+      const stale = last.files.filter(({ path, target = path, text }) => text === '' || edited.includes(path) || edited.includes(target));
+      const formats = stale.map(({ path }) => [path, linked.files.get(path) ?? found.get(path) ?? configFormat] as const);
+      const fresh = new Map((await this.read(new Map(formats), config, options)).map(file => [file.path, file]));
+      files = last.files.map(file => fresh.get(file.path) ?? file);
+    } else files = await all();
+    discovery.last = { buffers, files };
+    return files;
   }
 
   async read(found: Discovered, config: Config, { buffers, profile }: LoadOptions): Promise<CriteriaFile[]> {
@@ -143,15 +165,15 @@ export class CriteriaSource {
     }
     const { text, target } = content;
     const last = this.#parsed.get(path);
-    if (
-      last?.file.text === text &&
-      last.file.kind === kind &&
+    const earlier =
+      last?.file.kind === kind &&
       last.file.target === target &&
       last.options.profile === options.profile &&
       last.options.inPlugin === options.inPlugin
-    )
-      return last.file;
-    const result = format.read({ path, text }, options);
+        ? last.file
+        : undefined;
+    if (earlier?.text === text) return earlier;
+    const result = (earlier && format.reread?.({ path, text }, earlier)) ?? format.read({ path, text }, options);
     // Keys added after a spread give each object a shape of its own, which slows every later pass over the files.
     const file = { path, text, kind, target, loads: !hasErrors(result.problems), ...result };
     this.#parsed.set(path, { file, options });

@@ -72,6 +72,7 @@ export function valueOf(node: Node): unknown {
 
 /** Whether two trees hold the same data, whatever their comments, layout and order of keys. */
 export function isSameValue(left: Node, right: Node | undefined): boolean {
+  if (left === right) return true;
   if (left.kind === 'scalar') return right?.kind === 'scalar' && left.value === right.value;
   if (left.kind === 'array') {
     return (

@@ -42,6 +42,8 @@ export interface CriteriaFormat {
   /** For a host's own rule files. */
   readonly host?: RuleHost;
   readonly read: (source: Source, options: ReadOptions) => ParsedFile;
+  /** What `read` would give, made from the reading of an earlier text. It may decline. */
+  readonly reread?: (source: Source, earlier: Source & ParsedFile) => ParsedFile | undefined;
 }
 
 export function ruleKey(kind: RuleKind, file: string, id: string): string {

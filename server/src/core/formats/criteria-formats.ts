@@ -11,6 +11,7 @@ import { gitleaksConfigFormat } from './gitleaks/config';
 import { gitleaksIgnoreFormat } from './gitleaks/ignore-file';
 import { evalCaseFormat } from './kit/eval-case';
 import { precedentsFormat } from './kit/precedents';
+import { rereadPerspectivePack } from './packs/edited-pack';
 import { readPerspectivePack } from './packs/perspective-pack';
 import { readTestPack } from './packs/test-pack';
 import { caseFormat } from './pilot/case';
@@ -35,7 +36,8 @@ export const formats: readonly CriteriaFormat[] = [
     kind: 'perspective_pack',
     locations: ['.sluice/perspectives.json', '**/review-perspective-pack!(*.schema).json'],
     endings: ['**/.sluice/perspectives.json'],
-    read: readPerspectivePack,
+    read: source => readPerspectivePack(source),
+    reread: rereadPerspectivePack,
   },
   {
     kind: 'test_pack',

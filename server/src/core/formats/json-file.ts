@@ -2,7 +2,7 @@ import { addPropertyAfter, appendItem, removeItem } from '../documents/json-edit
 import { parseJsonc } from '../documents/jsonc';
 import { problem, replacement } from '../documents/problems';
 import { validateTree } from '../documents/schema-problems';
-import { contentSpan, fieldOf, isString } from '../documents/tree';
+import { type ParsedDocument, contentSpan, fieldOf, isString } from '../documents/tree';
 import { isPlainGlob, lintGlob, splitGlobList } from '../globs/glob-lint';
 import type { Source } from '../model/criteria';
 import type { Fix, Problem } from '../model/problem';
@@ -19,8 +19,7 @@ export interface JsonFile<T> {
 }
 
 /** What all of Sluice's own JSON files share: syntax, schema and glob checks. */
-export function readJsonFile<T>(source: Source, schema: JsonSchema, validate: Validator<T>): JsonFile<T> {
-  const { root, problems } = parseJsonc(source.text);
+export function readJsonFile<T>(source: Source, schema: JsonSchema, validate: Validator<T>, { root, problems }: ParsedDocument = parseJsonc(source.text)): JsonFile<T> {
   const syntax: Syntax = { language: 'json', root, schema };
   const sites = root ? globSites(root, schema) : [];
   const globs = sites.map(({ node, list }) =>
@@ -53,7 +52,7 @@ interface GlobSite {
   readonly canExclude: boolean;
 }
 
-/** This visits every node on every keystroke, so it fills one list. */
+/** This visits every node, so it fills one list. */
 function globSites(owner: Node, schema: JsonSchema | undefined, sites: GlobSite[] = []): GlobSite[] {
   if (!schema || owner.kind === 'scalar') return sites;
   if (owner.kind === 'array') {

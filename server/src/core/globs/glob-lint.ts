@@ -11,10 +11,10 @@ import type { Glob } from '../model/rule';
 export function excessCost(pattern: string): string | undefined {
   if (pattern.length > limits.globLength) return `A glob is limited to ${limits.globLength} characters.`;
   // Every parenthesis counts, since braces can make an extglob of any of them.
-  if (pattern.split('(').length - 1 > limits.globGroups)
+  if (occurrences(pattern, '(') > limits.globGroups)
     return `A glob is limited to ${limits.globGroups} groups in parentheses.`;
   // Each comma at most doubles the combinations, so only a range or a long list is worth expanding.
-  if (!pattern.includes('..') && 2 ** (pattern.split(',').length - 1) <= limits.globExpansions)
+  if (!pattern.includes('..') && 2 ** occurrences(pattern, ',') <= limits.globExpansions)
     return undefined;
   // The library truncates in silence, so it is asked for one more than the limit.
   const expansions = braceExpand(pattern, { braceExpandMax: limits.globExpansions + 1 });
@@ -22,6 +22,12 @@ export function excessCost(pattern: string): string | undefined {
     return `The braces in one glob are limited to ${limits.globExpansions} combinations.`;
   }
   return undefined;
+}
+
+function occurrences(text: string, character: string): number {
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
+  return count;
 }
 
 // Folders, then a name that may end in a short list of endings.

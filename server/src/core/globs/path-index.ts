@@ -19,9 +19,11 @@ export interface Match {
 }
 
 // Every keystroke in a glob is a new pattern, so the caches would otherwise grow for as long as one types.
-const maxCachedPatterns = 2000;
+const maxCachedPatterns = 10_000;
 
-const keyOf = (pattern: string, ignoreCase: boolean): string => `${ignoreCase ? 'i' : ''}/${pattern}`;
+// Most patterns are their own key, which spares joining and hashing each of a pack's on every keystroke.
+const keyOf = (pattern: string, ignoreCase: boolean): string =>
+  ignoreCase || pattern.startsWith('\0') ? `\0${String(ignoreCase)} ${pattern}` : pattern;
 
 /**
  * Matches many globs against one list of paths. minimatch decides every match, but only sees the paths

@@ -1,5 +1,6 @@
 import { schema, validate } from '../../../generated/perspective-pack';
 import type { RiskLevel } from '../../base/levels';
+import type { ParsedDocument } from '../../documents/tree';
 import type { ParsedFile, PerspectivePack, Source } from '../../model/criteria';
 import type { Rule } from '../../model/rule';
 import { ruleKey } from '../criteria-format';
@@ -19,8 +20,8 @@ export const builtinPerspectivePack = byVersion((version): PerspectivePack => {
   };
 });
 
-export function readPerspectivePack(source: Source): ParsedFile {
-  const { syntax, root, globs, problems } = readJsonFile(source, schema, validate);
+export function readPerspectivePack(source: Source, parsed?: ParsedDocument): ParsedFile {
+  const { syntax, root, globs, problems } = readJsonFile(source, schema, validate, parsed);
   const pack = packEntry({ source, node: syntax.root }, builtinPerspectivesLayer);
   if (root) {
     const perspectives = pack.entries('perspectives');
@@ -63,7 +64,7 @@ function perspectivePackOf(pack: Entry): PerspectivePack {
 }
 
 function perspectiveOf(entry: Entry): Rule {
-  // This runs for every perspective on every keystroke, and spreading objects took half of its time.
+  // This runs for every perspective, and spreading objects took half of its time.
   const { file, span } = entry.place();
   const { triggers, excludes, content } = triggersOf(entry);
   return {
