@@ -1,6 +1,6 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { corpus, edit, git, monorepoPaths, repository, skillsIn, sourceFiles } from './inputs.js';
+import { corpus, edit, git, largeRepository, skillsIn } from './inputs.js';
 import { local, run, sideBySide, sluice, timed } from './measure.js';
 
 function nodeAndStatus(root) {
@@ -31,8 +31,7 @@ export function check(scratch) {
 }
 
 export function preview(scratch) {
-  const paths = monorepoPaths(100_000);
-  const root = repository(join(scratch, 'large'), sourceFiles(paths));
+  const { root, paths } = largeRepository(scratch);
   const changed = edit(root, paths, 100);
   const args = ['preview', '--format', 'json'];
   if (JSON.parse(sluice(root, args).stdout).change.files.length !== 100)

@@ -54,14 +54,30 @@ export function repository(root, files) {
   const input = `commit refs/heads/main\ncommitter Bench <bench@example.test> 0 +0000\ndata 0\n${entries.join('')}`;
   run(root, ['git', 'fast-import', '--quiet'], { input });
   git(root, 'reset', '--quiet', '--hard');
-  // Git rereads a file that was written in the same second as the index, which would slow both sides.
+  settleIndex(root);
+  return root;
+}
+
+/** Git rereads a file that was written in the same second as the index, which would slow both sides. */
+function settleIndex(root) {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
   git(root, 'update-index', '--really-refresh', '--force-write-index');
-  return root;
 }
 
 export const sourceFiles = paths =>
   Object.fromEntries(paths.map((path, index) => [path, `export const value = ${index % 50};\n`]));
+
+let large;
+
+/** 100,000 files, with no change. It is slow to make, so the groups share it. */
+export function largeRepository(scratch) {
+  if (large) {
+    git(large.root, 'reset', '--quiet', '--hard');
+    settleIndex(large.root);
+  }
+  const paths = monorepoPaths(100_000);
+  return (large ??= { root: repository(join(scratch, 'large'), sourceFiles(paths)), paths });
+}
 
 /** Edits `amount` of the paths, spread evenly over them. */
 export function edit(root, paths, amount) {

@@ -11,10 +11,10 @@ import { agreement, related } from './related-tests.js';
 import { reviewQuality } from './review/run.js';
 import { scaling } from './scaling.js';
 import { selection } from './selection.js';
-import { keystrokes, memory } from './servers.js';
+import { keystrokes, memory, save } from './servers.js';
 import { sizes } from './sizes.js';
 
-const groups = { check, selection, preview, related, keystrokes, memory, scaling, sizes };
+const groups = { check, selection, preview, save, related, keystrokes, memory, scaling, sizes };
 const named = process.argv.slice(2);
 // These need clones and time nothing, so they run only when they are named.
 const replays = ['pull-requests', 'agreement', 'review'];

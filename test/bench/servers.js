@@ -6,8 +6,8 @@ import { setTimeout } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
 import { createProtocolConnection } from 'vscode-languageserver-protocol/node';
 import { URI } from 'vscode-uri';
-import { corpus, edit, monorepoPaths, perspectivePack, repository, skillsIn, sourceFiles } from './inputs.js';
-import { cli, local, percentile, run } from './measure.js';
+import { corpus, edit, git, largeRepository, monorepoPaths, perspectivePack, repository, skillsIn, sourceFiles } from './inputs.js';
+import { cli, local, median, percentile, run, timed } from './measure.js';
 
 const packPath = '.sluice/perspectives.json';
 // Long enough for the refresh that follows a pause in typing.
@@ -156,4 +156,39 @@ export async function memory(scratch) {
     row('the same, against after 2,500', edited.resting, warm.resting, 1.05),
     row('server memory at the last of those edits', edited.busy),
   ];
+}
+
+export async function save(scratch) {
+  const { root, paths } = largeRepository(scratch);
+  const path = join(root, edit(root, paths, 100)[0]);
+  const textDocument = { uri: URI.file(path).toString() };
+  const server = await start([cli, 'lsp', '--stdio'], root);
+  const notify = (method, params) => server.connection.sendNotification(method, params);
+  const next = async name => (await once(server.notifications, `sluice/didChange${name}`))[0];
+  const nextDigest = async () => (await next('Repositories')).repositories[0].preview.value.change.digest;
+  // Related tests come last, so nothing is timed while the server is still at work.
+  let [digest] = await Promise.all([nextDigest(), next('RelatedTests')]);
+  let text = readFileSync(path, 'utf8');
+  await notify('textDocument/didOpen', { textDocument: { ...textDocument, languageId: 'typescript', version: 1, text } });
+
+  const samples = [[], []];
+  for (let version = 2; version < 14; version++) {
+    text += `export const value${version} = true;\n`;
+    await notify('textDocument/didChange', { textDocument: { ...textDocument, version }, contentChanges: [{ text }] });
+    await setTimeout(700);
+    samples[1].push(timed(() => git(root, 'status', '-uall')));
+
+    const [before, finished] = [digest, next('RelatedTests')];
+    writeFileSync(path, text);
+    const began = performance.now();
+    void notify('textDocument/didSave', { textDocument });
+    // An editor's file watcher reports the same save a little later.
+    const watched = setTimeout(100).then(() => notify('workspace/didChangeWatchedFiles', { changes: [{ ...textDocument, type: 2 }] }));
+    while (digest === before) digest = await nextDigest();
+    samples[0].push(performance.now() - began);
+    await Promise.all([watched, finished]);
+  }
+  server.stop();
+  const [ours, baseline] = samples.map(values => median(values.slice(1)));
+  return [{ work: 'save to updated preview, 100 of 100,000 files', ours, baseline, unit: 'ms', atMost: 1.5 }];
 }

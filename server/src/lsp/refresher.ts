@@ -8,11 +8,16 @@ const quietMs = 120;
 // A build that writes files without a pause must not hold the views back for ever.
 const longestWaitMs = 2000;
 
+/** A save is news from the disk that a person is waiting for. */
+export type Cause = 'buffer' | 'disk' | 'save';
+
 interface Pending {
   timer?: NodeJS.Timeout;
-  since?: number;
+  /** The time past which it waits for no pause. */
+  due?: number;
   isDiskChanged: boolean;
   running?: AbortController;
+  finished?: Promise<unknown>;
   isQueued: boolean;
 }
 
@@ -30,16 +35,21 @@ export class Refresher {
     this.#refreshes.push(refresh);
   }
 
-  schedule(project: Project, cause: 'buffer' | 'disk'): void {
+  schedule(project: Project, cause: Cause): void {
     const pending = this.#pending.get(project) ?? { isDiskChanged: false, isQueued: false };
     this.#pending.set(project, pending);
-    pending.isDiskChanged ||= cause === 'disk';
-    pending.since ??= Date.now();
+    pending.isDiskChanged ||= cause !== 'buffer';
+    pending.due = cause === 'save' ? 0 : (pending.due ?? Date.now() + longestWaitMs);
     // Ranges in a result for older text would be wrong. A result for older files is only late.
     if (cause === 'buffer') pending.running?.abort();
     clearTimeout(pending.timer);
-    const wait = Math.min(quietMs, pending.since + longestWaitMs - Date.now());
+    const wait = Math.min(quietMs, pending.due - Date.now());
     pending.timer = setTimeout(() => void this.#run(project, pending), Math.max(wait, 0));
+  }
+
+  /** For long work that must not hold up the refresh that is running. No refresh may wait for this. */
+  async finished(project: Project): Promise<void> {
+    await this.#pending.get(project)?.finished;
   }
 
   dispose(): void {
@@ -54,16 +64,17 @@ export class Refresher {
     if (pending.isQueued) return;
     if (pending.isDiskChanged) project.workspace.invalidate();
     pending.isDiskChanged = false;
-    pending.since = undefined;
+    pending.due = undefined;
 
     const { signal } = (pending.running = new AbortController());
-    await Promise.all(
+    pending.finished = Promise.all(
       this.#refreshes.map(refresh =>
         refresh(project, signal).catch((error: unknown) => {
           if (!signal.aborted) this.#onError(error);
         }),
       ),
     );
+    await pending.finished;
     pending.running = undefined;
     if (this.#pending.get(project)?.isQueued) await this.#run(project, pending);
   }

@@ -1,4 +1,5 @@
 import { isAscii } from 'node:buffer';
+import { lazy } from '../../core/base/collections';
 import { decodePath } from '../../core/base/path-bytes';
 import { linkMode, submoduleMode } from '../../core/selection/change';
 import type { Git } from './git';
@@ -47,6 +48,6 @@ export async function listIndex(git: Git): Promise<IndexListing> {
     starts.push(start + 2);
   }
 
-  const tree = (): Tree => treeOf(paths, index => entryAt(starts[index] ?? 0), links);
+  const tree = lazy(() => treeOf(paths, index => entryAt(starts[index] ?? 0), links));
   return { paths, conflicted, submodules, unwatched, attributesOffDisk, tree };
 }

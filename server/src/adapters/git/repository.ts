@@ -6,6 +6,7 @@ import { changeBetween, readAuthors, readMessages } from './commit-range';
 import { fileAt, fileOn, pastVersions } from './file-versions';
 import { Git, gitFailure, withoutRepositoryVariables } from './git';
 import { isCutShort, readHistory } from './history';
+import { askIndex, indexMemory } from './index-memory';
 import { commitSnapshot, commitTree, readBlobs } from './object-snapshot';
 import { openView } from './view';
 
@@ -27,6 +28,7 @@ export async function openRepository(
   const [root = '', gitDirectory = '', commonDirectory = ''] = lines.map(line => resolve(line));
 
   const git = new Git(root, env);
+  const remembered = indexMemory(git, resolve(root, env.GIT_INDEX_FILE ?? resolve(gitDirectory, 'index')));
   const branches = async (): Promise<string[]> => {
     const format = '--format=%(if)%(symref)%(then)%(else)%(refname:lstrip=2)%(end)';
     const names = await git.line([
@@ -55,7 +57,7 @@ export async function openRepository(
     commitsBeyond: async (tips, base) => (await import('./reflogs')).readCommitsBeyond(git, tips, base),
     changesOf: async commits => (await import('./reflogs')).readCommitChanges(git, commits),
     branches,
-    openView: ({ runFilters }) => openView(git, gitDirectory, runFilters),
+    openView: ({ runFilters, reuse }) => openView(git, gitDirectory, runFilters, reuse ? remembered : () => Promise.resolve(askIndex(git))),
     history: count => readHistory(git, count),
     resolve: ref => resolveCommit(git, ref),
     isAncestor: async (commit, tip) =>

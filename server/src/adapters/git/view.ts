@@ -10,19 +10,20 @@ import { changeDigest, changedFiles, combineEntries } from '../../core/selection
 import { readFiles, readLinks } from '../disk/read-files';
 import { withoutApprovals } from './approvals';
 import { readHeads, resolveBase } from './base';
-import { diffFromIndex, diffToIndex } from './diff';
+import { diffFromIndex } from './diff';
 import { type Unfiltered, withoutFilters } from './filters';
 import type { Git } from './git';
 import { hiddenPaths, isNestedRepository } from './hidden';
-import { listIndex } from './index-listing';
+import type { IndexAnswers } from './index-memory';
 import { objectSnapshot } from './object-snapshot';
 import { findRenames } from './renames';
 import { storedSnapshot } from './stored-snapshot';
 import { seedRows, unstagedEntries } from './unstaged';
 
-export function openView(git: Git, gitDirectory: string, runFilters: boolean): RepositoryView {
+export function openView(git: Git, gitDirectory: string, runFilters: boolean, ask: () => Promise<IndexAnswers>): RepositoryView {
   const heads = lazy(() => readHeads(git, gitDirectory));
-  const listing = lazy(() => listIndex(git));
+  const answers = lazy(ask);
+  const listing = lazy(async () => (await answers()).listing());
   const untracked = lazy(() => git.fields(['ls-files', '-z', '--others', '--exclude-standard']));
   const filters = lazy(async (): Promise<Unfiltered> =>
     runFilters ? { git, filtered: () => Promise.resolve(new Set()) } : withoutFilters(git),
@@ -53,8 +54,8 @@ export function openView(git: Git, gitDirectory: string, runFilters: boolean): R
   const index = objectSnapshot(git, async () => (await listing()).tree());
   const workingTree: Snapshot = {
     async list() {
-      const [{ paths }, others] = await Promise.all([listing(), untracked()]);
-      return paths.concat(others.filter(path => !isNestedRepository(path)).map(decodePath));
+      const [, others] = await Promise.all([listing(), untracked()]);
+      return (await answers()).pathsWith(others.filter(path => !isNestedRepository(path)));
     },
     async links() {
       const [listed, others] = await Promise.all([listing(), untracked()]);
@@ -96,10 +97,11 @@ export function openView(git: Git, gitDirectory: string, runFilters: boolean): R
     const isStaged = scope.kind === 'staged';
     const [from, { merging }] = await Promise.all([base(scope), heads()]);
     const tree = from.commit ?? (await git.line(['hash-object', '-t', 'tree', '--stdin'])) ?? '';
+    const known = await answers();
     const [listed, sinceBase, sinceOther, pending] = await Promise.all([
       listing(),
-      diffToIndex(git, tree, !isStaged),
-      merging === undefined || scope.kind === 'base' ? undefined : diffToIndex(git, merging, !isStaged),
+      known.diffTo(tree, !isStaged),
+      merging === undefined || scope.kind === 'base' ? undefined : known.diffTo(merging, !isStaged),
       isStaged ? [] : unstaged(),
     ]);
     refuseConflicts(listed.conflicted);

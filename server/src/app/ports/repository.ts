@@ -26,9 +26,9 @@ export interface Repository {
 
   /**
    * Clean filters are programs that a repository's attributes choose. They run only with `runFilters`,
-   * for commands whose digest must be exact.
+   * for commands whose digest must be exact. Views with `reuse` share their reading of an unchanged index.
    */
-  openView(options: { readonly runFilters: boolean }): RepositoryView;
+  openView(options: { readonly runFilters: boolean; readonly reuse?: boolean }): RepositoryView;
   commit(id: string): Snapshot;
   /** Contents by blob id, which spares listing a large tree. */
   blobs(ids: readonly string[], maxBytes: number): Promise<ReadonlyMap<string, FileContent>>;

@@ -45,6 +45,8 @@ export class CodeReader {
   readonly #ports: CodePorts;
   readonly #texts = new WeakMap<readonly ChangeEntry[], Promise<Map<string, Texts>>>();
   #last = new Map<string, { readonly key: string; readonly file: Promise<Compared> }>();
+  /** Those of the last change. A save brings only one that is new. */
+  #blobs: ReadonlyMap<string, Text> = new Map();
 
   constructor(ports: CodePorts) {
     this.#ports = ports;
@@ -56,7 +58,7 @@ export class CodeReader {
     workingTree?: Snapshot,
     unsaved: readonly UnsavedFile[] = [],
   ): Promise<Edits> {
-    const saved = this.#texts.get(entries) ?? readTexts(this.#ports, entries, workingTree);
+    const saved = this.#texts.get(entries) ?? this.#readTexts(entries, workingTree);
     this.#texts.set(entries, saved);
     const texts = new Map(await saved);
     for (const { path, saved, text } of unsaved) {
@@ -80,6 +82,13 @@ export class CodeReader {
       files.set(path, await file);
     }
     return editsOf(files);
+  }
+
+  async #readTexts(entries: readonly ChangeEntry[], workingTree: Snapshot | undefined): Promise<Map<string, Texts>> {
+    const texts = await readTexts(this.#ports, entries, workingTree, this.#blobs);
+    const sides = [...texts.values()].flatMap(each => (typeof each === 'string' ? [] : [each.before, each.after]));
+    this.#blobs = new Map(sides.flatMap(side => (side?.blob === undefined ? [] : [[side.blob, side]])));
+    return texts;
   }
 
   async #compare(
@@ -116,12 +125,13 @@ async function readTexts(
   { repository }: CodePorts,
   entries: readonly ChangeEntry[],
   workingTree: Snapshot | undefined,
+  known: ReadonlyMap<string, Text>,
 ): Promise<Map<string, Texts>> {
   const texts = new Map<string, Texts>(entries.map(({ path }) => [path, pastLimit]));
   let length = 0;
   for (let start = 0; start < Math.min(entries.length, limits.codeFiles); start += batchSize) {
     const batch = entries.slice(start, start + batchSize);
-    const present = batch.filter(({ newMode }) => isFile(newMode));
+    const present = batch.filter(({ newMode, newBlob }) => isFile(newMode) && !known.has(newBlob));
     const onDisk = await workingTree?.read(
       present.map(({ path }) => path),
       limits.sourceFileBytes,
@@ -133,17 +143,19 @@ async function readTexts(
       }),
     );
     const ids = [
-      ...batch.filter(({ oldMode }) => isFile(oldMode)).map(({ oldBlob }) => oldBlob),
+      ...batch.filter(({ oldMode, oldBlob }) => isFile(oldMode) && !known.has(oldBlob)).map(({ oldBlob }) => oldBlob),
       ...present.map(({ newBlob }) => newBlob).filter(id => !unstored.has(id)),
     ];
     const blobs = new Map([...(await repository.blobs(ids, limits.sourceFileBytes)), ...unstored]);
+    const sideOf = (mode: string, blob: string): Text | string =>
+      isFile(mode) ? (known.get(blob) ?? textOf(blob, blobs)) : 'It is a link or a submodule.';
 
     for (const entry of batch) {
       // Git does not have the blob of a working file, so only the disk can say that it is too large.
       const saved = onDisk?.get(entry.path);
       if (saved?.kind === 'too-large' && blobs.get(entry.newBlob)?.kind !== 'text') blobs.set(entry.newBlob, saved);
-      const before = isAddition(entry) ? undefined : textOf(entry.oldMode, entry.oldBlob, blobs);
-      const after = isDeletion(entry) ? undefined : textOf(entry.newMode, entry.newBlob, blobs);
+      const before = isAddition(entry) ? undefined : sideOf(entry.oldMode, entry.oldBlob);
+      const after = isDeletion(entry) ? undefined : sideOf(entry.newMode, entry.newBlob);
       const sides =
         typeof before === 'string'
           ? before
@@ -159,8 +171,7 @@ async function readTexts(
   return texts;
 }
 
-function textOf(mode: string, blob: string, blobs: ReadonlyMap<string, FileContent>): Text | string {
-  if (!isFile(mode)) return 'It is a link or a submodule.';
+function textOf(blob: string, blobs: ReadonlyMap<string, FileContent>): Text | string {
   const content = blobs.get(blob);
   if (content?.kind !== 'text') return content?.kind === 'too-large' ? tooLarge : notText;
   return content.text.startsWith('version https://git-lfs')

@@ -31,6 +31,15 @@ export interface LoadOptions {
 /** Each path as last parsed, so that only a file whose text has changed is parsed again. */
 export type ParseCache = Map<string, { readonly file: CriteriaFile; readonly options: ReadOptions }>;
 
+/** A save seldom adds or removes a file, and the index remembers what each glob matches. */
+const trees = new WeakMap<readonly string[], PathIndex>();
+
+function treeOf(paths: readonly string[]): PathIndex {
+  const tree = trees.get(paths) ?? new PathIndex(paths, { distinct: true });
+  trees.set(paths, tree);
+  return tree;
+}
+
 interface Discovery {
   readonly configFile: CriteriaFile | undefined;
   readonly files: Discovered;
@@ -41,7 +50,7 @@ interface Discovery {
 
 /** Loads criteria from one snapshot. Each file is fetched once, so a keystroke costs neither git nor disk. */
 export class CriteriaSource {
-  readonly tree = lazy(async () => new PathIndex(await this.#snapshot.list(), { distinct: true }));
+  readonly tree = lazy(async () => treeOf(await this.#snapshot.list()));
   readonly #links = lazy(async (): Promise<Links> => (await this.#snapshot.links?.()) ?? new Map());
   readonly #snapshot: Snapshot;
   readonly #parsed: ParseCache;

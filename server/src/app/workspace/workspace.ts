@@ -48,6 +48,7 @@ export class Workspace {
   readonly #parsed: ParseCache = new Map();
   readonly #commits = new Map<string | undefined, CommitView>();
   #runFilters = false;
+  #isReadAgain = false;
   #code: CodeReader | undefined;
   #runs: RunLog | undefined;
   #view: RepositoryView | undefined;
@@ -97,7 +98,7 @@ export class Workspace {
 
   /** The repository as it was when last invalidated. */
   get view(): RepositoryView {
-    return (this.#view ??= this.repository.openView({ runFilters: this.#runFilters }));
+    return (this.#view ??= this.repository.openView({ runFilters: this.#runFilters, reuse: this.#isReadAgain }));
   }
 
   get parser(): Parser {
@@ -133,6 +134,7 @@ export class Workspace {
 
   /** Call when anything on disk or in git may have changed. */
   invalidate(): void {
+    this.#isReadAgain = true;
     this.#view = this.#source = this.#criteria = this.#agreedBase = undefined;
   }
 

@@ -16,6 +16,18 @@ type Reach = Pick<Criteria, 'imported' | 'links' | 'linkedFolders' | 'conflicts'
 
 const noReach: Reach = { imported: new Map(), links: new Map(), linkedFolders: new Map(), conflicts: [] };
 
+const deferredKeys = ['rules', 'perspectivePacks', 'testPacks', 'riskRules'] as const;
+type DeferredKey = (typeof deferredKeys)[number];
+const deferred = Symbol('deferred');
+interface Deferring {
+  readonly [deferred]: { readonly [Key in DeferredKey]: () => Criteria[Key] };
+}
+
+// V8 keeps a getter in its old generation. One for each keystroke would hold all that it refers to there.
+const getters = Object.fromEntries(
+  deferredKeys.map(key => [key, { enumerable: true, get(this: Deferring) { return this[deferred][key](); } }]),
+);
+
 /** Puts files that were read one by one together. A file that does not load adds nothing, and hides no other. */
 export function assembleCriteria(found: readonly CriteriaFile[], reach: Reach = noReach): Criteria {
   const files = found.toSorted((left, right) => byCodeUnit(left.path, right.path));
@@ -48,22 +60,13 @@ export function assembleCriteria(found: readonly CriteriaFile[], reach: Reach = 
   const testPacks = (): TestPack[] => (lacks('test_pack') ? [builtinTestPack(version)] : tests.chosen);
   const cases = gatherCases(contracts, contracts.length > 0 ? testPacks() : []);
 
-  return {
-    ...reach,
+  const ready = {
+    [deferred]: { rules, perspectivePacks: () => [...inherited(), ...own.chosen], testPacks, riskRules },
+    imported: reach.imported,
+    links: reach.links,
+    linkedFolders: reach.linkedFolders,
     config: loaded.find(file => file.path === configPath)?.config ?? {},
     files,
-    get rules() {
-      return rules();
-    },
-    get perspectivePacks() {
-      return [...inherited(), ...own.chosen];
-    },
-    get testPacks() {
-      return testPacks();
-    },
-    get riskRules() {
-      return riskRules();
-    },
     cases: cases.chosen,
     riskMaps: loaded.flatMap(file => (file.riskMap ? [file.riskMap] : [])),
     conflicts: [
@@ -75,5 +78,6 @@ export function assembleCriteria(found: readonly CriteriaFile[], reach: Reach = 
       ...overlongChains(loaded),
       ...reach.conflicts,
     ],
-  };
+  } satisfies Omit<Criteria, DeferredKey> & Deferring;
+  return Object.defineProperties(ready, getters) as typeof ready & Pick<Criteria, DeferredKey>;
 }

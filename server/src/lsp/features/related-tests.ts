@@ -28,6 +28,7 @@ export const relatedTests: Feature = ({ connection, options, refresher, logError
     const isNewest = (): boolean => latest.get(project) === search;
     search.done = (async () => {
       await earlier?.done;
+      await refresher.finished(project);
       if (!isNewest()) return;
       const tests = await outcomeOf(() => find(workspace, scope));
       if (latest.has(project)) await connection.sendNotification(didChangeRelatedTests, { root, tests });

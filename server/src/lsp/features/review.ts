@@ -40,6 +40,7 @@ export const review: Feature = ({
     onDidDiscover(publish);
     refresher.add(async (project, signal) => {
       if (!project.isListed) return void states.delete(project);
+      if (project.chosenScope?.kind !== 'staged') project.workspace.view.readAhead();
       // If the config cannot be read, nor can the change, and the preview then gives the reason.
       const scope = await project.scope().catch((): Scope => ({ kind: 'working' }));
       const outcome = await outcomeOf(() => preview(project.workspace, { scope }));

@@ -8,6 +8,8 @@ import { URI } from 'vscode-uri';
 import type { Feature } from '../feature';
 import type { Project } from '../project';
 import { pathOf } from '../projects';
+import type { Cause } from '../refresher';
+import { Saves } from '../saves';
 
 // Git's own traffic that says nothing of the change: objects, reflogs, caches, locks and drafts of messages.
 const gitNoise =
@@ -15,6 +17,7 @@ const gitNoise =
 
 /** Keeps projects current with edits, saves, staging, commits and branch switches. */
 export const watching: Feature = ({
+  host,
   connection,
   documents,
   client,
@@ -24,14 +27,15 @@ export const watching: Feature = ({
   onDidDiscover,
   logError,
 }) => {
-  const touch = (uri: string, cause: 'buffer' | 'disk'): void => {
+  const touch = (uri: string, cause: Cause): void => {
     projects.locate(uri).then(file => file && refresher.schedule(file.project, cause), logError);
   };
   documents.onDidChangeContent(({ document }) => touch(document.uri, 'buffer'));
   // Not every editor watches files, so opening and saving one also count as news from the disk.
   const watches = client.workspace?.didChangeWatchedFiles;
   if (!watches?.dynamicRegistration) documents.onDidOpen(({ document }) => touch(document.uri, 'disk'));
-  documents.onDidSave(({ document }) => touch(document.uri, 'disk'));
+  const saves = new Saves(host.disk);
+  documents.onDidSave(({ document: { uri } }) => void saves.note(uri).then(() => touch(uri, 'save'), logError));
   documents.onDidClose(({ document }) => touch(document.uri, 'buffer'));
 
   connection.onDidChangeWatchedFiles(({ changes }) => {
@@ -42,8 +46,10 @@ export const watching: Feature = ({
       ({ uri, type }) => uri.endsWith('/.git') && type !== FileChangeType.Changed,
     );
     if (isAdded || isReplaced) return void rediscover().catch(logError);
-    for (const project of projects.all)
-      if (paths.some(path => project.watches(path))) refresher.schedule(project, 'disk');
+    saves.withoutEchoes(paths).then(news => {
+      for (const project of projects.all)
+        if (news.some(path => project.watches(path))) refresher.schedule(project, 'disk');
+    }, logError);
   });
 
   if (!watches?.dynamicRegistration) return;

@@ -49,9 +49,15 @@ function loadedByRiver(rules: readonly Rule[]): Rule[] {
 
 /** Each rule that is not the first with its id, and the one that is. */
 function repeats(rules: readonly Rule[]): Map<Rule, Rule> {
-  const pairs = [...groupBy(rules, rule => rule.id).values()].flatMap(group => {
-    const [first, ...later] = group.sort((left, right) => byRiverOrder(left.file, right.file));
-    return first ? later.map(rule => [rule, first] as const) : [];
-  });
-  return new Map(pairs);
+  const firsts = new Map<string, Rule>();
+  for (const rule of rules) {
+    const first = firsts.get(rule.id);
+    if (!first || byRiverOrder(rule.file, first.file) < 0) firsts.set(rule.id, rule);
+  }
+  const repeated = new Map<Rule, Rule>();
+  for (const rule of firsts.size < rules.length ? rules : []) {
+    const first = firsts.get(rule.id) ?? rule;
+    if (first !== rule) repeated.set(rule, first);
+  }
+  return repeated;
 }
