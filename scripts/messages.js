@@ -149,7 +149,7 @@ export function findMessages() {
     ...filesIn('server/src')
       .filter(path => path.endsWith('.ts') && !neverShown.some(pattern => pattern.test(path)))
       .flatMap(path => messagesInSource(`server/src/${path}`)),
-    ...['perspectives', 'test-patterns'].flatMap(name =>
+    ...['perspectives', 'test-patterns', 'test-patterns-1'].flatMap(name =>
       messagesInData(`server/packs/${name}.json`, packKeys),
     ),
     ...filesIn('schemas')

@@ -245,7 +245,7 @@ describe('line coverage', () => {
     expect(summary.evidence).toContain('Line coverage: 2 of 4 changed lines ran (50%).');
     expect(summary.not_proved).not.toContain('No test has run on this change.');
     expect([...summary.evidence, ...summary.not_proved].join('\n')).toMatch(
-      /^Unit regression: PASS[^]*^Unit regression does not prove/m,
+      /^Unit tests: PASS[^]*^Unit tests cannot prove/m,
     );
     const { files } = await readRun(await repo.exact(), { run: run_id, path: source });
     expect(files).toMatchObject([{ missed: [[2, 3]] }]);
@@ -287,7 +287,7 @@ test('patterns with no command take one line of the verbose text, and stay in th
     await repo.json('gate'),
   ];
   expect(stdout.split('\n').filter(line => line.includes('TP-'))).toEqual([
-    '  - No passing evidence for TP-11 Unit regression.',
+    '  - No passing evidence for TP-11 Unit tests.',
     'Advice on what to test, with no command: TP-01, TP-23. See "sluice preview".',
   ]);
   expect(test_advice).toEqual({

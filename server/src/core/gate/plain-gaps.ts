@@ -3,7 +3,7 @@ import { languageOf } from '../code/languages';
 import { runsNothing } from '../evidence/levels';
 import type { FindingReport } from '../findings/finding-report';
 import type { Progress } from '../review/progress';
-import { type Gap, describeLimit } from './unproven';
+import type { Gap } from './unproven';
 
 interface GapFacts {
   readonly gaps: readonly Gap[];
@@ -24,7 +24,7 @@ export function plainGaps({ gaps, progress, verdict }: GapFacts): string[] {
     ...gaps.flatMap(({ code, sentence, pattern }) => {
       if (code === 'test_advice') return [];
       if (code === 'not_reviewed') return unreviewed;
-      return pattern?.doesNotProve ? describeLimit(pattern.name, pattern.doesNotProve) : sentence;
+      return pattern?.doesNotProve ? `${pattern.name} cannot prove: ${pattern.doesNotProve}` : sentence;
     }),
   ];
 }

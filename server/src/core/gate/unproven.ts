@@ -71,7 +71,7 @@ export function unprovenScope(facts: UnprovenFacts): Gap[] {
   add('test_advice', facts.advice.unproven_scope);
   for (const pattern of selected)
     if (facts.provenPatterns.has(pattern.id) && pattern.doesNotProve)
-      add('pattern_limit', [describeLimit(pattern.id, pattern.doesNotProve)], pattern);
+      add('pattern_limit', [`${pattern.id} does not prove: ${pattern.doesNotProve}`], pattern);
   for (const { paths, reason } of byReason(facts.unscanned))
     add('not_scanned', [`Not scanned for secrets: ${paths}. ${reason}`]);
   for (const { paths, reason } of byReason(facts.hidden))
@@ -81,9 +81,6 @@ export function unprovenScope(facts: UnprovenFacts): Gap[] {
   add('declared', [...facts.reports.flatMap(caveatsOf), ...facts.declared]);
   return [...gaps.values()];
 }
-
-export const describeLimit = (pattern: string, limit: string): string =>
-  `${pattern} does not prove: ${limit}`;
 
 function caveatsOf({ report, names_other_commit }: UnprovenFacts['reports'][number]): string[] {
   const who = report.sources.map(({ name }) => name).join(', ');

@@ -181,6 +181,36 @@ test.each(Object.entries(flagged))('%s fires on the other things that reviewers 
 });
 
 test.each([
+  ['go', 'import "example.test/shop/pubsub"'],
+  ['go', 'var client pubsub.Publisher = pubsub.NewMessage(ctx)'],
+  ['go', 'import "go.opentelemetry.io/otel/trace"'],
+  ['py', 'from kafka import KafkaConsumer'],
+  ['ts', 'const name = sqsQueueName'],
+])('to name a library in a .%s file raises nothing: %s', async (ending, line) => {
+  expect(Object.keys(await adding(ending, line)).filter(id => id !== 'P-11')).toEqual([]);
+});
+
+test.each([
+  ['go', 'c.PubSub.Publish(ctx, topic, m)', ['P-06', 'P-08a']],
+  ['py', 'KafkaConsumer(topic)', ['P-06', 'P-08a']],
+  ['php', '$sqs->sendMessage($m)', ['P-06', 'P-08a']],
+  ['rb', 'include Sidekiq::Job', ['P-06', 'P-08a']],
+  ['go', 'otel.SetTracerProvider(p)', ['P-12b']],
+])('to use one in a .%s file does: %s', async (ending, line, ids) => {
+  expect(Object.keys(await adding(ending, line)).filter(id => id !== 'P-11')).toEqual(ids);
+});
+
+test.each([
+  ['.sluice/perspectives.json', []],
+  ['.sluice/cases/total.yaml', []],
+  ['.river/risk-map.yaml', []],
+  ['.river/rules.md', ['P-04']],
+  ['logs/active_rules.md', ['P-04']],
+])('an edit to %s raises %j', async (path, ids) => {
+  expect(Object.keys(await firedBy({ [path]: ['1\n', '2\n'] }))).toEqual(ids);
+});
+
+test.each([
   ['ts', 'function f() { for (const a of b) {', '} }'],
   ['js', 'function f() { b.forEach(a => {', '}) }'],
   ['py', 'def f():\n for a in b:', ''],
