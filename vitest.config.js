@@ -26,6 +26,8 @@ export default defineConfig({
       // One of these tests can read hundreds of files with every reader.
       { test: { ...shared, name: 'corpus', include: ['test/corpus/**/*.test.ts'], testTimeout: 180_000 } },
       { test: { ...shared, name: 'installed', include: ['test/installed/**/*.test.ts'] } },
+      // Not a test: it adds a fixture, and runs only when it is named.
+      { test: { ...shared, name: 'record', include: process.env.SLUICE_RELEASE ? ['test/installed/upgrade/record.ts'] : [] } },
       {
         test: {
           ...shared,

@@ -1,7 +1,10 @@
 // Installs and builds, using nothing but Node, so that any npm script works on a fresh clone.
 import { spawnSync } from 'node:child_process';
+import { undoLinkToTemporaryClone } from './global-link.js';
 import { changedAt, inputsChangedAt, root } from './inputs.js';
 import { matchesLockfile } from './lockfile.js';
+
+undoLinkToTemporaryClone();
 
 // As `prepare`, this runs inside an npm command, whose packages it must not replace.
 const needsInstall =

@@ -1,25 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { cliffFile, team } from '../support/approvals';
-import { cli } from '../support/repository';
-
-const inTerminal = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))';
-
-/** Runs the command line in a pseudo-terminal, and types `answer` when it asks. */
-async function typing(repo, answer, ...args) {
-  const options = { cwd: repo.root, env: { ...process.env, NO_COLOR: '1' } };
-  const child = spawn('python3', ['-c', inTerminal, process.execPath, cli, ...args], options);
-  let screen = '';
-  const isAsking = () => screen.includes('type the last six characters');
-  child.stdout.setEncoding('utf8').on('data', text => {
-    const hadAsked = isAsking();
-    screen += text;
-    if (!hadAsked && isAsking()) child.stdin.write(answer);
-  });
-  const [exitCode] = await once(child, 'close');
-  return { exitCode, screen };
-}
+import { typing } from '../support/terminal';
 
 test.skipIf(process.platform === 'win32')('approving in a terminal takes the end of the run id', async () => {
   const { repo, key } = team();

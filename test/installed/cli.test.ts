@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { x } from 'tinyexec';
 import { expect, test } from 'vitest';
-import { TestFolder } from '../support/repository';
+import { TestFolder, repository } from '../support/repository';
 
 const checkout = fileURLToPath(new URL('../..', import.meta.url));
 const timeout = 300_000;
@@ -26,12 +26,28 @@ function clone() {
   return folder;
 }
 
+const quickly = ['--prefer-offline', '--no-audit', '--no-fund'];
+const gitUrl = () => `git+${pathToFileURL(clone().root).href}`;
+
 async function installGlobally(...source) {
   const prefix = new TestFolder();
-  const flags = ['--global', '--prefix', prefix.root, '--prefer-offline', '--no-audit', '--no-fund'];
-  await run(prefix, 'npm', 'install', ...flags, ...source);
+  await run(prefix, 'npm', 'install', '--global', '--prefix', prefix.root, ...quickly, ...source);
   return prefix.path(process.platform === 'win32' ? 'sluice.cmd' : 'bin/sluice');
 }
+
+/** A function named `total`, for each grammar. */
+const sources = {
+  'a.ts': 'function total() {}',
+  'a.tsx': 'function total() { return <p />; }',
+  'a.py': 'def total(): pass',
+  'a.go': 'package a\nfunc total() {}',
+  'A.java': 'class A { void total() {} }',
+  'a.rs': 'fn total() {}',
+  'a.cs': 'class A { void total() {} }',
+  'a.cpp': 'void total() {}',
+  'a.php': '<?php function total() {}',
+  'a.rb': 'def total; end',
+};
 
 async function expectPreview(sluice) {
   const sample = new TestFolder();
@@ -43,6 +59,10 @@ async function expectPreview(sluice) {
   expect(rules.filter(({ fires }) => fires).map(({ id }) => id)).toEqual(
     expect.arrayContaining(['P-01', 'SHOP-01']),
   );
+
+  const { code } = JSON.parse(await run(repository({}).write(sources), sluice, 'preview', '--format', 'json'));
+  const parsed = code.filter(({ functions }) => functions.some(({ name }) => name.endsWith('total')));
+  expect(parsed.map(({ file }) => file).sort()).toEqual(Object.keys(sources).sort());
 }
 
 test('the command from `npm pack` previews a change', { timeout }, async () => {
@@ -53,6 +73,15 @@ test('the command from `npm pack` previews a change', { timeout }, async () => {
   await expectPreview(await installGlobally(source.path(filename)));
 });
 
-test('the command from a git URL previews a change', { timeout }, async () => {
-  await expectPreview(await installGlobally('--install-links', `git+${pathToFileURL(clone().root).href}`));
+test.each([
+  ['with', ['--install-links']],
+  ['without', []],
+])('the command from a git URL, %s --install-links, previews a change', { timeout }, async (_, flags) => {
+  await expectPreview(await installGlobally(...flags, gitUrl()));
+});
+
+test("the command from a git URL, as a project's dev dependency, previews a change", { timeout }, async () => {
+  const project = new TestFolder().write({ 'package.json': { private: true } });
+  await run(project, 'npm', 'install', '--save-dev', ...quickly, gitUrl());
+  await expectPreview(project.path(`node_modules/.bin/sluice${process.platform === 'win32' ? '.cmd' : ''}`));
 });

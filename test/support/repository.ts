@@ -22,6 +22,8 @@ export function temporaryFolder() {
 /** A real folder, with git and the built command line to run in it. */
 export class TestFolder {
   root;
+  /** The build to run. */
+  cli = cli;
 
   constructor(root = temporaryFolder()) {
     this.root = root;
@@ -61,7 +63,7 @@ export class TestFolder {
   /** Runs the command line. A last argument that is an object may give `env` and `input`. */
   async sluice(...args) {
     const { env, input = '' } = typeof args.at(-1) === 'object' ? args.pop() : {};
-    const { exitCode, stdout, stderr } = await x(process.execPath, [cli, ...args], {
+    const { exitCode, stdout, stderr } = await x(process.execPath, [this.cli, ...args], {
       stdin: input,
       nodePath: false,
       nodeOptions: { cwd: this.root, env: { NO_COLOR: '1', ...env } },
