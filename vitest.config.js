@@ -27,7 +27,13 @@ export default defineConfig({
       { test: { ...shared, name: 'corpus', include: ['test/corpus/**/*.test.ts'], testTimeout: 180_000 } },
       { test: { ...shared, name: 'installed', include: ['test/installed/**/*.test.ts'] } },
       // Not a test: it adds a fixture, and runs only when it is named.
-      { test: { ...shared, name: 'record', include: process.env.SLUICE_RELEASE ? ['test/installed/upgrade/record.ts'] : [] } },
+      {
+        test: {
+          ...shared,
+          name: 'record',
+          include: process.env.SLUICE_RELEASE ? ['test/installed/upgrade/record.ts'] : [],
+        },
+      },
       {
         test: {
           ...shared,

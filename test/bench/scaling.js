@@ -22,7 +22,10 @@ const [lines, report] = [50, '.git/report.sarif'];
 
 const callingFiles = paths =>
   Object.fromEntries(
-    paths.map(path => [path, Array.from({ length: lines }, (_, line) => `call(${line}, "${path}");\n`).join('')]),
+    paths.map(path => [
+      path,
+      Array.from({ length: lines }, (_, line) => `call(${line}, "${path}");\n`).join(''),
+    ]),
   );
 
 /** Writes a scanner's report, with a warning for each call. */
@@ -90,10 +93,15 @@ function gateRows(scratch) {
 /** Its time is compared with that of an earlier build, whose `dist/sluice.js` is at SLUICE_BASELINE. */
 function importRows({ root, time, memory }) {
   const [work, earlier] = ['import of 50,000 findings', process.env.SLUICE_BASELINE];
-  const rows = [{ work: `${work}: memory, against the limit`, ours: memory, baseline: 300, unit: 'MB', atMost: 1 }];
+  const rows = [
+    { work: `${work}: memory, against the limit`, ours: memory, baseline: 300, unit: 'MB', atMost: 1 },
+  ];
   if (!earlier) return rows;
   const baseline = importCost(root, earlier).time;
-  return [{ work: `${work}: time, against the earlier build`, ours: time, baseline, unit: 'ms', atMost: 0.333 }, ...rows];
+  return [
+    { work: `${work}: time, against the earlier build`, ours: time, baseline, unit: 'ms', atMost: 0.333 },
+    ...rows,
+  ];
 }
 
 function changedRepository(root, files, changed, more = {}) {

@@ -6,7 +6,17 @@ import { setTimeout } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
 import { createProtocolConnection } from 'vscode-languageserver-protocol/node';
 import { URI } from 'vscode-uri';
-import { corpus, edit, git, largeRepository, monorepoPaths, perspectivePack, repository, skillsIn, sourceFiles } from './inputs.js';
+import {
+  corpus,
+  edit,
+  git,
+  largeRepository,
+  monorepoPaths,
+  perspectivePack,
+  repository,
+  skillsIn,
+  sourceFiles,
+} from './inputs.js';
 import { cli, local, median, percentile, run, timed } from './measure.js';
 
 const packPath = '.sluice/perspectives.json';
@@ -169,12 +179,17 @@ export async function save(scratch) {
   // Related tests come last, so nothing is timed while the server is still at work.
   let [digest] = await Promise.all([nextDigest(), next('RelatedTests')]);
   let text = readFileSync(path, 'utf8');
-  await notify('textDocument/didOpen', { textDocument: { ...textDocument, languageId: 'typescript', version: 1, text } });
+  await notify('textDocument/didOpen', {
+    textDocument: { ...textDocument, languageId: 'typescript', version: 1, text },
+  });
 
   const samples = [[], []];
   for (let version = 2; version < 14; version++) {
     text += `export const value${version} = true;\n`;
-    await notify('textDocument/didChange', { textDocument: { ...textDocument, version }, contentChanges: [{ text }] });
+    await notify('textDocument/didChange', {
+      textDocument: { ...textDocument, version },
+      contentChanges: [{ text }],
+    });
     await setTimeout(700);
     samples[1].push(timed(() => git(root, 'status', '-uall')));
 
@@ -183,7 +198,9 @@ export async function save(scratch) {
     const began = performance.now();
     void notify('textDocument/didSave', { textDocument });
     // An editor's file watcher reports the same save a little later.
-    const watched = setTimeout(100).then(() => notify('workspace/didChangeWatchedFiles', { changes: [{ ...textDocument, type: 2 }] }));
+    const watched = setTimeout(100).then(() =>
+      notify('workspace/didChangeWatchedFiles', { changes: [{ ...textDocument, type: 2 }] }),
+    );
     while (digest === before) digest = await nextDigest();
     samples[0].push(performance.now() - began);
     await Promise.all([watched, finished]);

@@ -72,7 +72,12 @@ const loads = {
     input: [
       rpc(1, 'initialize', { capabilities: {} }),
       rpc(undefined, 'textDocument/didOpen', {
-        textDocument: { uri: 'untitled:a', languageId: 'log', version: 1, text: 'line\n'.repeat(1e6 * factor) },
+        textDocument: {
+          uri: 'untitled:a',
+          languageId: 'log',
+          version: 1,
+          text: 'line\n'.repeat(1e6 * factor),
+        },
       }),
       rpc(2, 'shutdown'),
     ]
@@ -105,7 +110,11 @@ const loads = {
   'nesting of a glob, to 250': factor => ({
     files: {
       '.sluice/perspectives.json': pack({
-        perspectives: [['@(', ')'], ['!(', ')'], ['{a,', '}']].map(([open, close], index) => ({
+        perspectives: [
+          ['@(', ')'],
+          ['!(', ')'],
+          ['{a,', '}'],
+        ].map(([open, close], index) => ({
           id: `G${index}`,
           name: 'A',
           trigger_paths: [`${open.repeat(25 * factor)}a.ts${close.repeat(25 * factor)}`],
@@ -148,7 +157,8 @@ async function cost(root, { files = {}, args, input = '', shows }) {
   const [said] = await Promise.all([text(child.stderr), once(child, 'close')]);
   const time = performance.now() - start;
   // A command that refuses its input looks fast.
-  if (!output.includes(shows)) throw new Error(`${args.join(' ')} did not show ${shows}: ${said}${output}`.slice(0, 2000));
+  if (!output.includes(shows))
+    throw new Error(`${args.join(' ')} did not show ${shows}: ${said}${output}`.slice(0, 2000));
   return { time, memory: Number(said.split('\n').at(-1)) };
 }
 
@@ -163,8 +173,17 @@ export async function sizes(scratch, inside) {
       return cost(root, await load(factor, root, inside));
     };
     const [usual, large] = [await measure(1), await measure(10)];
-    for (const [what, unit] of [['time', 'ms'], ['memory', 'MB']])
-      rows.push({ work: `ten times the ${name}: ${what}`, ours: large[what], baseline: usual[what], unit, atMost: 12 });
+    for (const [what, unit] of [
+      ['time', 'ms'],
+      ['memory', 'MB'],
+    ])
+      rows.push({
+        work: `ten times the ${name}: ${what}`,
+        ours: large[what],
+        baseline: usual[what],
+        unit,
+        atMost: 12,
+      });
   }
   return rows;
 }

@@ -60,7 +60,9 @@ async function expectPreview(sluice) {
     expect.arrayContaining(['P-01', 'SHOP-01']),
   );
 
-  const { code } = JSON.parse(await run(repository({}).write(sources), sluice, 'preview', '--format', 'json'));
+  const { code } = JSON.parse(
+    await run(repository({}).write(sources), sluice, 'preview', '--format', 'json'),
+  );
   const parsed = code.filter(({ functions }) => functions.some(({ name }) => name.endsWith('total')));
   expect(parsed.map(({ file }) => file).sort()).toEqual(Object.keys(sources).sort());
 }
@@ -80,8 +82,14 @@ test.each([
   await expectPreview(await installGlobally(...flags, gitUrl()));
 });
 
-test("the command from a git URL, as a project's dev dependency, previews a change", { timeout }, async () => {
-  const project = new TestFolder().write({ 'package.json': { private: true } });
-  await run(project, 'npm', 'install', '--save-dev', ...quickly, gitUrl());
-  await expectPreview(project.path(`node_modules/.bin/sluice${process.platform === 'win32' ? '.cmd' : ''}`));
-});
+test(
+  "the command from a git URL, as a project's dev dependency, previews a change",
+  { timeout },
+  async () => {
+    const project = new TestFolder().write({ 'package.json': { private: true } });
+    await run(project, 'npm', 'install', '--save-dev', ...quickly, gitUrl());
+    await expectPreview(
+      project.path(`node_modules/.bin/sluice${process.platform === 'win32' ? '.cmd' : ''}`),
+    );
+  },
+);

@@ -28,20 +28,25 @@ beforeAll(async () => {
 }, 180_000);
 afterAll(() => rmSync(cwd, { recursive: true, force: true }));
 
-test.each(editions)("every request and its answer are as GitHub's description of %s has them", async (name, base) => {
-  const departures = departuresFrom(JSON.parse(readFileSync(join(cwd, described(name)), 'utf8')));
-  const requests = [];
-  for (const inActions of [false, true])
-    requests.push(...(await useEveryMethod(await githubServer({ inActions, enterprise: base !== '' }))));
-  const isGraphql = ({ path }) => path.endsWith('/graphql');
+test.each(editions)(
+  "every request and its answer are as GitHub's description of %s has them",
+  async (name, base) => {
+    const departures = departuresFrom(JSON.parse(readFileSync(join(cwd, described(name)), 'utf8')));
+    const requests = [];
+    for (const inActions of [false, true])
+      requests.push(...(await useEveryMethod(await githubServer({ inActions, enterprise: base !== '' }))));
+    const isGraphql = ({ path }) => path.endsWith('/graphql');
 
-  const rest = requests.filter(each => !isGraphql(each)).map(each => ({ ...each, path: each.path.slice(base.length) }));
-  expect([...new Set(rest.flatMap(departures))]).toEqual([]);
-  const review = rest.find(({ method, path }) => method === 'POST' && path.endsWith('/reviews'));
-  expect(departures({ ...review, body: { comments: [{ path: 'a.js', new_line: 1 }] } })).toHaveLength(2);
+    const rest = requests
+      .filter(each => !isGraphql(each))
+      .map(each => ({ ...each, path: each.path.slice(base.length) }));
+    expect([...new Set(rest.flatMap(departures))]).toEqual([]);
+    const review = rest.find(({ method, path }) => method === 'POST' && path.endsWith('/reviews'));
+    expect(departures({ ...review, body: { comments: [{ path: 'a.js', new_line: 1 }] } })).toHaveLength(2);
 
-  const queries = [...new Set(requests.filter(isGraphql).map(({ body }) => body.query))];
-  expect(queries).toHaveLength(4);
-  expect(queries.flatMap(query => validateGraphql(query))).toEqual([]);
-  expect(validateGraphql('{ viewer { username } }')).toHaveLength(1);
-});
+    const queries = [...new Set(requests.filter(isGraphql).map(({ body }) => body.query))];
+    expect(queries).toHaveLength(4);
+    expect(queries.flatMap(query => validateGraphql(query))).toEqual([]);
+    expect(validateGraphql('{ viewer { username } }')).toHaveLength(1);
+  },
+);

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { bundleProgram } from '../support/program';
 import { temporaryFolder } from '../support/repository';
 
@@ -22,10 +22,11 @@ test.skipIf(process.platform === 'win32').each([
   const script = `ask() { "$NODE" "$PROGRAM"; }; ${line}`;
   const env = { ...process.env, NODE: process.execPath, PROGRAM: program };
   const child = spawn('python3', ['-c', inTerminal, 'sh', '-c', script], { env });
-  let screen = '';
+  onTestFinished(() => void child.kill());
+  let [screen, answers] = ['', 0];
   child.stdout.setEncoding('utf8').on('data', text => {
-    if (!screen.includes('To approve') && (screen += text).includes('To approve'))
-      child.stdin.write('abcdef\r');
+    screen += text;
+    for (; answers < screen.split('To approve').length - 1; answers++) child.stdin.write('abcdef\r');
   });
   expect((await once(child, 'close'))[0]).toBe(exitCode);
 });

@@ -52,7 +52,8 @@ const edits = {
   cut: (text, { place }) => text.slice(0, place % (text.length + 1)),
   windows: text => `\uFEFF${text.replaceAll('\n', '\r\n')}`,
   // These three find work that grows faster than the text, and recursion with no bound.
-  repeatPiece: (text, { place, piece, size }) => splice(text, place % (text.length + 1), 0, fill(piece, size)),
+  repeatPiece: (text, { place, piece, size }) =>
+    splice(text, place % (text.length + 1), 0, fill(piece, size)),
   repeatOwn(text, { place, length, size }) {
     const at = place % (text.length + 1);
     return splice(text, at, 0, fill(text.slice(at, at + length), size));
@@ -64,7 +65,6 @@ const edits = {
       Array.from({ length: size / old.length + 1 }, (_, index) => copy(old, index)).join(''),
     );
   },
-
 };
 
 const fill = (piece, size) => piece.repeat(Math.ceil(size / (piece.length || 1)));

@@ -129,13 +129,25 @@ test.each([
   ['findings import', '10000000 values', manyValues],
   ['run import', '10000000 values', manyValues],
   ['issues sync --from', '10000000 values', manyValues],
-  ['findings import', '100000 keys', () => json({ ...sarifLog([]), properties: { ...Array(100_001).fill(0) } })],
+  [
+    'findings import',
+    '100000 keys',
+    () => json({ ...sarifLog([]), properties: { ...Array(100_001).fill(0) } }),
+  ],
   ['findings import', '1000000 of them', () => 'a\n'.repeat(2e7)],
-  ['findings import', '200000 findings', () => `<checkstyle><file name="a">${'<error message="b"/>'.repeat(200_001)}</file></checkstyle>`],
+  [
+    'findings import',
+    '200000 findings',
+    () => `<checkstyle><file name="a">${'<error message="b"/>'.repeat(200_001)}</file></checkstyle>`,
+  ],
 ])('"%s" refuses a small file that would fill the memory: %s', async (command, limit, text) => {
   const repo = repository({}).write({ '.git/input': text() });
   const { error, exitCode } = await repo.json(...command.split(' '), '.git/input', capped);
-  expect([exitCode, error.code, error.message]).toEqual([2, 'limit_exceeded', expect.stringContaining(limit)]);
+  expect([exitCode, error.code, error.message]).toEqual([
+    2,
+    'limit_exceeded',
+    expect.stringContaining(limit),
+  ]);
 });
 
 test('each report of tests past a limit leaves its check unchecked', async () => {
@@ -152,7 +164,10 @@ test('each report of tests past a limit leaves its check unchecked', async () =>
       patterns: entries.map(([id, [kind]]) => ({ id, command: `node ${id}.cjs {${kind}}` })),
     },
     ...Object.fromEntries(
-      entries.map(([id, [, text]]) => [`${id}.cjs`, `require('fs').writeFileSync(process.argv[2], ${text});`]),
+      entries.map(([id, [, text]]) => [
+        `${id}.cjs`,
+        `require('fs').writeFileSync(process.argv[2], ${text});`,
+      ]),
     ),
   }).write({ 'src/a.ts': 'a;\n' });
   const { decision, reasons } = await repo.json('verify', ...Object.keys(reports), capped);
@@ -170,7 +185,9 @@ test('a file that is too large to parse or to read fires by its path, and is lis
   });
   const { rules } = await repo.json('preview', capped);
   const why = file =>
-    rules.flatMap(({ matches }) => matches.flatMap(match => (match.file === file ? match.reason : []))).join();
+    rules
+      .flatMap(({ matches }) => matches.flatMap(match => (match.file === file ? match.reason : [])))
+      .join();
   expect(why('parsed.ts')).toContain('too large or garbled to parse');
   expect(why('read.ts')).toContain('1000000 characters');
   expect(why('scanned.ts')).toContain('1000000 characters');

@@ -12,7 +12,16 @@ test.skipIf(process.platform === 'win32').each([
   ['git add . && ulimit -f 0', 'Free some', '--staged'],
   ['ulimit -f 0', 'SIGXFSZ'],
 ])('after "%s", a command that records is refused', (mistake, cause, scope = '--working') => {
-  const args = ['-c', `${mistake} && exec "$@"`, 'sh', process.execPath, cli, 'review', scope, '--format=json'];
+  const args = [
+    '-c',
+    `${mistake} && exec "$@"`,
+    'sh',
+    process.execPath,
+    cli,
+    'review',
+    scope,
+    '--format=json',
+  ];
   const { status, stdout } = spawnSync('sh', args, { cwd: changed().root, encoding: 'utf8' });
   expect([status, JSON.parse(stdout).error.message]).toEqual([2, expect.stringContaining(cause)]);
 });
@@ -30,6 +39,10 @@ test.each([
 test('UTF-16 on standard input is named as the cause', () => {
   const input = Buffer.from('\uFEFFa.ts\r\n', 'utf16le');
   expect(
-    spawnSync(process.execPath, [cli, 'preview', '--files-from', '-'], { cwd: changed().root, input, encoding: 'utf8' }),
+    spawnSync(process.execPath, [cli, 'preview', '--files-from', '-'], {
+      cwd: changed().root,
+      input,
+      encoding: 'utf8',
+    }),
   ).toMatchObject({ status: 2, stderr: expect.stringContaining('UTF-16') });
 });

@@ -49,7 +49,8 @@ export function spansIn(result, path?) {
   for (const value of seen) {
     if (typeof value?.start === 'number' && typeof value.end === 'number') found.push(value);
     else if (typeof value === 'object' && value !== null && (value.file ?? path) === (path ?? value.file))
-      for (const [key, child] of Object.entries(value)) if (key !== 'schema' && key !== 'value' || child?.span) seen.add(child);
+      for (const [key, child] of Object.entries(value))
+        if ((key !== 'schema' && key !== 'value') || child?.span) seen.add(child);
   }
   return found;
 }
@@ -84,19 +85,24 @@ const criteriaReaders = formats.map(format => {
     name: format.kind,
     // Those in which it finds the most, since any text is a valid rule to most hosts.
     samples: () =>
-      paths.flatMap(path =>
-        criteria
-          .map(text => ({ path, text, file: readAt(path)(text) }))
-          .filter(({ file }) => errorsOf(file).length === 0)
-          .map(({ file, ...sample }) => ({
-            ...sample,
-            found: spansIn({ ...file, problems: [], syntax: [] }, path).length + (file.evalCase ? 1 : 0),
-            doubts: file.problems.length,
-            keys: Object.values(file).flat().length,
-          }))
-          .sort((left, right) => right.found - left.found || right.keys - right.doubts - left.keys + left.doubts)
-          .slice(0, 2),
-      ).concat(ruleSamples.flatMap(([kind, path, text]) => (kind === format.kind ? [{ path, text }] : []))),
+      paths
+        .flatMap(path =>
+          criteria
+            .map(text => ({ path, text, file: readAt(path)(text) }))
+            .filter(({ file }) => errorsOf(file).length === 0)
+            .map(({ file, ...sample }) => ({
+              ...sample,
+              found: spansIn({ ...file, problems: [], syntax: [] }, path).length + (file.evalCase ? 1 : 0),
+              doubts: file.problems.length,
+              keys: Object.values(file).flat().length,
+            }))
+            .sort(
+              (left, right) =>
+                right.found - left.found || right.keys - right.doubts - left.keys + left.doubts,
+            )
+            .slice(0, 2),
+        )
+        .concat(ruleSamples.flatMap(([kind, path, text]) => (kind === format.kind ? [{ path, text }] : []))),
     read(text, path) {
       const file = readAt(path)(text);
       checkFixes(readAt(path), text, file);
@@ -221,7 +227,14 @@ const others = {
   "a run's head": [[head], text => verifyChain(run.slice(-22), text, events)],
   "a run's events": [[events], text => verifyChain(run.slice(-22), head, text)],
   'a plan': [
-    [json({ riskLevel: 'Hill', files: [{ path: 'a', reason: 'b' }], verify: [{ command: 'npm test' }], questions: ['Why?'] })],
+    [
+      json({
+        riskLevel: 'Hill',
+        files: [{ path: 'a', reason: 'b' }],
+        verify: [{ command: 'npm test' }],
+        questions: ['Why?'],
+      }),
+    ],
     readPlan,
   ],
   'a test design': [[fixture('v1/test-design.json')], readTestDesign],
@@ -230,9 +243,16 @@ const others = {
     ['paths:\n  cases: qa/cases\nruntime:\n  fixture_paths: [a, b]\n  environment_confirmed: yes\n'],
     readPilotConfig,
   ],
-  "River's memory": [[json({ entries: [{ id: 'a', type: 'suppression', context: { fingerprint: 'b' } }] })], entriesIn],
+  "River's memory": [
+    [json({ entries: [{ id: 'a', type: 'suppression', context: { fingerprint: 'b' } }] })],
+    entriesIn,
+  ],
   'a file of issues': [
-    [json({ issues: [{ number: 1, title: 'A', body: 'B', state: 'open', labels: ['c'], pull_requests: [2] }] })],
+    [
+      json({
+        issues: [{ number: 1, title: 'A', body: 'B', state: 'open', labels: ['c'], pull_requests: [2] }],
+      }),
+    ],
     text => readIssueFile('issues.json', text),
   ],
   'synced issues': [[fixture('v1/issue-snapshot.json')], parseSnapshot],

@@ -73,12 +73,18 @@ export const manifests = {
     jest: { moduleNameMapper: { '^@/(.*)$': '<rootDir>/$1' } },
     devDependencies: { vitest: '^3.0.0' },
   }),
-  'tsconfig.json': json({ extends: ['./b.json'], compilerOptions: { baseUrl: '.', paths: { '@/*': ['./*'] } } }),
-  'vitest.config.ts': "export default { resolve: { alias: { '@': './src' } }, test: { setupFiles: ['./cart.ts'] } };\n",
+  'tsconfig.json': json({
+    extends: ['./b.json'],
+    compilerOptions: { baseUrl: '.', paths: { '@/*': ['./*'] } },
+  }),
+  'vitest.config.ts':
+    "export default { resolve: { alias: { '@': './src' } }, test: { setupFiles: ['./cart.ts'] } };\n",
   'pyproject.toml':
     '[project]\nname = "shop"\ndependencies = ["tax>=1"]\n[project.scripts]\nshop = "cart:main"\n' +
     '[project.optional-dependencies]\ntest = ["pytest"]\n[tool.pytest.ini_options]\ntestpaths = ["."]\n',
-  'Cargo.toml': '[package]\nname = "shop"\n[[bin]]\nname = "a"\npath = "cart.rs"\n[dependencies]\ntax = "1"\n',
-  'go.mod': 'module example.test/shop\n\nrequire (\n\texample.test/tax v1.0.0\n)\nreplace example.test/tax => ./tax\n',
+  'Cargo.toml':
+    '[package]\nname = "shop"\n[[bin]]\nname = "a"\npath = "cart.rs"\n[dependencies]\ntax = "1"\n',
+  'go.mod':
+    'module example.test/shop\n\nrequire (\n\texample.test/tax v1.0.0\n)\nreplace example.test/tax => ./tax\n',
   Makefile: 'CC := cc\n.PHONY: test\nbuild: a.c\n\t$(CC) a.c\ntest: build\n\t./a.out \\\n\t  --all\n',
 };

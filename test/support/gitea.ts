@@ -13,7 +13,10 @@ export async function giteaProject() {
   const call = async (method, path, body, account = 'maintainer') => {
     const response = await fetch(`${url}/api/v1${path}`, {
       method,
-      headers: { authorization: `token ${account.token ?? tokens[account]}`, 'content-type': 'application/json' },
+      headers: {
+        authorization: `token ${account.token ?? tokens[account]}`,
+        'content-type': 'application/json',
+      },
       body: body && JSON.stringify(body),
     });
     const text = await response.text();

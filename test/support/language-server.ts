@@ -11,7 +11,10 @@ export const uriOf = path => URI.file(path).toString();
 export const eventually = read => expect.poll(read, { timeout: 30_000, interval: 20 });
 
 /** Starts the built server over stdio, as an editor would. Paths are absolute. It ends with the test. */
-export async function startServer(folders, { options = {}, capabilities = {}, env = {}, locale, program = cli } = {}) {
+export async function startServer(
+  folders,
+  { options = {}, capabilities = {}, env = {}, locale, program = cli } = {},
+) {
   const child = spawn(process.execPath, [program, 'lsp', '--stdio'], { env: { ...process.env, ...env } });
   const connection = createProtocolConnection(child.stdout, child.stdin);
   const diagnostics = new Map();

@@ -19,26 +19,40 @@ function strict(description, schema, partial, depth = 0) {
     items: items && inner(items),
     anyOf: anyOf?.map(beside),
     allOf: allOf?.map(beside),
-    properties: properties && Object.fromEntries(Object.entries(properties).map(([key, each]) => [key, inner(each)])),
+    properties:
+      properties && Object.fromEntries(Object.entries(properties).map(([key, each]) => [key, inner(each)])),
     additionalProperties: !properties,
   };
   return nullable ? { anyOf: [result, { type: 'null' }] } : result;
 }
 
 const followed = (description, node) =>
-  node?.$ref ? node.$ref.split('/').slice(1).reduce((parent, key) => parent[key], description) : node;
+  node?.$ref
+    ? node.$ref
+        .split('/')
+        .slice(1)
+        .reduce((parent, key) => parent[key], description)
+    : node;
 
 /** Gives where a request that `apiServer` recorded, or its answer, departs from an OpenAPI 3.0 description. */
 export function departuresFrom(description) {
-  const [exact, coercing] = [false, true].map(coerceTypes => addFormats(new Ajv({ strict: false, allErrors: true, coerceTypes })));
+  const [exact, coercing] = [false, true].map(coerceTypes =>
+    addFormats(new Ajv({ strict: false, allErrors: true, coerceTypes })),
+  );
   const faults = (ajv, what, schema, value) =>
-    ajv.validate(schema, value) ? [] : ajv.errors.map(error => `${what}${error.instancePath} ${error.message} ${JSON.stringify(error.params)}`);
+    ajv.validate(schema, value)
+      ? []
+      : ajv.errors.map(
+          error => `${what}${error.instancePath} ${error.message} ${JSON.stringify(error.params)}`,
+        );
   const jsonOf = part => followed(description, part)?.content?.['application/json']?.schema;
   // Of two that match, as /pulls/comments/{id} and /pulls/{number}/{part} might, the more literal is meant.
   const templates = Object.keys(description.paths).sort((a, b) => a.split('{').length - b.split('{').length);
 
   return ({ method, path, query, body, answer }) => {
-    const template = templates.find(each => description.paths[each][method.toLowerCase()] && names(each).test(path));
+    const template = templates.find(
+      each => description.paths[each][method.toLowerCase()] && names(each).test(path),
+    );
     if (!template) return [`${method} ${path} is not described`];
     const { parameters = [], requestBody, responses } = description.paths[template][method.toLowerCase()];
     const inQuery = parameters.map(each => followed(description, each)).filter(each => each.in === 'query');
@@ -50,7 +64,12 @@ export function departuresFrom(description) {
     const reply = answer?.status < 300 && jsonOf(responses[answer.status]);
     return [
       ...faults(coercing, 'query', strict(description, querySchema), { ...query }),
-      ...faults(exact, 'body', strict(description, jsonOf(requestBody) ?? { type: 'object', properties: {} }), body),
+      ...faults(
+        exact,
+        'body',
+        strict(description, jsonOf(requestBody) ?? { type: 'object', properties: {} }),
+        body,
+      ),
       ...(answer?.status < 300 && !reply ? [`${answer.status} is not among its answers`] : []),
       ...(reply ? faults(exact, 'answer', strict(description, reply, true), answer.body) : []),
     ].map(fault => `${method} ${template}: ${fault}`);

@@ -53,14 +53,21 @@ export async function useEveryMethod(server) {
   await issues.whoAmI();
   await issues.openItems();
   for (const each of [opened, number, 99]) await issues.item(each);
-  for (const [place, at] of [[issues, opened], [pulls, number]]) {
+  for (const [place, at] of [
+    [issues, opened],
+    [pulls, number],
+  ]) {
     await place.editComment(at, (await place.comment(at, 'First')).id, 'Second');
     await place.comments(at);
   }
   await pulls.pullRequest(number);
   await pulls.review(number, { commit, body: '', comments });
   const refused = { path: 'absent.js', line: 1, body: 'No such file' };
-  await pulls.review(number, { commit, body: 'Summary', comments: [refused, { ...comments[2], body: 'Alone' }] });
+  await pulls.review(number, {
+    commit,
+    body: 'Summary',
+    comments: [refused, { ...comments[2], body: 'Alone' }],
+  });
   await pulls.reviews(number);
   const [first] = await pulls.reviewComments(number);
   await pulls.editReviewComment(number, first, `\`\`\`${pulls.suggestionInfo(comments[0])}\n\`\`\``);

@@ -129,7 +129,9 @@ async function jobToken({ api, push, local, settings }) {
   const { token } = await api('POST', '/actions/runners/registration-token');
   const { runner } = await runnerService('Register', { name: 'test', token, labels: ['test'] });
   local.git('switch', '--quiet', '--create', 'job');
-  local.commit({ '.gitea/workflows/a.yml': 'on: push\njobs: { a: { runs-on: test, steps: [{ run: "true" }] } }\n' });
+  local.commit({
+    '.gitea/workflows/a.yml': 'on: push\njobs: { a: { runs-on: test, steps: [{ run: "true" }] } }\n',
+  });
   await push(local, 'job');
   const headers = { 'x-runner-uuid': runner.uuid, 'x-runner-token': runner.token };
   return vi.waitFor(async () => (await runnerService('FetchTask', {}, headers)).task.context.token, {
@@ -147,7 +149,11 @@ test("a job's own token knows its account, and finds and edits what it posted", 
   const author = await whoAmI();
   expect(author).toBe('gitea-actions');
 
-  const left = { event: 'PENDING', body: 'Here', comments: [{ path: 'src/pay.js', new_position: 2, body: 'Here' }] };
+  const left = {
+    event: 'PENDING',
+    body: 'Here',
+    comments: [{ path: 'src/pay.js', new_position: 2, body: 'Here' }],
+  };
   await gitea.api('POST', `/pulls/${number}/reviews`, left, { token });
   await forge.review(number, { commit, body: '', comments: [{ path: 'src/pay.js', line: 2, body: 'Here' }] });
   const [inline] = await forge.reviewComments(number);

@@ -8,7 +8,12 @@ export function systemCode(error: unknown): string | undefined {
 }
 
 /** Returns once the text is on the disk. */
-export async function writeDurably(path: string, text: string | Buffer, flags = 'w', mode?: number): Promise<void> {
+export async function writeDurably(
+  path: string,
+  text: string | Buffer,
+  flags = 'w',
+  mode?: number,
+): Promise<void> {
   const file = await open(path, flags, mode);
   try {
     await file.writeFile(text);

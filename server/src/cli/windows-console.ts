@@ -16,13 +16,24 @@ export function adoptConsole(
   devices = { input: '\\\\.\\CONIN$', output: '\\\\.\\CONOUT$' },
 ): void {
   if (platform !== 'win32' || versions.electron === undefined) return;
-  for (const [fd, name] of ['stdin', 'stdout', 'stderr'].entries()) {
-    const device = isRedirected(fd) ? undefined : openTerminal(fd === 0 ? devices.input : devices.output);
-    if (device === undefined) continue;
-    Object.defineProperty(process, name, {
-      value: fd === 0 ? new ReadStream(device) : new WriteStream(device),
-    });
+  for (const [index, name] of ['stdout', 'stderr'].entries()) {
+    const fd = isRedirected(index + 1) ? undefined : openTerminal(devices.output);
+    if (fd !== undefined) Object.defineProperty(process, name, { value: new WriteStream(fd) });
   }
+  let input = isRedirected(0) ? undefined : openInput(devices.input);
+  if (input)
+    Object.defineProperty(process, 'stdin', {
+      get: () => (input?.destroyed ? (input = openInput(devices.input) ?? input) : input),
+    });
+}
+
+/** Unlike Node's own input, a paused stream reads on. It would keep Sluice alive, and take ssh-keygen's passphrase. */
+function openInput(path: string): ReadStream | undefined {
+  const fd = openTerminal(path);
+  if (fd === undefined) return undefined;
+  const input = new ReadStream(fd);
+  // Not at once, since readline restores the console's mode after it pauses.
+  return input.once('pause', () => process.nextTick(() => input.destroy()));
 }
 
 function isRedirected(fd: number): boolean {

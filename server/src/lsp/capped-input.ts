@@ -22,7 +22,7 @@ export class CappedInput extends Transform {
   }
 
   override _transform(chunk: Buffer, _: BufferEncoding, done: TransformCallback): void {
-    for (let rest = chunk; rest.length > 0; )
+    for (let rest = chunk; rest.length > 0;)
       rest = rest.subarray(this.#left > 0 ? this.#takeBody(rest) : this.#takeHeader(rest));
     done();
   }

@@ -51,8 +51,10 @@ async function answer(work: () => Promise<object>): Promise<CallToolResult> {
   try {
     return resultOf(await work());
   } catch (error) {
-    const { code, message } =
-      asRefusal(error) ?? { code: 'internal_error', message: `${String(error)}\nThis is a fault in Sluice. Tell the user.` };
+    const { code, message } = asRefusal(error) ?? {
+      code: 'internal_error',
+      message: `${String(error)}\nThis is a fault in Sluice. Tell the user.`,
+    };
     return { ...resultOf({ error: { code, message } }), isError: true };
   }
 }

@@ -9,7 +9,9 @@ import { sarifLog, sarifResult } from '../../support/findings';
 const [files, lines] = [['b.ts', 'c.ts', 'd.ts'], 70];
 const textOf = file => Array.from({ length: lines }, (_, line) => `call(${line}, '${file}');\n`).join('');
 const warnings = files.flatMap(file =>
-  Array.from({ length: lines }, (_, line) => sarifResult({ startLine: line + 1 }, { level: 'warning' }, file)),
+  Array.from({ length: lines }, (_, line) =>
+    sarifResult({ startLine: line + 1 }, { level: 'warning' }, file),
+  ),
 );
 const error = sarifResult({ startLine: 1 });
 const changed = () =>
@@ -58,7 +60,10 @@ const edit = (repo, id, file, from, to) =>
 
 test.each([
   ['a lost piece', (repo, id) => rmSync(piecesOf(repo, id)[0])],
-  ['a piece struck from its line', (repo, id) => edit(repo, id, 'events.jsonl', /(?<="pieces":\[)"[^"]+",/, '')],
+  [
+    'a piece struck from its line',
+    (repo, id) => edit(repo, id, 'events.jsonl', /(?<="pieces":\[)"[^"]+",/, ''),
+  ],
   ['a lost head', (repo, id) => rmSync(repo.path(`${folderOf(id)}/head.json`))],
   [
     'the lost outline of mere advice',
@@ -95,7 +100,9 @@ test('an error amid the advice blocks, and is not ended by being reported as a w
   const repo = changed();
   await repo.import(sarifLog([...warnings, error]));
   expect(await repo.outcome()).toBe('blocked blocking_finding');
-  await repo.write({ 'a.ts': 'run(input);\nmore();\n' }).import(sarifLog([...warnings, { ...error, level: 'warning' }]));
+  await repo
+    .write({ 'a.ts': 'run(input);\nmore();\n' })
+    .import(sarifLog([...warnings, { ...error, level: 'warning' }]));
   expect(await repo.outcome()).toBe('blocked blocking_finding');
   await repo.write({ 'a.ts': 'safe(input);\n' }).import(sarifLog(warnings));
   expect(await repo.outcome()).toBe('allowed');

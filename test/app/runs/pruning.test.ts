@@ -20,7 +20,10 @@ test('only lists until it is told to remove, and leaves young runs', async () =>
   const repo = onBranch();
   const { run_id } = await repo.import(warning);
   expect(await repo.json('run', 'prune', '--yes')).toMatchObject({ runs: [] });
-  expect(await repo.json('run', 'prune', '--older-than', '0')).toMatchObject({ runs: [run_id], removed: false });
+  expect(await repo.json('run', 'prune', '--older-than', '0')).toMatchObject({
+    runs: [run_id],
+    removed: false,
+  });
   expect(await repo.json('run', 'prune', '--older-than', '0', '--yes')).toMatchObject({ runs: [run_id] });
   expect(runsOf(repo)).toEqual([]);
 });
@@ -56,7 +59,10 @@ describe('a blocker stays while its work is', () => {
         return () => repo.switch('-c', 'again', 'origin/feature');
       },
     ],
-    ['left on its branch by a squash', repo => (committed(rename(repo)).squash('renamed'), () => repo.switch('renamed'))],
+    [
+      'left on its branch by a squash',
+      repo => (committed(rename(repo)).squash('renamed'), () => repo.switch('renamed')),
+    ],
   ])('%s', async (_, leave) => {
     const repo = onBranch();
     const { run_id } = await repo.import(blockers({}));
@@ -131,7 +137,8 @@ test.for(Array.from({ length: sequences }, (_, index) => fc.readConfigureGlobal(
     const decisions = async () => {
       const found = [];
       for (const checkout of world.checkouts)
-        for (const scope of [scopes.main, scopes.working]) found.push((await checkout.status(scope)).decision);
+        for (const scope of [scopes.main, scopes.working])
+          found.push((await checkout.status(scope)).decision);
       return found;
     };
     for (const step of steps.slice(0, -1)) {

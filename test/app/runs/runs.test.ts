@@ -102,4 +102,3 @@ describe('damage', () => {
     expect((await repo.json('run', 'set-aside', run_id)).error.code).toBe('terminal_required');
   });
 });
-

@@ -8,14 +8,22 @@ import { repository } from '../../support/repository';
 
 const skill = name => `---\nname: ${name}\ndescription: Checks things.\n---\nLook.\n`;
 const pack = glob =>
-  JSON.stringify({ pack_id: 'team', version: '1.0.0', perspectives: [{ id: 'A', name: 'A', trigger_paths: [glob] }] });
+  JSON.stringify({
+    pack_id: 'team',
+    version: '1.0.0',
+    perspectives: [{ id: 'A', name: 'A', trigger_paths: [glob] }],
+  });
 
 const texts = {
   'skills/one/SKILL.md': [skill('one'), skill('two'), ''],
   'skills/two/SKILL.md': [skill('two'), skill('one')],
   '.claude-plugin/plugin.json': ['{}', '{ }'],
   '.sluice/perspectives.json': [pack('src/**'), pack('!src'), '{'],
-  '.sluice/config.json': ['{}', '{"exclude":["skills/two/**"]}', '{"skill_profiles":[{"paths":["**"],"profile":"river"}]}'],
+  '.sluice/config.json': [
+    '{}',
+    '{"exclude":["skills/two/**"]}',
+    '{"skill_profiles":[{"paths":["**"],"profile":"river"}]}',
+  ],
   'CLAUDE.md': ['@notes.md', 'Be brief.'],
   'AGENTS.md': ['Through the link.', ''],
   'notes.md': ['Notes.', 'More notes.', 'x'.repeat(limits.criteriaFileBytes + 1)],
@@ -36,7 +44,10 @@ test('criteria that follow edits are those that a fresh load gives', async () =>
       for (const [path, choice] of edits) {
         workspace.setBuffer(path, choice === 0 ? undefined : texts[path][choice % texts[path].length]);
         const fresh = new CriteriaSource(workspace.view.workingTree);
-        const [followed, loaded] = [await workspace.criteria(), await fresh.load({ buffers: workspace.buffers })];
+        const [followed, loaded] = [
+          await workspace.criteria(),
+          await fresh.load({ buffers: workspace.buffers }),
+        ];
         expect(followed.files).toEqual(loaded.files);
         expect(followed.conflicts).toEqual(loaded.conflicts);
       }
@@ -56,7 +67,12 @@ test('a workspace that is read again previews what a new one does', async () => 
     stage: () => folder.git('add', '--all'),
     unstage: () => folder.git('reset', '--quiet'),
     // These two move HEAD and leave the index as it is.
-    commit: () => folder.git('update-ref', 'HEAD', folder.git('commit-tree', '-p', 'HEAD', '-m', 'Next', folder.git('write-tree'))),
+    commit: () =>
+      folder.git(
+        'update-ref',
+        'HEAD',
+        folder.git('commit-tree', '-p', 'HEAD', '-m', 'Next', folder.git('write-tree')),
+      ),
     back: () => folder.git('reset', '--soft', folder.git('rev-list', '--max-parents=0', 'HEAD')),
   };
   const step = fc.tuple(

@@ -31,7 +31,10 @@ export async function answersOf(build) {
     return answer;
   };
   /** The name is the command, and after a comma the occasion. */
-  const askerIn = repo => async (name, ...rest) => note(name, await repo.json(...name.split(',')[0].split(' '), ...rest));
+  const askerIn =
+    repo =>
+    async (name, ...rest) =>
+      note(name, await repo.json(...name.split(',')[0].split(' '), ...rest));
 
   const repo = workshop(build);
   const ask = askerIn(repo);
@@ -41,16 +44,36 @@ export async function answersOf(build) {
 
   const { imported, blocker, nit } = await propose(repo, 'tax');
   note('findings import', imported);
-  for (const name of ['check', 'preview', 'preview --files README.md', 'explain MONEY', 'explain UNIT', 'explain code', `explain ${source}`, 'brief', 'plan', 'cases list', 'gate, blocked', 'review, blocked', 'findings list'])
+  for (const name of [
+    'check',
+    'preview',
+    'preview --files README.md',
+    'explain MONEY',
+    'explain UNIT',
+    'explain code',
+    `explain ${source}`,
+    'brief',
+    'plan',
+    'cases list',
+    'gate, blocked',
+    'review, blocked',
+    'findings list',
+  ])
     await ask(name);
-  note('findings list as SARIF', JSON.parse((await repo.sluice('findings', 'list', '--format', 'sarif')).stdout));
+  note(
+    'findings list as SARIF',
+    JSON.parse((await repo.sluice('findings', 'list', '--format', 'sarif')).stdout),
+  );
   await ask('plan -', piped({ riskLevel: 'Hill', files: [{ path: source, reason: 'The tax.' }] }));
   await ask('test-design -', piped(testDesign));
   await askAgent(repo, note);
 
   note('findings triage', await triage(repo, blocker, 'waived'));
   await triage(repo, nit, 'false_positive');
-  note('approve --purpose plan', await approve(repo, (await ask('verify, while a plan waits')).run_id, '--purpose', 'plan'));
+  note(
+    'approve --purpose plan',
+    await approve(repo, (await ask('verify, while a plan waits')).run_id, '--purpose', 'plan'),
+  );
   await ask('verify');
   const { run_id: run } = await ask('gate, needs approval');
   await askServer(repo, run, note);
@@ -60,18 +83,51 @@ export async function answersOf(build) {
   await ask('approve, with no terminal', run, '--reason', 'Read it.');
   note('approve', await approve(repo, run));
   repo.commit();
-  for (const name of ['gate, approved', 'gate --ci', 'gate --hook', 'run show', 'run list', 'run audit', 'cases run', 'report'])
+  for (const name of [
+    'gate, approved',
+    'gate --ci',
+    'gate --hook',
+    'run show',
+    'run list',
+    'run audit',
+    'cases run',
+    'report',
+  ])
     await ask(name);
   await askTracker(repo, ask, note);
   const bundle = await ask('run export', run);
 
   merge(repo, 'tax');
   await ask('receipt -', piped(await ask('finish')));
-  await ask('lessons escape', 'Tax was rounded twice.', '--caught-by', 'production', '--should-have', 'reviewer', '--rule', 'MONEY', '--run', run);
+  await ask(
+    'lessons escape',
+    'Tax was rounded twice.',
+    '--caught-by',
+    'production',
+    '--should-have',
+    'reviewer',
+    '--rule',
+    'MONEY',
+    '--run',
+    run,
+  );
   await ask('trace merge', 'approver@example.test', 'author@example.test', '--reason', 'One person.');
   await ask('trace unmerge', 'approver@example.test', '--reason', 'Two people.');
   await ask('trace show', run);
-  for (const name of ['trace export', 'lessons list', 'lessons share', 'backtest', 'stats', 'report --trend', 'report --packs', 'run start', 'run prune --older-than 0', 'hook install', 'doctor', 'hook uninstall'])
+  for (const name of [
+    'trace export',
+    'lessons list',
+    'lessons share',
+    'backtest',
+    'stats',
+    'report --trend',
+    'report --packs',
+    'run start',
+    'run prune --older-than 0',
+    'hook install',
+    'doctor',
+    'hook uninstall',
+  ])
     await ask(name);
 
   await proposeCase(repo, note);
@@ -85,7 +141,11 @@ export async function answersOf(build) {
   await askSample('run audit, damaged');
   note('run set-aside', await confirmed(sample, run.slice(-6), 'run', 'set-aside', run));
   // With no source, 977c7c9 wrote a workflow that installs a package that does not exist. That is refused now.
-  await askSample('init --agent --evals --workflow', '--sluice-package', 'git+https://example.test/sluice.git#main');
+  await askSample(
+    'init --agent --evals --workflow',
+    '--sluice-package',
+    'git+https://example.test/sluice.git#main',
+  );
   sample.write({ 'pass.cjs': 'console.log("RESULT: PASS");\n' });
   await askSample('eval', '--reviewer-command', 'node pass.cjs');
   const { drafts } = await askSample('cases generate --init');
@@ -102,7 +162,14 @@ async function askAgent(repo, note) {
     for (const tool of ['preview', 'check', 'brief', 'gate_status']) note(`MCP ${tool}`, await call(tool));
     note('MCP submit_plan', await call('submit_plan', { plan: { riskLevel: 'Hill' } }));
     note('MCP submit_test_design', await call('submit_test_design', { design: testDesign }));
-    const report = { schema_version: 1, reviewer: { name: 'agent' }, findings: [], unproven_scope: [], overclaim_findings: [], worker_claimed_evidence_level: null };
+    const report = {
+      schema_version: 1,
+      reviewer: { name: 'agent' },
+      findings: [],
+      unproven_scope: [],
+      overclaim_findings: [],
+      worker_claimed_evidence_level: null,
+    };
     note('MCP submit_findings', await call('submit_findings', { report }));
   } finally {
     await client.close();
@@ -111,19 +178,38 @@ async function askAgent(repo, note) {
 
 /** With keys that the tool's listed schema may leave out. */
 async function proposeCase(repo, note) {
-  const [contract] = Object.values(okCase('refund', 'node --test ok.cjs', { blocking: true, dimension: 'boundary', requires: { binaries: ['node'] } }));
+  const [contract] = Object.values(
+    okCase('refund', 'node --test ok.cjs', {
+      blocking: true,
+      dimension: 'boundary',
+      requires: { binaries: ['node'] },
+    }),
+  );
   const { client, call } = await connectAgent(repo.cli, repo.root);
   note('MCP propose_case', await call('propose_case', { case: contract }).finally(() => client.close()));
 }
 
 async function askServer(repo, run, note) {
   const server = await startServer([repo.root], { program: repo.cli });
-  for (const method of ['Repositories', 'Runs', 'Findings', 'Checks'].map(each => `sluice/didChange${each}`)) {
+  for (const method of ['Repositories', 'Runs', 'Findings', 'Checks'].map(
+    each => `sluice/didChange${each}`,
+  )) {
     await eventually(() => JSON.stringify(server.latest(method))).toContain('"ready"');
     note(method, server.latest(method));
   }
   const params = { root: uriOf(repo.root), folder: uriOf(repo.root), uri: uriOf(repo.path(source)), run };
-  for (const name of ['preview', 'scopeChoices', 'presentRun', 'showRun', 'approvalSummary', 'explain', 'backtest', 'report', 'brief', 'doctor'])
+  for (const name of [
+    'preview',
+    'scopeChoices',
+    'presentRun',
+    'showRun',
+    'approvalSummary',
+    'explain',
+    'backtest',
+    'report',
+    'brief',
+    'doctor',
+  ])
     note(`sluice/${name}`, await server.request(`sluice/${name}`, params));
   await server.request('shutdown');
   await server.connection.sendNotification('exit');

@@ -22,17 +22,23 @@ function rowsOf(help) {
 
 async function commandsUnder(folder, words, help) {
   const name = ['sluice', ...words].join(' ');
-  const choicesIn = description => JSON.parse(`[${/choices: ((?:"[^"]*",? ?)+)/.exec(description)?.[1].replace(/, $/, '') ?? ''}]`);
+  const choicesIn = description =>
+    JSON.parse(`[${/choices: ((?:"[^"]*",? ?)+)/.exec(description)?.[1].replace(/, $/, '') ?? ''}]`);
   const lines = [name];
   let position = 0;
   for (const { section, term, description } of rowsOf(help)) {
     if (term.startsWith('-') || section === 'Arguments:') {
       // A value's name is only help, but its brackets and dots say how many it takes.
-      const flags = term.startsWith('-') ? term.replace(/([<[])[^.>\]]+/, '$1').split(', ') : [`argument ${++position}`];
-      for (const flag of flags) lines.push(`${name} ${flag}`, ...choicesIn(description).map(choice => `${name} ${flag} = ${choice}`));
+      const flags = term.startsWith('-')
+        ? term.replace(/([<[])[^.>\]]+/, '$1').split(', ')
+        : [`argument ${++position}`];
+      for (const flag of flags)
+        lines.push(`${name} ${flag}`, ...choicesIn(description).map(choice => `${name} ${flag} = ${choice}`));
     } else if (/^[a-z]/.test(term) && !/^(help|sluice)\b/.test(term)) {
       const command = [...words, term.split(' ')[0]];
-      lines.push(...(await commandsUnder(folder, command, (await folder.sluice(...command, '--help')).stdout)));
+      lines.push(
+        ...(await commandsUnder(folder, command, (await folder.sluice(...command, '--help')).stdout)),
+      );
     }
   }
   return lines;
@@ -49,10 +55,14 @@ function editor(build) {
   const { commands, views, configuration } = readJson(build, 'package.json').contributes;
   return [
     ...commands.map(({ command }) => `command ${command}`),
-    ...Object.values(views).flat().map(({ id }) => `view ${id}`),
-    ...[configuration].flat().flatMap(({ properties }) =>
-      Object.entries(properties).flatMap(([key, setting]) => acceptedBy(setting, `setting ${key}`)),
-    ),
+    ...Object.values(views)
+      .flat()
+      .map(({ id }) => `view ${id}`),
+    ...[configuration]
+      .flat()
+      .flatMap(({ properties }) =>
+        Object.entries(properties).flatMap(([key, setting]) => acceptedBy(setting, `setting ${key}`)),
+      ),
   ];
 }
 
@@ -69,7 +79,9 @@ async function tools(build) {
   const { client } = await connectAgent(folder.cli, folder.root);
   const listed = await client.listTools().finally(() => client.close());
   // An object is listed in short, to save an agent's tokens. What it accepts is its file's in `schemas`.
-  return listed.tools.flatMap(({ name, inputSchema }) => acceptedBy(inputSchema, name)).filter(line => line.split('.').length <= 2);
+  return listed.tools
+    .flatMap(({ name, inputSchema }) => acceptedBy(inputSchema, name))
+    .filter(line => line.split('.').length <= 2);
 }
 
 /** Sluice's own formats. Those of other tools are in subfolders, and follow their owners. */

@@ -27,7 +27,10 @@ export async function work(build, options) {
 export function save(repo, folder) {
   cpSync(repo.path('.git/sluice'), join(folder, 'store'), { recursive: true });
   const input = `${repo.git('cat-file', '--batch-all-objects', '--batch-check=%(objectname)')}\n`;
-  writeFileSync(join(folder, 'objects.pack'), execFileSync('git', ['pack-objects', '--quiet', '--stdout'], { cwd: repo.root, input }));
+  writeFileSync(
+    join(folder, 'objects.pack'),
+    execFileSync('git', ['pack-objects', '--quiet', '--stdout'], { cwd: repo.root, input }),
+  );
   return {
     refs: repo.git('for-each-ref', '--format=%(refname) %(objectname)').split('\n'),
     branch: repo.git('branch', '--show-current'),
@@ -37,7 +40,10 @@ export function save(repo, folder) {
 
 export function restore(build, folder, { refs, branch, uncommitted }) {
   const repo = folderFor(build, repository().root);
-  execFileSync('git', ['unpack-objects', '-q'], { cwd: repo.root, input: readFileSync(join(folder, 'objects.pack')) });
+  execFileSync('git', ['unpack-objects', '-q'], {
+    cwd: repo.root,
+    input: readFileSync(join(folder, 'objects.pack')),
+  });
   for (const ref of refs) repo.git('update-ref', ...ref.split(' '));
   repo.git('checkout', '--quiet', '--force', branch);
   cpSync(join(folder, 'store'), repo.path('.git/sluice'), { recursive: true });
@@ -48,7 +54,10 @@ export function restore(build, folder, { refs, branch, uncommitted }) {
 export async function read(repo, runs) {
   const shown = [];
   for (const run of runs) shown.push(await repo.json('run', 'show', run));
-  const standing = async () => ({ findings: await repo.json('findings', 'list'), gate: await repo.json('gate') });
+  const standing = async () => ({
+    findings: await repo.json('findings', 'list'),
+    gate: await repo.json('gate'),
+  });
   const answers = {
     runs: shown,
     audit: await repo.json('run', 'audit'),

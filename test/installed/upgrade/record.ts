@@ -41,10 +41,15 @@ test('records a release', { timeout: 1_800_000 }, async () => {
     fixture.write({ [`${name}/state.json`]: { ...checkedOut, runs, answers } });
   }
 
-  for (const entry of readdirSync(fixture.root, { recursive: true, withFileTypes: true }).filter(each => each.isFile())) {
+  for (const entry of readdirSync(fixture.root, { recursive: true, withFileTypes: true }).filter(each =>
+    each.isFile(),
+  )) {
     const text = readFileSync(join(entry.parentPath, entry.name), 'utf8');
     const places = [realpathSync(tmpdir()), homedir(), checkout.root];
-    expect(places.filter(place => text.includes(place)), `${entry.name} names this machine.`).toEqual([]);
+    expect(
+      places.filter(place => text.includes(place)),
+      `${entry.name} names this machine.`,
+    ).toEqual([]);
   }
   cpSync(fixture.root, destination, { recursive: true });
 });

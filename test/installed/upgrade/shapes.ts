@@ -6,7 +6,12 @@ export function shapeOf(value, path = '') {
   if (Array.isArray(value))
     return [path, `${path}: array`, ...value.flatMap(item => shapeOf(item, `${path}[]`))];
   if (typeof value !== 'object') return [path, `${path}: ${typeof value}`];
-  return [path, ...Object.entries(value).flatMap(([key, item]) => shapeOf(item, `${path}.${key.startsWith('sha256:') ? '*' : key}`))];
+  return [
+    path,
+    ...Object.entries(value).flatMap(([key, item]) =>
+      shapeOf(item, `${path}.${key.startsWith('sha256:') ? '*' : key}`),
+    ),
+  ];
 }
 
 /** What a JSON Schema accepts: each key, its types and choices, and whether it may be left out. */
@@ -17,7 +22,12 @@ export function acceptedBy(schema, path, { root = schema, load = undefined, seen
   const { $ref, type = [], properties = {}, required = [], anyOf = [], oneOf = [], allOf = [] } = schema;
   const [file, pointer = ''] = $ref?.split('#') ?? [];
   const home = file ? load(file) : root;
-  const referred = $ref && pointer.split('/').slice(1).reduce((part, key) => part[key], home);
+  const referred =
+    $ref &&
+    pointer
+      .split('/')
+      .slice(1)
+      .reduce((part, key) => part[key], home);
   return [
     ...inside(referred, path, home),
     ...[type].flat().map(each => `${path}: ${each}`),
@@ -35,6 +45,10 @@ export function acceptedBy(schema, path, { root = schema, load = undefined, seen
 
 /** Sorted and distinct, without a bare key that a longer line already promises. */
 export function tidied(lines) {
-  const implied = new Set(lines.flatMap(line => [...line.matchAll(/\.|\[\]|: | is | = /g)].map(({ index }) => line.slice(0, index))));
+  const implied = new Set(
+    lines.flatMap(line =>
+      [...line.matchAll(/\.|\[\]|: | is | = /g)].map(({ index }) => line.slice(0, index)),
+    ),
+  );
   return [...new Set(lines)].filter(line => !implied.has(line)).sort();
 }

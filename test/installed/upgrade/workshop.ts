@@ -51,7 +51,10 @@ export function workshop(build, { hasPacks = true } = {}) {
   const repo = folderFor(build, repository().root);
   repo.git('config', 'user.signingkey', key);
   repo.commit({
-    '.sluice/config.json': { base: 'main', gates: [{ id: 'lint', command: 'node lint.cjs', format: 'sarif' }] },
+    '.sluice/config.json': {
+      base: 'main',
+      gates: [{ id: 'lint', command: 'node lint.cjs', format: 'sarif' }],
+    },
     '.sluice/allowed_signers': line,
     ...(hasPacks && ownPacks),
     ...skill('node ok.cjs'),
@@ -73,12 +76,15 @@ export async function propose(repo, branch) {
     { ...place, message: `The ${branch} is a float.`, suggested_replacement: `const ${branch} = 0;` },
     { ...place, perspective_id: 'totals', priority: 'P3', message: '名前が曖昧です。' },
   );
-  const imported = await repo.json('findings', 'import', '-', { input: JSON.stringify({ ...report, unproven_scope: ['Rounding.'] }) });
+  const imported = await repo.json('findings', 'import', '-', {
+    input: JSON.stringify({ ...report, unproven_scope: ['Rounding.'] }),
+  });
   const idOf = priority => imported.findings.find(each => each.priority === priority).id;
   return { imported, blocker: idOf('P1'), nit: idOf('P3') };
 }
 
-export const triage = (repo, id, state) => repo.json('findings', 'triage', id, state, '--reason', 'Looked at it.');
+export const triage = (repo, id, state) =>
+  repo.json('findings', 'triage', id, state, '--reason', 'Looked at it.');
 
 export function merge(repo, branch) {
   repo.git('switch', '--quiet', 'main');

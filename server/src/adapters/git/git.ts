@@ -93,7 +93,8 @@ export class Git {
         const result = {
           code: exit ?? -1,
           stdout: Buffer.concat(stdout),
-          stderr: Buffer.concat(stderr).toString().trim() || (signal ? `The system ended it with ${signal}.` : ''),
+          stderr:
+            Buffer.concat(stderr).toString().trim() || (signal ? `The system ended it with ${signal}.` : ''),
         };
         if (result.code === 0 || allow.includes(result.code)) resolve(result);
         else reject(gitFailure(args, result));

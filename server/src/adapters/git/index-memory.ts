@@ -45,7 +45,10 @@ export function indexMemory(git: Git, file: string): () => Promise<IndexAnswers>
     if (kept?.digest === digest && listed?.unwatched.size === 0) return kept.answers;
     const answers = askIndex(git, async answer => {
       // A failure may pass, and the index may have been replaced before git read it.
-      const isSound = await answer.then(async () => (await version()) === digest, () => false);
+      const isSound = await answer.then(
+        async () => (await version()) === digest,
+        () => false,
+      );
       if (!isSound && kept?.answers === answers) kept = undefined;
       return answer;
     });

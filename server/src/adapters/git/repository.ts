@@ -57,7 +57,8 @@ export async function openRepository(
     commitsBeyond: async (tips, base) => (await import('./reflogs')).readCommitsBeyond(git, tips, base),
     changesOf: async commits => (await import('./reflogs')).readCommitChanges(git, commits),
     branches,
-    openView: ({ runFilters, reuse }) => openView(git, gitDirectory, runFilters, reuse ? remembered : () => Promise.resolve(askIndex(git))),
+    openView: ({ runFilters, reuse }) =>
+      openView(git, gitDirectory, runFilters, reuse ? remembered : () => Promise.resolve(askIndex(git))),
     history: count => readHistory(git, count),
     resolve: ref => resolveCommit(git, ref),
     isAncestor: async (commit, tip) =>

@@ -20,7 +20,12 @@ import { findRenames } from './renames';
 import { storedSnapshot } from './stored-snapshot';
 import { seedRows, unstagedEntries } from './unstaged';
 
-export function openView(git: Git, gitDirectory: string, runFilters: boolean, ask: () => Promise<IndexAnswers>): RepositoryView {
+export function openView(
+  git: Git,
+  gitDirectory: string,
+  runFilters: boolean,
+  ask: () => Promise<IndexAnswers>,
+): RepositoryView {
   const heads = lazy(() => readHeads(git, gitDirectory));
   const answers = lazy(ask);
   const listing = lazy(async () => (await answers()).listing());

@@ -63,7 +63,9 @@ class DiskRunStore implements RunStore {
 
   async audit(id: string): Promise<Damage[]> {
     const { head, damage } = await this.#readUncached(id);
-    const artifacts = (head?.artifacts ?? []).map(digest => readArtifact(this.#catalogue.folderOf(id), digest));
+    const artifacts = (head?.artifacts ?? []).map(digest =>
+      readArtifact(this.#catalogue.folderOf(id), digest),
+    );
     return [...damage, ...artifacts.filter(artifact => 'kind' in artifact)];
   }
 

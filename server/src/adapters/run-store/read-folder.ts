@@ -2,7 +2,15 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Digest, digestOf } from '../../core/base/digest';
-import { type Chain, type Damage, type PieceReader, artifactsFolder, eventsFile, headFile, verifyChain } from '../../core/runs/chain';
+import {
+  type Chain,
+  type Damage,
+  type PieceReader,
+  artifactsFolder,
+  eventsFile,
+  headFile,
+  verifyChain,
+} from '../../core/runs/chain';
 import { systemCode } from '../durable-files';
 
 export function artifactFile(digest: Digest): string {
@@ -46,7 +54,9 @@ export function readChain(folder: string, id: string, readPiece: PieceReader): C
   if (!existsSync(folder)) return undefined;
   if (readText(folder, headFile) === head) return chain;
   // A writer came between the two reads. Lines that it added leave the run intact as it was before.
-  return chain.damage[0]?.kind === 'head-rolled-back' ? { ...chain, damage: [] } : readChain(folder, id, readPiece);
+  return chain.damage[0]?.kind === 'head-rolled-back'
+    ? { ...chain, damage: [] }
+    : readChain(folder, id, readPiece);
 }
 
 export function readArtifact(folder: string, digest: Digest): Buffer | Damage {

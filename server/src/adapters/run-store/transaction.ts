@@ -4,7 +4,15 @@ import { lazy } from '../../core/base/collections';
 import { type Digest, digestOf } from '../../core/base/digest';
 import { Refusal } from '../../core/base/refusal';
 import type { Bundle } from '../../core/runs/bundle';
-import { type ChainEvent, type Head, type Sealed, digestOfLine, headOf, seal, splitLine } from '../../core/runs/chain';
+import {
+  type ChainEvent,
+  type Head,
+  type Sealed,
+  digestOfLine,
+  headOf,
+  seal,
+  splitLine,
+} from '../../core/runs/chain';
 import { type Piece, piecesOf } from '../../core/runs/pieces';
 import { secondOf } from '../../core/runs/run-id';
 import { type Catalogue, type RunRecord, runRecord, runsInOrder } from './catalogue';

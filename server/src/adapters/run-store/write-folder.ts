@@ -28,7 +28,12 @@ async function keepLines(path: string, lines: number): Promise<void> {
 }
 
 /** The last step is one rename, and until it happens readers see the run as it was. */
-export async function writeAddition(folder: string, { from, to, lines, artifacts }: Addition, neighbours: readonly string[], scratch: string): Promise<void> {
+export async function writeAddition(
+  folder: string,
+  { from, to, lines, artifacts }: Addition,
+  neighbours: readonly string[],
+  scratch: string,
+): Promise<void> {
   if (from) {
     await writeArtifacts(folder, artifacts, neighbours, scratch);
     await writeHead(folder, { ...from, appending: true }, scratch);

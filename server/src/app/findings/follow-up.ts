@@ -1,6 +1,12 @@
 import type { Digest } from '../../core/base/digest';
 import { linesOfFix } from '../../core/findings/flagged-text';
-import { type Occurrence, isCarriedBlocker, occurrencesIn, reportsIn, sourceKey } from '../../core/findings/occurrences';
+import {
+  type Occurrence,
+  isCarriedBlocker,
+  occurrencesIn,
+  reportsIn,
+  sourceKey,
+} from '../../core/findings/occurrences';
 import { ReviewedFile } from '../../core/findings/reviewed-file';
 import type { CitedFix, CoveredFile } from '../../core/model/event';
 import type { ClaimedFix, Report } from '../../core/model/report';
@@ -26,8 +32,8 @@ export async function followUp(
   covers: readonly CoveredFile[],
 ): Promise<FollowUp> {
   const sources = new Set(report.sources.map(sourceKey));
-  const own = occurrencesIn(reportsIn(history, target.start), target.start, 'deciding').filter(({ finding }) =>
-    sources.has(sourceKey(finding.source)),
+  const own = occurrencesIn(reportsIn(history, target.start), target.start, 'deciding').filter(
+    ({ finding }) => sources.has(sourceKey(finding.source)),
   );
   const earlier = own.filter(isCarriedBlocker);
   const locator = new FindingLocator(target, 'change');

@@ -70,13 +70,13 @@ async function addReport(workspace: Workspace, request: ImportRequest): Promise<
   const added = await storeReport(target, prepared);
   const { report: recorded, names_other_commit } = prepared.event;
   return {
-      format: recorded.format,
-      findings: recorded.findings.length,
-      added,
-      other_commit: names_other_commit ? (recorded.commit ?? null) : null,
-      covered_files: [...new Set(covers.map(file => file.path))],
-      covers_nothing: doubt ?? null,
-      unfinished: prepared.missing?.detail ?? null,
+    format: recorded.format,
+    findings: recorded.findings.length,
+    added,
+    other_commit: names_other_commit ? (recorded.commit ?? null) : null,
+    covered_files: [...new Set(covers.map(file => file.path))],
+    covers_nothing: doubt ?? null,
+    unfinished: prepared.missing?.detail ?? null,
   };
 }
 

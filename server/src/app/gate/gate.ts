@@ -61,13 +61,18 @@ const unjudgeable = ['conflict', 'no_merge_base', 'change_too_large'] as const;
 
 /** Takes in the inbox, records the secret scan and decides, so that no earlier command is needed. */
 export function gate(workspace: Workspace, request: GateRequest): Promise<GateReport> {
-  return orUnchecked(async () => reportGate(await assessChange(workspace, { ...request, findings: 'deciding' })));
+  return orUnchecked(async () =>
+    reportGate(await assessChange(workspace, { ...request, findings: 'deciding' })),
+  );
 }
 
 /** The decision on what is already recorded. It writes nothing, as a view that follows every save must not. */
 export function gateStatus(workspace: Workspace, request: GateRequest): Promise<GateReport> {
   return orUnchecked(async () => {
-    const assessment = await assess(await openTarget(workspace, request), { ...request, findings: 'deciding' });
+    const assessment = await assess(await openTarget(workspace, request), {
+      ...request,
+      findings: 'deciding',
+    });
     const fixed = assessment.verdict.findings.filter(({ triage }) => triage === 'fixed');
     return {
       ...reportGate(assessment),

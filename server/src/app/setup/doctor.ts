@@ -141,8 +141,9 @@ async function diagnoseStore({ runs }: Workspace): Promise<Diagnosis> {
   await runs.store.transaction(() => Promise.resolve());
   const { runs: audited } = await auditRuns(runs, undefined);
   const damaged = audited.filter(({ intact }) => !intact);
-  const megabytes = (Math.ceil((await runs.store.size()) / 2 ** 20 * 10) / 10).toFixed(1);
-  if (!damaged[0]) return ok(`Writable, with ${count(audited.length, 'run')} in ${megabytes} MB and no damage.`);
+  const megabytes = (Math.ceil(((await runs.store.size()) / 2 ** 20) * 10) / 10).toFixed(1);
+  if (!damaged[0])
+    return ok(`Writable, with ${count(audited.length, 'run')} in ${megabytes} MB and no damage.`);
   return failed(
     `${count(damaged.length, 'run is', 'runs are')} damaged.`,
     `See why with "sluice run audit". Then a person runs: sluice run set-aside ${shortId(damaged[0].run_id)}`,

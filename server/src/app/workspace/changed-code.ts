@@ -84,9 +84,14 @@ export class CodeReader {
     return editsOf(files);
   }
 
-  async #readTexts(entries: readonly ChangeEntry[], workingTree: Snapshot | undefined): Promise<Map<string, Texts>> {
+  async #readTexts(
+    entries: readonly ChangeEntry[],
+    workingTree: Snapshot | undefined,
+  ): Promise<Map<string, Texts>> {
     const texts = await readTexts(this.#ports, entries, workingTree, this.#blobs);
-    const sides = [...texts.values()].flatMap(each => (typeof each === 'string' ? [] : [each.before, each.after]));
+    const sides = [...texts.values()].flatMap(each =>
+      typeof each === 'string' ? [] : [each.before, each.after],
+    );
     this.#blobs = new Map(sides.flatMap(side => (side?.blob === undefined ? [] : [[side.blob, side]])));
     return texts;
   }
@@ -143,7 +148,9 @@ async function readTexts(
       }),
     );
     const ids = [
-      ...batch.filter(({ oldMode, oldBlob }) => isFile(oldMode) && !known.has(oldBlob)).map(({ oldBlob }) => oldBlob),
+      ...batch
+        .filter(({ oldMode, oldBlob }) => isFile(oldMode) && !known.has(oldBlob))
+        .map(({ oldBlob }) => oldBlob),
       ...present.map(({ newBlob }) => newBlob).filter(id => !unstored.has(id)),
     ];
     const blobs = new Map([...(await repository.blobs(ids, limits.sourceFileBytes)), ...unstored]);
@@ -153,7 +160,8 @@ async function readTexts(
     for (const entry of batch) {
       // Git does not have the blob of a working file, so only the disk can say that it is too large.
       const saved = onDisk?.get(entry.path);
-      if (saved?.kind === 'too-large' && blobs.get(entry.newBlob)?.kind !== 'text') blobs.set(entry.newBlob, saved);
+      if (saved?.kind === 'too-large' && blobs.get(entry.newBlob)?.kind !== 'text')
+        blobs.set(entry.newBlob, saved);
       const before = isAddition(entry) ? undefined : sideOf(entry.oldMode, entry.oldBlob);
       const after = isDeletion(entry) ? undefined : sideOf(entry.newMode, entry.newBlob);
       const sides =

@@ -95,20 +95,34 @@ export class CriteriaSource {
   }
 
   /** While the same documents stay open, only the files that have been typed in are read again. */
-  async #readDiscovered(discovery: Discovery, config: Config, options: LoadOptions): Promise<readonly CriteriaFile[]> {
+  async #readDiscovered(
+    discovery: Discovery,
+    config: Config,
+    options: LoadOptions,
+  ): Promise<readonly CriteriaFile[]> {
     const { buffers, named, profile } = options;
     const { files: found, linked, last } = discovery;
     const all = (): Promise<CriteriaFile[]> =>
-      this.read(new Map([[configPath, configFormat], ...(named ?? []), ...found, ...linked.files]), config, options);
+      this.read(
+        new Map([[configPath, configFormat], ...(named ?? []), ...found, ...linked.files]),
+        config,
+        options,
+      );
     if (!buffers || named || profile) return all();
 
     const edited = last ? differingKeys(last.buffers, buffers) : [];
     let files: CriteriaFile[];
     if (last && edited.every(path => last.buffers.has(path) && buffers.has(path))) {
       // A file that could not be read does not say where its text is.
-      const stale = last.files.filter(({ path, target = path, text }) => text === '' || edited.includes(path) || edited.includes(target));
-      const formats = stale.map(({ path }) => [path, linked.files.get(path) ?? found.get(path) ?? configFormat] as const);
-      const fresh = new Map((await this.read(new Map(formats), config, options)).map(file => [file.path, file]));
+      const stale = last.files.filter(
+        ({ path, target = path, text }) => text === '' || edited.includes(path) || edited.includes(target),
+      );
+      const formats = stale.map(
+        ({ path }) => [path, linked.files.get(path) ?? found.get(path) ?? configFormat] as const,
+      );
+      const fresh = new Map(
+        (await this.read(new Map(formats), config, options)).map(file => [file.path, file]),
+      );
       files = last.files.map(file => fresh.get(file.path) ?? file);
     } else files = await all();
     discovery.last = { buffers, files };
@@ -182,7 +196,8 @@ export class CriteriaSource {
         ? last.file
         : undefined;
     if (earlier?.text === text) return earlier;
-    const result = (earlier && format.reread?.({ path, text }, earlier)) ?? format.read({ path, text }, options);
+    const result =
+      (earlier && format.reread?.({ path, text }, earlier)) ?? format.read({ path, text }, options);
     // Keys added after a spread give each object a shape of its own, which slows every later pass over the files.
     const file = { path, text, kind, target, loads: !hasErrors(result.problems), ...result };
     this.#parsed.set(path, { file, options });

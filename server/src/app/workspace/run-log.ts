@@ -19,7 +19,8 @@ export class RunLog {
   async all(reader: RunReader<RunEvent> = this.store): Promise<Run[]> {
     const folds = this.#cache.get('folds', undefined, () => new WeakMap<StoredRun<RunEvent>, Run>());
     return (await reader.readAll()).map(run => {
-      const fold = folds.get(run) ?? (run.summary ? Run.deferred(run.id, run.summary, () => foldOf(run)) : foldOf(run));
+      const fold =
+        folds.get(run) ?? (run.summary ? Run.deferred(run.id, run.summary, () => foldOf(run)) : foldOf(run));
       folds.set(run, fold);
       return fold;
     });

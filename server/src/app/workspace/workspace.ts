@@ -98,7 +98,10 @@ export class Workspace {
 
   /** The repository as it was when last invalidated. */
   get view(): RepositoryView {
-    return (this.#view ??= this.repository.openView({ runFilters: this.#runFilters, reuse: this.#isReadAgain }));
+    return (this.#view ??= this.repository.openView({
+      runFilters: this.#runFilters,
+      reuse: this.#isReadAgain,
+    }));
   }
 
   get parser(): Parser {

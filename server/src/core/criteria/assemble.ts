@@ -25,7 +25,15 @@ interface Deferring {
 
 // V8 keeps a getter in its old generation. One for each keystroke would hold all that it refers to there.
 const getters = Object.fromEntries(
-  deferredKeys.map(key => [key, { enumerable: true, get(this: Deferring) { return this[deferred][key](); } }]),
+  deferredKeys.map(key => [
+    key,
+    {
+      enumerable: true,
+      get(this: Deferring) {
+        return this[deferred][key]();
+      },
+    },
+  ]),
 );
 
 /** Puts files that were read one by one together. A file that does not load adds nothing, and hides no other. */

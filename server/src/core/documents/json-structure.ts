@@ -26,7 +26,10 @@ export function structureFault(json: string): StructureFault | undefined {
         const keys = (open[open.length - 1] ??= new Set());
         if (keys.size === keys.add(key).size) fault ??= { kind: 'repeated-key', offset: start, key };
         if (keys.size > limits.objectKeys)
-          throw new Refusal('limit_exceeded', `A JSON object is limited to ${limits.objectKeys} keys. Split it.`);
+          throw new Refusal(
+            'limit_exceeded',
+            `A JSON object is limited to ${limits.objectKeys} keys. Split it.`,
+          );
         start = end;
         break;
       }

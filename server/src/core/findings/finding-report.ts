@@ -104,7 +104,10 @@ export function reportFinding(tracked: Occurrence): FindingReport {
     suppression: finding.suppression ?? null,
     help_url: finding.help_url ?? null,
     has_suggestion: finding.suggestion !== undefined,
-    check: check && !check.isLapsed ? { verdict: check.verdict, reason: check.reason, by: check.by, quotes: check.quotes } : undefined,
+    check:
+      check && !check.isLapsed
+        ? { verdict: check.verdict, reason: check.reason, by: check.by, quotes: check.quotes }
+        : undefined,
     violated_invariant,
     affected_path,
     evidence,

@@ -151,7 +151,11 @@ export const isOfSameWork = ({ started }: StartedRun, now: RunStarted): boolean 
 export type Extent = 'all' | 'deciding';
 
 /** The findings of these reports, oldest first. */
-export function occurrencesIn(reports: readonly StoredReport[], now: RunStarted, extent: Extent): Occurrence[] {
+export function occurrencesIn(
+  reports: readonly StoredReport[],
+  now: RunStarted,
+  extent: Extent,
+): Occurrence[] {
   const severe = new Set<string>();
   for (const { report } of reports)
     for (const finding of report.report.findings) if (isSevere(finding)) severe.add(finding.fingerprint);

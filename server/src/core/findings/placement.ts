@@ -20,20 +20,24 @@ export interface Placer {
   readonly editsOf: (fix: SuggestedFix) => TextEdit[] | undefined;
 }
 
-/** Where the lines from index `first` to before `end` start now. */
-type BlockFollower = (first: number, end: number) => number | undefined;
+/** Where lines are now, by their indexes as reviewed. */
+interface Follower {
+  readonly lineAt: (index: number) => number | undefined;
+  /** The start of the lines from `first` to before `end`. */
+  readonly startOf: (first: number, end: number) => number | undefined;
+}
 
-function blockFollower(outline: string, texts: readonly string[]): BlockFollower {
+function followerFor(outline: string, texts: readonly string[]): Follower {
   const after = Outline.of(texts);
   return after.serialize() === outline ? unmoved : movedFrom(Outline.parse(outline), after);
 }
 
-const unmoved: BlockFollower = first => first;
+const unmoved: Follower = { lineAt: index => index, startOf: first => first };
 
-function movedFrom(before: Outline, after: Outline): BlockFollower {
+function movedFrom(before: Outline, after: Outline): Follower {
   const followed = followLines(before, after);
   const starts = new Map<string, number | undefined>();
-  return (first, end) =>
+  const startOf: Follower['startOf'] = (first, end) =>
     remember(starts, `${first}-${end}`, () => {
       const block = before.hashes.slice(first, end);
       const start = followed.get(first);
@@ -42,6 +46,7 @@ function movedFrom(before: Outline, after: Outline): BlockFollower {
       // A block can be unique although none of its lines is.
       return block.length > 0 && before.findOnly(block) === first ? after.findOnly(block) : undefined;
     });
+  return { lineAt: index => followed.get(index), startOf };
 }
 
 /** Compares a file as reviewed with its current text once, for all the anchors that share the outline. */
@@ -49,7 +54,7 @@ export function placerFor(outline: string, currentText: string): Placer {
   const texts = splitLines(currentText);
   const lines = new Lines(currentText);
   const lineEnd = lineEndOf(currentText);
-  const startOf = blockFollower(outline, texts);
+  const { lineAt, startOf } = followerFor(outline, texts);
 
   const columnAt = (index: number, offset: number): number => {
     const text = texts[index] ?? '';
@@ -74,7 +79,7 @@ export function placerFor(outline: string, currentText: string): Placer {
   /** The first line from `index` on that survived: how far it has shifted, and its index now. */
   const survivor = (index: number, step: 1 | -1): { shift: number; now: number } | undefined => {
     for (let was = index; Math.abs(was - index) < reach; was += step) {
-      const now = followed.get(was);
+      const now = lineAt(was);
       if (now !== undefined) return { shift: now - was, now };
     }
     return undefined;

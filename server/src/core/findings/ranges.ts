@@ -104,7 +104,8 @@ export class Ranges {
 
   /** The offset that is `amount` units into a span, unless the span is shorter. */
   #advance({ start, end }: Span, amount: number, measure: Measure): number | undefined {
-    if (measure.unit === 'utf-16' && !measure.tabStops) return start + amount > end ? undefined : start + amount;
+    if (measure.unit === 'utf-16' && !measure.tabStops)
+      return start + amount > end ? undefined : start + amount;
     // A minified file is one long line with many findings, so each line is measured only once.
     const table = remember(
       this.#tables,

@@ -51,7 +51,8 @@ export function recordReport(report: Report, context: RecordContext): Recording 
   const recorder = new Recorder(context);
   const findings = withFingerprints(report.findings.map(finding => recorder.draft(finding)));
   // A tool may give its files in any order, and a piece is shared only if it reads the same.
-  if (findings.length >= longReport) findings.sort((left, right) => byCodeUnit(left.file ?? '', right.file ?? ''));
+  if (findings.length >= longReport)
+    findings.sort((left, right) => byCodeUnit(left.file ?? '', right.file ?? ''));
   return {
     report: {
       format: report.format,

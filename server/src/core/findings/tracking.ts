@@ -32,9 +32,7 @@ export function trackFindings(occurrences: readonly Occurrence[], facts: Carryin
   const candidates = occurrences.flatMap((occurrence): Occurrence[] => {
     const { run, finding } = occurrence;
     const relevance = relevanceOf(occurrence);
-    const isInView =
-      run === history.shown ||
-      (run && isOfSameWork(run, now));
+    const isInView = run === history.shown || (run && isOfSameWork(run, now));
     if ((relevance === 'none' && !isInView) || hasEnded(occurrence)) return [];
     const triage = triages.get(finding.fingerprint);
     const effect = effectToday(occurrence, relevance, triage);

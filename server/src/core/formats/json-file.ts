@@ -19,7 +19,12 @@ export interface JsonFile<T> {
 }
 
 /** What all of Sluice's own JSON files share: syntax, schema and glob checks. */
-export function readJsonFile<T>(source: Source, schema: JsonSchema, validate: Validator<T>, { root, problems }: ParsedDocument = parseJsonc(source.text)): JsonFile<T> {
+export function readJsonFile<T>(
+  source: Source,
+  schema: JsonSchema,
+  validate: Validator<T>,
+  { root, problems }: ParsedDocument = parseJsonc(source.text),
+): JsonFile<T> {
   const syntax: Syntax = { language: 'json', root, schema };
   const sites = root ? globSites(root, schema) : [];
   const globs = sites.map(({ node, list }) =>

@@ -26,7 +26,10 @@ export interface ReportReader {
 /** For the formats that are read a line at a time. */
 export function reportLines(text: string): string[] {
   if (!hasMoreLinesThan(limits.reportLines, text)) return splitLines(text);
-  throw new Refusal('limit_exceeded', `A report of plain lines is limited to ${limits.reportLines} of them. Run the tool on fewer files at a time.`);
+  throw new Refusal(
+    'limit_exceeded',
+    `A report of plain lines is limited to ${limits.reportLines} of them. Run the tool on fewer files at a time.`,
+  );
 }
 
 /** Whether a list's first item has these keys. */

@@ -47,7 +47,10 @@ export function readReport(text: string, options: ReportOptions = {}): ParsedRep
     requireOneAnswer(input.json);
     const content = reader.read(input, options);
     if (content.findings.length > limits.findings)
-      throw new Refusal('limit_exceeded', `A report is limited to ${limits.findings} findings. Run the tool on fewer files at a time.`);
+      throw new Refusal(
+        'limit_exceeded',
+        `A report is limited to ${limits.findings} findings. Run the tool on fewer files at a time.`,
+      );
     if (content.failure && content.findings.length === 0)
       throw new Refusal('tool_failed', describeFailure(content.failure));
     return { kind: 'read', report: { format: reader.format, ...content } };

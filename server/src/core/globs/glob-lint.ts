@@ -14,8 +14,7 @@ export function excessCost(pattern: string): string | undefined {
   if (occurrences(pattern, '(') > limits.globGroups)
     return `A glob is limited to ${limits.globGroups} groups in parentheses.`;
   // Each comma at most doubles the combinations, so only a range or a long list is worth expanding.
-  if (!pattern.includes('..') && 2 ** occurrences(pattern, ',') <= limits.globExpansions)
-    return undefined;
+  if (!pattern.includes('..') && 2 ** occurrences(pattern, ',') <= limits.globExpansions) return undefined;
   // The library truncates in silence, so it is asked for one more than the limit.
   const expansions = braceExpand(pattern, { braceExpandMax: limits.globExpansions + 1 });
   if (expansions.length > limits.globExpansions) {

@@ -189,7 +189,12 @@ function eventOf(line: object, head?: Head, readPiece?: PieceReader): Sealed | D
 const versionRead = (readPiece?: PieceReader): number => (readPiece ? splitVersion : chainVersion);
 
 /** The events that follow one another from the start, and what stopped them. */
-function followLines(id: string, lines: readonly string[], head?: Head, readPiece?: PieceReader): Omit<Chain, 'head'> {
+function followLines(
+  id: string,
+  lines: readonly string[],
+  head?: Head,
+  readPiece?: PieceReader,
+): Omit<Chain, 'head'> {
   const events: Sealed[] = [];
   const stop = (kind: Damage['kind'], what: string): Omit<Chain, 'head'> => {
     const line = events.length + 1;
@@ -223,7 +228,12 @@ function followLines(id: string, lines: readonly string[], head?: Head, readPiec
 }
 
 /** Checks the text of a run's two files against each other. A missing file is empty text. Only a store has pieces. */
-export function verifyChain(id: string, headText: string, eventsText: string, readPiece?: PieceReader): Chain {
+export function verifyChain(
+  id: string,
+  headText: string,
+  eventsText: string,
+  readPiece?: PieceReader,
+): Chain {
   // What follows the last line end was never acknowledged, unless the head says otherwise.
   const lines = eventsText.split('\n').slice(0, -1);
   const head = parseObject(headText);

@@ -44,7 +44,9 @@ export function planPruning(all: readonly Run[], { work, cutoff, spent, damaged 
         run.summary?.flagged?.some(path => open.has(path)) === true
       : isRelated(run);
   const finishes = new Map(
-    all.flatMap(run => run.all('finished').map(({ receipt, order }) => [receipt.claims.change_digest, order])),
+    all.flatMap(run =>
+      run.all('finished').map(({ receipt, order }) => [receipt.claims.change_digest, order]),
+    ),
   );
   const isUnspent = (run: Run): boolean =>
     !isMerged(run) &&
@@ -54,7 +56,8 @@ export function planPruning(all: readonly Run[], { work, cutoff, spent, damaged 
       .some(({ approval, order }) => order > (finishes.get(approval.change_digest) ?? -Infinity));
 
   function ownReason(run: Run): string | undefined {
-    if (run.damage.length > 0 || damaged.has(run.id)) return `It is damaged. A person runs: sluice run set-aside ${shortId(run.id)}`;
+    if (run.damage.length > 0 || damaged.has(run.id))
+      return `It is damaged. A person runs: sluice run set-aside ${shortId(run.id)}`;
     if (run.unrevoked('rejected').length > 0) return 'It holds a rejection that is not revoked.';
     if (isUnspent(run)) return 'It holds an approval that is not spent. After the merge, run: sluice finish';
     return isLive(run) && !run.events.every(isHarmless)
@@ -75,12 +78,14 @@ export function planPruning(all: readonly Run[], { work, cutoff, spent, damaged 
   const isNeeded = (run: Run): boolean =>
     run.summary !== undefined &&
     (digests.has(run.summary.changeDigest) ||
-      (isRelated(run) && (branches.has(run.summary.branch) || run.summary.paths.some(path => paths.has(path)))));
+      (isRelated(run) &&
+        (branches.has(run.summary.branch) || run.summary.paths.some(path => paths.has(path)))));
 
   const runs: string[] = [];
   const kept: { run_id: string; reason: string }[] = [];
   for (const run of all.filter(isOld)) {
-    const reason = reasons.get(run) ?? (isNeeded(run) ? 'It is about the same work as a run that stays.' : undefined);
+    const reason =
+      reasons.get(run) ?? (isNeeded(run) ? 'It is about the same work as a run that stays.' : undefined);
     if (reason === undefined) runs.push(run.id);
     else kept.push({ run_id: run.id, reason });
   }

@@ -20,7 +20,8 @@ export interface RunSummary {
 }
 
 /** A detached HEAD has no name, so its worktree stands for one. */
-export const branchKey = ({ branch, worktree = '' }: Pick<RunStarted, 'branch' | 'worktree'>): string => branch ?? ` ${worktree}`;
+export const branchKey = ({ branch, worktree = '' }: Pick<RunStarted, 'branch' | 'worktree'>): string =>
+  branch ?? ` ${worktree}`;
 
 export const droppedKey = ({ name, stamp }: { readonly name: string; readonly stamp: string }): string =>
   `${name} ${stamp}`;

@@ -35,7 +35,9 @@ export const watching: Feature = ({
   const watches = client.workspace?.didChangeWatchedFiles;
   if (!watches?.dynamicRegistration) documents.onDidOpen(({ document }) => touch(document.uri, 'disk'));
   const saves = new Saves(host.disk);
-  documents.onDidSave(({ document: { uri } }) => void saves.note(uri).then(() => touch(uri, 'save'), logError));
+  documents.onDidSave(
+    ({ document: { uri } }) => void saves.note(uri).then(() => touch(uri, 'save'), logError),
+  );
   documents.onDidClose(({ document }) => touch(document.uri, 'buffer'));
 
   connection.onDidChangeWatchedFiles(({ changes }) => {

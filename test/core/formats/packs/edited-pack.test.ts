@@ -26,13 +26,22 @@ const entry = fc.record(
 const pack = fc
   .record({
     head: fc.constantFrom({}, { extends: 'builtin' }, { extends: 'builtin@1' }, { stray: 1 }),
-    perspectives: fc.array(fc.oneof({ arbitrary: entry, weight: 20 }, { arbitrary: fc.constant(7), weight: 1 }), { minLength: 1, maxLength: 6 }),
+    perspectives: fc.array(
+      fc.oneof({ arbitrary: entry, weight: 20 }, { arbitrary: fc.constant(7), weight: 1 }),
+      { minLength: 1, maxLength: 6 },
+    ),
     paths: globs,
     indent: fc.constantFrom(0, 2),
     isWindows: fc.boolean(),
   })
   .map(({ head, perspectives, paths, indent, isWindows }) => {
-    const value = { pack_id: 'team', version: '1.0.0', ...head, perspectives, risk_rules: [{ paths, level: 'Cliff' }] };
+    const value = {
+      pack_id: 'team',
+      version: '1.0.0',
+      ...head,
+      perspectives,
+      risk_rules: [{ paths, level: 'Cliff' }],
+    };
     const text = JSON.stringify(value, undefined, indent);
     return isWindows ? `\uFEFF${text.replaceAll('\n', '\r\n')}` : text;
   });
@@ -41,7 +50,23 @@ const edit = fc.record({
   after: fc.constantFrom(/"id": ?"/g, /[:[,]\s*"/g, /[:[,]\s*"/g, /\{/g, /\}/g, /[^]/g),
   place: fc.nat(),
   removed: fc.constantFrom(0, 0, 0, 1, 1, 2, 30),
-  typed: fc.constantFrom('', 'A', 'A', 'B', '!', ',', ' ', '\n', '"', '/**/', '//', '"quiet":true,', '"id":"B",', '},{', '}],[{'),
+  typed: fc.constantFrom(
+    '',
+    'A',
+    'A',
+    'B',
+    '!',
+    ',',
+    ' ',
+    '\n',
+    '"',
+    '/**/',
+    '//',
+    '"quiet":true,',
+    '"id":"B",',
+    '},{',
+    '}],[{',
+  ),
 });
 
 function typedInto(text, { after, place, removed, typed }) {

@@ -9,7 +9,15 @@ export const machine = { root: '/srv/build/shop', folders: ['/data/ci'], people:
 export const issue = { number: 1, title: 'Two mugs cost 24', body: 'Should be 25.', duplicate_of: null };
 
 export const finding = (message, rest = {}) => ({
-  ...{ message, priority: 'P2', source: 'lint', source_kind: 'reviewer', rule_id: null, effect: 'advisory', placement: 'placed' },
+  ...{
+    message,
+    priority: 'P2',
+    source: 'lint',
+    source_kind: 'reviewer',
+    rule_id: null,
+    effect: 'advisory',
+    placement: 'placed',
+  },
   ...{ file: 'a.ts', line: 3, end_line: 3, column: 1, fingerprint: digestOf(message), ...rest },
 });
 

@@ -12,7 +12,9 @@ const blocker = (message, rest) =>
 const wrong = blocker('Wrong.');
 const key = keyOf(wrong.fingerprint);
 const edited = { sources: new Map([['a.ts', { ...source, text: text.replace('line(3)', 'mended(3)') }]]) };
-const seenBy = kind => ({ seen: new Map([[sourceTag({ name: 'lint', kind }), { isTool: kind === 'tool', paths: new Set(['a.ts']) }]]) });
+const seenBy = kind => ({
+  seen: new Map([[sourceTag({ name: 'lint', kind }), { isTool: kind === 'tool', paths: new Set(['a.ts']) }]]),
+});
 const seen = seenBy('reviewer');
 
 /** The inline comments after one more job. */
@@ -54,7 +56,11 @@ describe('a comment whose finding', () => {
     ['is not repeated, on the same lines', seen, 'unreported'],
     ['is not repeated, on lines that changed', { ...edited, ...seen }, 'fixed, resolved'],
     ['is not repeated by a tool of the same name', { ...edited, ...seenBy('tool') }, 'outdated'],
-    ['shares its fingerprint with a tool', { findings: [wrong, { ...wrong, source_kind: 'tool', dismissed: true }] }, 'open'],
+    [
+      'shares its fingerprint with a tool',
+      { findings: [wrong, { ...wrong, source_kind: 'tool', dismissed: true }] },
+      'open',
+    ],
     ['has ended by a fix elsewhere', { ended: new Map([[key, true]]) }, 'fixed, resolved'],
     ['is advice that was not repeated', { ended: new Map([[key, false]]) }, 'unreported, resolved'],
     [

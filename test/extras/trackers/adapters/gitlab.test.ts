@@ -106,7 +106,10 @@ test('publishes a comment whose line is refused in the conversation', async () =
   gitlab.state.branches.feature = repo.git('rev-parse', 'HEAD');
   const pull_request = gitlab.pullRequest('feature');
   await repo.import(review(note(20, 'Wrong.')));
-  gitlab.failNext(/^POST .*discussions/, [400, { message: 'Note {:line_code=>["must be a valid line code"]}' }]);
+  gitlab.failNext(/^POST .*discussions/, [
+    400,
+    { message: 'Note {:line_code=>["must be a valid line code"]}' },
+  ]);
   expect(verdict(await repo.publish({ pull_request, parts: ['review'] }))).toBe('sent');
   expect(gitlab.state.notes.at(-1).body).toMatch(/^`notes.txt:20`[^]*Wrong\./);
 });

@@ -47,7 +47,14 @@ test.each([
 });
 
 test("reads GitLab's issues by the number that people see", () => {
-  const entry = { id: 9001, iid: 4, title: 'Slow', description: 'Text', state: 'opened', web_url: 'https://git.example.test/4' };
+  const entry = {
+    id: 9001,
+    iid: 4,
+    title: 'Slow',
+    description: 'Text',
+    state: 'opened',
+    web_url: 'https://git.example.test/4',
+  };
   expect(readIssueFile('a.json', JSON.stringify([entry])).items).toMatchObject([
     { number: 4, body: 'Text', state: 'open', url: entry.web_url },
   ]);

@@ -4,12 +4,15 @@ import type { BuiltinVersion, Source } from '../../model/criteria';
 import { type PackLayer, parseLayer } from './entries';
 
 /** Its text is loaded on first use. */
-function sourceOf(file: string): Source { const text = lazy(() => packText(file)); return {
-  path: `builtin:${file}`,
-  get text() {
-    return text();
-  },
-};}
+function sourceOf(file: string): Source {
+  const text = lazy(() => packText(file));
+  return {
+    path: `builtin:${file}`,
+    get text() {
+      return text();
+    },
+  };
+}
 
 export const builtinPerspectivesSource = sourceOf('perspectives.json');
 export const builtinTestsSource = sourceOf('test-patterns.json');

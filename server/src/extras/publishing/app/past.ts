@@ -11,7 +11,9 @@ export function pastOf({ target, history, located, facts }: Assessment): Past {
   const standing = new Set(
     [...located.findings, ...located.stranded()].map(({ finding }) => finding.fingerprint),
   );
-  const ended = occurrencesIn(reportsIn(history, start), start, 'all').filter(({ finding }) => !standing.has(finding.fingerprint));
+  const ended = occurrencesIn(reportsIn(history, start), start, 'all').filter(
+    ({ finding }) => !standing.has(finding.fingerprint),
+  );
 
   const today = coverageOf(change, selection);
   const seen = new Map<string, { isTool: boolean; paths: Set<string> }>();
@@ -21,7 +23,10 @@ export function pastOf({ target, history, located, facts }: Assessment): Past {
         .filter(({ path, new_blob }) => today.get(path)?.new_blob === new_blob)
         .map(({ path }) => path);
       for (const source of event.report.sources) {
-        const entry = remember(seen, sourceTag(source), () => ({ isTool: source.kind === 'tool', paths: new Set<string>() }));
+        const entry = remember(seen, sourceTag(source), () => ({
+          isTool: source.kind === 'tool',
+          paths: new Set<string>(),
+        }));
         for (const path of paths) entry.paths.add(path);
       }
     }

@@ -41,7 +41,8 @@ export const tagOf = (text: string | null): string => digestOf(text ?? '').slice
 /** The kind counts, so that a tool cannot speak for a reviewer by taking its name. */
 export const sourceTag = (source: FindingSource): string => tagOf(sourceKey(source));
 
-export const sourceTagOf = ({ source: name, source_kind: kind }: FindingReport): string => sourceTag({ name, kind });
+export const sourceTagOf = ({ source: name, source_kind: kind }: FindingReport): string =>
+  sourceTag({ name, kind });
 
 const tagOfLines = (lines: readonly string[]): string => tagOf(lines.map(line => line.trim()).join('\n'));
 

@@ -1,6 +1,14 @@
 import { bullets, codeBlock, paragraphs } from '../../../core/base/markdown';
 import { type FindingReport, describePlace, refutationOf } from '../../../core/findings/finding-report';
-import { type FindingMarker, type ThreadState, keyOf, linesOf, sourceTagOf, tagOf, withMarker } from './finding-marker';
+import {
+  type FindingMarker,
+  type ThreadState,
+  keyOf,
+  linesOf,
+  sourceTagOf,
+  tagOf,
+  withMarker,
+} from './finding-marker';
 import type { InlinePlace } from './inline-place';
 import { type Material, describeBytes } from './material';
 import { relativised } from './privacy';

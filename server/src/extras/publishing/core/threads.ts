@@ -6,7 +6,8 @@ import {
   type ThreadState,
   keyOf,
   markerIn,
-  sourceTagOf, startsIn,
+  sourceTagOf,
+  startsIn,
   tagOf,
   withoutMarker,
 } from './finding-marker';

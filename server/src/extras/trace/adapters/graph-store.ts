@@ -42,7 +42,10 @@ export function openGraphStore({ commonDirectory }: Pick<Repository, 'commonDire
       const code = systemCode(error);
       if (code === 'ENOENT') return '';
       if (code === undefined) throw error;
-      throw new Refusal('unreadable_file', `Cannot read ${aliasPath} (${code}). Check that it is a file that you may read.`);
+      throw new Refusal(
+        'unreadable_file',
+        `Cannot read ${aliasPath} (${code}). Check that it is a file that you may read.`,
+      );
     });
 
   return {

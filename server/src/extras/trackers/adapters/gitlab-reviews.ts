@@ -106,7 +106,9 @@ export function gitlabReviewing(api: Api, requests: Notes, whoAmI: () => Promise
       const posted = await postOneByOne(comments, existing, await whoAmI(), comment =>
         post(number, version, comment),
       );
-      return body === '' ? posted : { ...posted, url: (await requests.conversations.comment(number, body)).url };
+      return body === ''
+        ? posted
+        : { ...posted, url: (await requests.conversations.comment(number, body)).url };
     },
     async editReviewComment(number, { id }, body) {
       await requests.conversations.editComment(number, id, body);

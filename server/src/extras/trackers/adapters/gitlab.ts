@@ -33,7 +33,8 @@ export function gitlab(settings: TrackerSettings, options: ApiOptions): Tracker 
       return found && shapes.pullRequestOf(found);
     },
     // A review's body is a comment like any other.
-    reviews: async number => (await requests.conversations.comments(number)).map(post => ({ ...post, commit: null })),
+    reviews: async number =>
+      (await requests.conversations.comments(number)).map(post => ({ ...post, commit: null })),
     async branchExists(branch) {
       const path = `${root}/repository/branches/${encodeURIComponent(branch)}`;
       return (await api.find(path, z.object({ name: z.string() })))?.name === branch;

@@ -89,7 +89,8 @@ export function readIssueFile(label: string, content: string): IssueFile {
       'invalid_issue_file',
       `${label} was not synced: ${fault}. Correct it, or fetch the issues again.`,
     );
-  if (structureFault(content)?.kind === 'too-deep') throw refusal(`it nests over ${limits.nestingDepth} deep`);
+  if (structureFault(content)?.kind === 'too-deep')
+    throw refusal(`it nests over ${limits.nestingDepth} deep`);
   let value: unknown;
   try {
     value = JSON.parse(content.replace(/^\uFEFF/, ''));
