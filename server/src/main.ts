@@ -17,6 +17,8 @@ process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
 });
 // With nowhere to complain, the exit code must still be the command's own.
 process.stderr.on('error', () => undefined);
+// Node ignores this, so that a write past the size limit fails with an error. The lock's exit hook would die of it.
+process.on('SIGXFSZ', () => undefined);
 
 const host = nodeHost(join(__dirname, '../server/packs'), process.env);
 void runCli(host, commands, process.argv.slice(2)).then(exitCode => (process.exitCode = exitCode));

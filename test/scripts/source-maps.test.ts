@@ -11,7 +11,7 @@ const isCatalogue = name => read(`${name}.map`).includes('translation/ja.json');
 
 test.each([
   ['the entry point', 'This is a fault in Sluice.'],
-  ['a piece of the server', 'Expected language server messages'],
+  ['a piece of the server', 'Expected a message with a Content-Length'],
   ['the extension', '--inspect=6009'],
 ])('a place in %s maps to its line of TypeScript', (_, text) => {
   const file = readdirSync(dist).find(

@@ -80,7 +80,8 @@ test('a blocker stays with the review that ended it, and both go with their bran
   expect(await repo.outcome(scopes.main)).toBe('allowed');
   repo.squash();
   repo.git('branch', '-D', 'feature');
-  expect((await prune(repo)).runs).toHaveLength(2);
+  await prune(repo);
+  expect(runsOf(repo)).toEqual([]);
 });
 
 test('an overclaim stays', async () => {
