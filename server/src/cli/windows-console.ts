@@ -23,7 +23,7 @@ export function adoptConsole(
   let input = isRedirected(0) ? undefined : openInput(devices.input);
   if (input)
     Object.defineProperty(process, 'stdin', {
-      get: () => (input?.destroyed ? (input = openInput(devices.input) ?? input) : input),
+      get: () => (input?.isPaused() ? (input = openInput(devices.input) ?? input) : input),
     });
 }
 
