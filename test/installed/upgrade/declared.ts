@@ -32,7 +32,8 @@ async function commandsUnder(folder, words, help) {
       const flags = term.startsWith('-')
         ? term.replace(/([<[])[^.>\]]+/, '$1').split(', ')
         : [`argument ${++position}`];
-      for (const flag of flags)
+      // A flag whose value is optional is also taken bare.
+      for (const flag of [...flags, ...flags.map(each => each.replace(/ \[\.*\]$/, ''))])
         lines.push(`${name} ${flag}`, ...choicesIn(description).map(choice => `${name} ${flag} = ${choice}`));
     } else if (/^[a-z]/.test(term) && !/^(help|sluice)\b/.test(term)) {
       const command = [...words, term.split(' ')[0]];
