@@ -9,7 +9,7 @@ import { TestFolder, repository } from '../support/repository';
 import { source } from '../support/reviewing';
 import { apiServer, route } from '../support/trackers';
 
-const timeout = 900_000;
+const timeout = 600_000;
 
 function bareRemote(repo) {
   const server = new TestFolder();
@@ -93,13 +93,14 @@ test('the GitLab template reviews, comments and decides under gitlab-ci-local', 
       `url.${remote.url}.insteadOf`,
       `${url.replace('//', `//sluice:${token}@`)}/${project}.git`,
     );
-    const artifact = (job, name) => JSON.parse(clone.read(`.gitlab-ci-local/artifacts/${job}/${name}`));
+    // gitlab-ci-local writes a space in a job's name as IA.
+    const artifact = name => JSON.parse(clone.read(`.gitlab-ci-local/artifacts/sluiceIAchecks/${name}`));
     const routes = {
       'GET /projects/1/pipelines/2/jobs': ({ query }) => [
         200,
         [[{ id: 3, name: 'unit' }], [{ id: 4, name: 'sluice checks' }]][query.page - 1] ?? [],
       ],
-      'GET /projects/1/jobs/4/artifacts/(.+)': (_, name) => [200, artifact('sluice checks', name)],
+      'GET /projects/1/jobs/4/artifacts/(.+)': (_, name) => [200, artifact(name)],
     };
     const jobs = await apiServer(request => route(routes, request) ?? [404, {}]);
     const scoped = Object.entries({ ...team.secrets, SLUICE_TRACKER_TOKEN: token });

@@ -24,8 +24,12 @@ export function packedSluice() {
 export async function act(workflow, eventName, event, { env = {}, secrets = {}, actions = {} } = {}) {
   const home = repository({ 'workflow.yml': workflow, 'event.json': event, 'artifacts/.keep': '' });
   const used = [...workflow.matchAll(/uses: (actions\/([\w-]+)@\w+)/g)];
+  // act looks for an action on the workflow's own server.
+  const server = env.GITHUB_SERVER_URL ? `${env.GITHUB_SERVER_URL}/` : '';
   const folders = {
-    ...Object.fromEntries(used.map(([, ref, name]) => [ref, `${checkout}test/fixtures/actions/${name}`])),
+    ...Object.fromEntries(
+      used.map(([, ref, name]) => [server + ref, `${checkout}test/fixtures/actions/${name}`]),
+    ),
     ...actions,
   };
   const pairs = (flag, values) => Object.entries(values).flatMap(pair => [flag, pair.join('=')]);

@@ -25,7 +25,7 @@ const prepare = [
 ];
 
 const downloadChecks = [
-  'api() { curl --silent --show-error --fail --location --oauth2-bearer "$SLUICE_TRACKER_TOKEN" "$CI_API_V4_URL/projects/$CI_PROJECT_ID/$1"; }',
+  'api() { curl --silent --show-error --fail --location --max-time 120 --oauth2-bearer "$SLUICE_TRACKER_TOKEN" "$CI_API_V4_URL/projects/$CI_PROJECT_ID/$1"; }',
   `job_id() { node -p "JSON.parse(fs.readFileSync(0)).find(job => job.name === 'sluice checks')?.id ?? ''"; }`,
   'page=1 job=',
   'while [ -z "$job" ] && jobs=$(api "pipelines/$CI_PIPELINE_ID/jobs?per_page=100&page=$page") && [ "$jobs" != "[]" ]; do',
