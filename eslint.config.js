@@ -28,7 +28,11 @@ export default defineConfig(
   { ignores: ['dist/', '.vscode-test/', 'server/src/generated/', 'server/packs/sample/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
-  { files: ['test/**/*.ts'], extends: [typescript.configs.recommended] },
+  {
+    files: ['test/**/*.ts'],
+    extends: [typescript.configs.recommended],
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] },
+  },
   {
     files: ['client/src/**/*.ts', 'server/src/**/*.ts'],
     extends: [typescript.configs.strictTypeChecked],

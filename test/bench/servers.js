@@ -26,7 +26,7 @@ const settleMs = 2500;
 const restMs = 20_000;
 
 /** Peers are bundled as Sluice is, so that neither side pays for loading many files. */
-export function peer(scratch, name) {
+function peer(scratch, name) {
   const outfile = join(scratch, `${name}.cjs`);
   buildSync({
     entryPoints: [local(`peers/${name}.js`)],
@@ -39,7 +39,7 @@ export function peer(scratch, name) {
   return outfile;
 }
 
-export async function start(args, root, env) {
+async function start(args, root, env) {
   const child = spawn(process.execPath, args, { env: { ...process.env, ...env } });
   const connection = createProtocolConnection(child.stdout, child.stdin);
   const waiting = new Map();

@@ -4,7 +4,8 @@ import { confirmed } from './blocker-checks';
 import { modelServer, reviewerReply } from './model-server';
 import { skill, source } from './reviewing';
 
-export const [buggy, fixed] = ['export const total = 0.1 + 0.2;\n', 'export const total = 30;\n'];
+const buggy = 'export const total = 0.1 + 0.2;\n';
+export const fixed = 'export const total = 30;\n';
 export const fault = 'Cents are lost in a float.';
 
 /** A model that finds the planted bug wherever a brief adds it, and confirms it when asked. */

@@ -42,7 +42,7 @@ class ProcessTrees {
     const watcher = spawn(program, args, { ...options, detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
     const forget = (): void => (this.#watcher = undefined);
     watcher.on('error', forget).on('exit', forget).unref();
-    watcher.stdin?.on('error', () => undefined);
+    watcher.stdin.on('error', () => undefined);
     return watcher;
   }
 

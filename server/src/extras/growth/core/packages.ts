@@ -10,7 +10,7 @@ import { python } from './manifests/python';
 import { rust } from './manifests/rust';
 import { globOf, unsafeName } from './words';
 
-export const ecosystems: readonly ManifestFormat[] = [node, python, rust, go, make];
+const ecosystems: readonly ManifestFormat[] = [node, python, rust, go, make];
 const borrowed = /(?:^|\/)(?:node_modules|vendor|third[_-]party|fixtures?|__fixtures__|testdata)\//;
 
 /** A folder with a manifest. */

@@ -87,7 +87,7 @@ export function findingItem(
 }
 
 /** The info string of a suggestion on some lines, where the forge has suggestions. */
-export type SuggestionInfo = (lines: { line: number; startLine: number }) => string | undefined;
+type SuggestionInfo = (lines: { line: number; startLine: number }) => string | undefined;
 
 export interface Commenting {
   readonly material: Material;
