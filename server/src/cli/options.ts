@@ -83,7 +83,10 @@ export function commaList(value: string): string[] {
     .filter(item => item !== '');
 }
 
-export function wholeNumber(value: string): number {
-  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
+export function wholeNumberFrom(least: number, value: string): number {
+  if (!/^\d+$/.test(value) || Number(value) < least)
+    throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
   return Number(value);
 }
+
+export const wholeNumber = (value: string): number => wholeNumberFrom(1, value);

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import type { Host } from '../app/workspace/host';
 import { notARepository } from '../app/workspace/not-a-repository';
 import type { Workspace } from '../app/workspace/workspace';
-import { Refusal } from '../core/base/refusal';
+import { Refusal, UnreadableInput } from '../core/base/refusal';
 import type { Annotation } from '../core/model/finding';
 import { hasLongList, jsonParts } from './json-parts';
 import { type Style, styleFor } from './text/style';
@@ -98,7 +98,7 @@ export class Session {
     for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
       bytes += chunk.length;
       if (bytes > maxBytes)
-        throw new Refusal(
+        throw new UnreadableInput(
           'limit_exceeded',
           `Standard input is over the limit of ${maxBytes / 2 ** 20} MB. Check the command that writes it.`,
         );
@@ -107,7 +107,11 @@ export class Session {
     const input = Buffer.concat(chunks);
     // A tool's output in another encoding is mostly ASCII, and is read. None of UTF-16 would be.
     if (/^(fffe|feff)$/.test(input.toString('hex', 0, 2)))
-      throw new Refusal('unreadable_file', 'Standard input is UTF-16. Send it as UTF-8.');
+      throw new UnreadableInput(
+        'unreadable_file',
+        'Standard input is UTF-16. Send it as UTF-8.',
+        input.toString().replaceAll('\0', ''),
+      );
     return input.toString();
   }
 

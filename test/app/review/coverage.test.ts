@@ -1,8 +1,9 @@
-import { symlinkSync, utimesSync } from 'node:fs';
+import { symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { importFindings } from '../../../server/src/app/findings/import-findings';
 import { setRunAside } from '../../../server/src/app/runs/keep-runs';
+import { limits } from '../../../server/src/core/base/limits';
 import { blockers, outcome, project, scopes } from '../../support/approvals';
 import { review } from '../../support/findings';
 import { posixTest } from '../../support/posix';
@@ -232,6 +233,27 @@ describe('a reviewer that fails', () => {
     expect(outcome(held)).toBe(unread);
     await setRunAside(await repo.exact(), run_id, () => Promise.resolve());
     expect(await repo.outcome()).toBe('allowed');
+  });
+
+  const blocker = JSON.stringify(blockers({ message: 'café' }));
+  test.each([
+    ['in UTF-16', Buffer.from(`\uFEFF${blocker}`, 'utf16le'), unread],
+    ['in Latin-1', Buffer.from(blocker, 'latin1'), unread],
+    ['cut, with zeros for its end', `${blocker.slice(0, 60)}\0\0\0`, unread],
+    ['of a compiler, in UTF-16', Buffer.from('\uFEFFa.ts(1,1): error TS1: No.\n', 'utf16le'), unread],
+    ['that is a picture, named by mistake', Buffer.from([0x89, 0x50, 0, 1, 2]), 'allowed'],
+  ])('an import %s is refused, and remembered if it may hold a blocker', async (_, bytes, expected) => {
+    const repo = edited();
+    writeFileSync(repo.path('.git/report'), bytes);
+    expect((await repo.json('findings', 'import', '.git/report')).error.code).toBe('unreadable_file');
+    expect(await repo.outcome()).toBe(expected);
+  });
+
+  test('an import that is too large is remembered', async () => {
+    const repo = edited().write({ '.git/report': '' });
+    truncateSync(repo.path('.git/report'), limits.reportBytes + 1);
+    expect((await repo.json('findings', 'import', '.git/report')).exitCode).toBe(2);
+    expect(await repo.outcome()).toBe(unread);
   });
 
   test('is answered by the same clean report, imported again', async () => {

@@ -59,6 +59,14 @@ describe('a blocker stays while its work is', () => {
         return () => repo.switch('-c', 'again', 'origin/feature');
       },
     ],
+    ...['refs/tags/try', 'refs/pull/1/head'].map(ref => [
+      `only under ${ref}`,
+      repo => {
+        committed(repo).switch('main').git('update-ref', ref, 'feature');
+        repo.git('branch', '-D', 'feature');
+        return () => repo.switch('-c', 'again', ref);
+      },
+    ]),
     [
       'left on its branch by a squash',
       repo => (committed(rename(repo)).squash('renamed'), () => repo.switch('renamed')),
@@ -82,6 +90,17 @@ test('a blocker stays with the review that ended it, and both go with their bran
   repo.git('branch', '-D', 'feature');
   await prune(repo);
   expect(runsOf(repo)).toEqual([]);
+});
+
+test('nothing is pruned while a worktree is not where git has it', async () => {
+  const [repo, other, moved] = [project(), new Project(temporaryFolder()), new Project(temporaryFolder())];
+  repo.git('worktree', 'add', '--detach', other.root);
+  const { run_id } = await other.write({ 'a.ts': 'run(input);\n' }).import(blockers({}));
+  cpSync(other.root, moved.root, { recursive: true });
+  rmSync(other.root, { recursive: true });
+  await expect(prune(repo)).rejects.toMatchObject({ code: 'lost_worktree' });
+  repo.git('worktree', 'repair', moved.root);
+  expect(await prune(repo)).toMatchObject({ runs: [], kept: [{ run_id }] });
 });
 
 test('an overclaim stays', async () => {

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { auditRuns, setRunAside } from '../../../server/src/app/runs/keep-runs';
 import { blockers, project } from '../../support/approvals';
@@ -90,6 +90,14 @@ describe('damage', () => {
     expect((await auditRuns((await repo.workspace()).runs, run_id)).runs).toMatchObject([{ intact: false }]);
     await setRunAside(await repo.workspace(), run_id, () => Promise.resolve());
     expect(await repo.outcome()).toBe('allowed');
+  });
+
+  test('is set aside only after word of the rejection that goes with it', async () => {
+    const repo = changed();
+    const { run_id } = await repo.import(blockers({}));
+    await repo.json('reject', run_id, '--reason', 'No.');
+    rmSync(repo.path(`${folderOf(run_id)}/artifacts`), { recursive: true });
+    expect((await repo.sluice('run', 'set-aside', run_id)).stderr).toContain('holds a rejection');
   });
 
   test('fails an audit, and is not set aside without a terminal', async () => {

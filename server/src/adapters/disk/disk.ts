@@ -2,7 +2,7 @@ import { appendFile, mkdir, mkdtemp, readdir, realpath, rm, stat, writeFile } fr
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Disk } from '../../app/ports/system';
-import { Refusal } from '../../core/base/refusal';
+import { UnreadableInput } from '../../core/base/refusal';
 import { asRefusal } from '../../core/base/system-errors';
 import { decode } from '../file-content';
 import { readFiles, walk } from './read-files';
@@ -30,9 +30,12 @@ export const disk: Disk = {
 
   async readText(path, maxBytes) {
     const content = decode(await refusing(`read ${path}`, () => readLimited(path, maxBytes)));
-    if (content.kind !== 'text')
-      throw new Refusal('unreadable_file', `Cannot read ${path}. ${content.reason}`);
-    return content.text;
+    if (content.kind === 'text') return content.text;
+    throw new UnreadableInput(
+      'unreadable_file',
+      `Cannot read ${path}. ${content.reason}`,
+      content.legible?.() ?? '',
+    );
   },
 
   create: (path, text, options) =>

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { Refusal } from '../../core/base/refusal';
+import { UnreadableInput } from '../../core/base/refusal';
 import { tooLarge } from '../file-content';
 
 /** A file's bytes. It refuses a larger file than `maxBytes`, and leaves the system's errors as they are. */
@@ -12,5 +12,5 @@ export async function readLimited(path: string, maxBytes: number): Promise<Buffe
     const bytes = Buffer.concat(chunks);
     if (bytes.length <= maxBytes) return bytes;
   }
-  throw new Refusal('unreadable_file', `Cannot read ${path}. ${tooLarge(maxBytes).reason}`);
+  throw new UnreadableInput('unreadable_file', `Cannot read ${path}. ${tooLarge(maxBytes).reason}`);
 }

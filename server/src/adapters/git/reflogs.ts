@@ -31,7 +31,7 @@ export async function readStashParents(git: Git): Promise<string[]> {
 
 export async function readTips(git: Git): Promise<string[]> {
   const texts = await Promise.all([
-    git.line(['rev-parse', '--branches', '--remotes']),
+    git.line(['rev-parse', '--all']),
     git.line(['rev-list', '--walk-reflogs', 'refs/stash', '--'], { allow: [128] }),
   ]);
   return texts.flatMap(text => text?.split('\n') ?? []);

@@ -79,7 +79,7 @@ export class Transaction implements RunTransaction {
     if (stored && stored.events[shared - 1]?.hash !== events[shared - 1]?.hash)
       throw new Refusal(
         'diverged_run',
-        `Run ${id} is already here, with other events than the export has. To use the export, set this one aside first.`,
+        `Run ${id} has been added to both here and in the export. Have the sender repeat their part after "sluice run start", and export that run.`,
       );
     const added = new Map([...artifacts].filter(([digest]) => !stored?.head?.artifacts.includes(digest)));
     if (shared === events.length && added.size === 0) return { id, outcome: 'unchanged' };

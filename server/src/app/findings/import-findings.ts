@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
-import { Refusal } from '../../core/base/refusal';
-import { apparentSource } from '../../core/findings/unread-reports';
+import { Refusal, UnreadableInput } from '../../core/base/refusal';
+import { apparentSource, sourceOfUnreadable } from '../../core/findings/unread-reports';
+import type { FindingSource } from '../../core/model/finding';
 import type { Report, ReportFormat } from '../../core/model/report';
 import { gitStateOf } from '../runs/git-past';
 import { record } from '../runs/ledger';
@@ -48,6 +49,20 @@ export async function importFindings(workspace: Workspace, request: ImportReques
   return { ...(await listFindings(workspace, request)).report, imported };
 }
 
+/** The same for a report that has yet to be read. */
+export async function importFile(
+  workspace: Workspace,
+  request: Omit<ImportRequest, 'text'>,
+  read: () => Promise<string>,
+): Promise<ImportReport> {
+  const text = await read().catch(async (error: unknown) => {
+    if (error instanceof UnreadableInput)
+      await recordUnread(await openTarget(workspace, request), error, sourceOfUnreadable(error));
+    throw error;
+  });
+  return importFindings(workspace, { ...request, text });
+}
+
 async function addReport(workspace: Workspace, request: ImportRequest): Promise<ImportReport['imported']> {
   const { text, path, ranIn } = request;
   const requested = await openTarget(workspace, request);
@@ -80,7 +95,6 @@ async function addReport(workspace: Workspace, request: ImportRequest): Promise<
   };
 }
 
-/** A report that is refused may hold a blocker, so the run keeps word of it. */
 async function parseOrRecord(
   target: ReviewTarget,
   name: string,
@@ -92,15 +106,20 @@ async function parseOrRecord(
       fileName: path && basename(path),
     });
   } catch (error) {
-    const source_kind = error instanceof Refusal ? apparentSource(text, error.code) : undefined;
-    if (error instanceof Refusal && source_kind && target.change.files.length > 0) {
-      const git = await gitStateOf(target);
-      await record(target, () => ({
-        events: [{ type: 'report_unread', source_kind, detail: error.message, git }],
-      }));
-    }
+    if (error instanceof Refusal) await recordUnread(target, error, apparentSource(text, error.code));
     throw error;
   }
+}
+
+/** A report that is refused may hold a blocker, so the run keeps word of it. */
+async function recordUnread(
+  target: ReviewTarget,
+  { message }: Refusal,
+  source_kind: FindingSource['kind'] | undefined,
+): Promise<void> {
+  if (source_kind === undefined || target.change.files.length === 0) return;
+  const git = await gitStateOf(target);
+  await record(target, () => ({ events: [{ type: 'report_unread', source_kind, detail: message, git }] }));
 }
 
 async function fileOf(target: ReviewTarget, absolute: string | undefined): Promise<ReportFile | undefined> {

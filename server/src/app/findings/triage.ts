@@ -20,6 +20,8 @@ export interface TriageRequest extends TargetRequest {
 
 /** Records a person's verdict on findings, and gives them as they then stand. */
 export async function triage(workspace: Workspace, request: TriageRequest): Promise<FindingsReport> {
+  if (request.ids.length === 0)
+    throw new Refusal('usage', 'Name a finding. "sluice findings list" shows the ids.');
   const act = await actOf(workspace.repository, request.reason);
   await takeInInbox(workspace, request);
   const { located, target } = await listFindings(workspace, request);

@@ -56,9 +56,9 @@ export interface Repository {
   reflog(ref: string, count: number): Promise<readonly ReflogEntry[]>;
   /** The commits on which the stashes were made. */
   stashParents(): Promise<readonly string[]>;
-  /** The commit of every local and remote branch, and of every stash. */
+  /** What every ref and every stash points to. */
   tips(): Promise<readonly string[]>;
-  /** The folder of each worktree, even one that has been deleted. */
+  /** The folder of each worktree, the main one first, even if it has been moved or deleted. */
   worktreeRoots(): Promise<readonly string[]>;
   /** The commits that lead to `tips` and that `base` lacks, each with its parents. */
   commitsBeyond(

@@ -38,7 +38,7 @@ export async function auditRuns(runs: RunLog, name: string | undefined): Promise
 export async function setRunAside(
   workspace: Workspace,
   name: string,
-  confirm: (runId: string) => Promise<void>,
+  confirm: (runId: string, dropsRejection: boolean) => Promise<void>,
 ): Promise<{ run_id: string; kept_at: string | null }> {
   const run = findRun(await workspace.runs.all(), name);
   const isIntact = (await auditRuns(workspace.runs, run.id)).runs.every(({ intact }) => intact);
@@ -47,7 +47,7 @@ export async function setRunAside(
       'intact_run',
       `Run ${name} is not damaged, and holds nothing unread. "sluice run prune" removes old runs.`,
     );
-  await confirm(run.id);
+  await confirm(run.id, !isIntact && run.unrevoked('rejected').length > 0);
   if (!isIntact) return { run_id: run.id, kept_at: await workspace.runs.store.setAside(run.id) };
   await workspace.runs.append(run.id, { type: 'set_aside', by: await currentPerson(workspace.repository) });
   return { run_id: run.id, kept_at: null };

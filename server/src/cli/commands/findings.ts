@@ -21,7 +21,7 @@ export function addFindings(program: Command, session: Session): void {
     .option('--source <name>', 'who wrote a report that does not say')
     .option('--brief <ids>', 'the parts of the brief that it answers, if it does not say', commaList)
     .addOption(formatOption())
-    .action((file: string, options: ImportOptions) => importFile(session, file, options));
+    .action((file: string, options: ImportOptions) => importReport(session, file, options));
 
   withHead(findings.command('list').description('show the findings that stand, where the code is now'))
     .option('--verbose', 'show the whole message and reasoning of each')
@@ -46,17 +46,19 @@ export function addFindings(program: Command, session: Session): void {
     });
 }
 
-async function importFile(session: Session, file: string, options: ImportOptions): Promise<void> {
-  const { importFindings } = await import('../../app/findings/import-findings');
+async function importReport(session: Session, file: string, options: ImportOptions): Promise<void> {
+  const { importFile } = await import('../../app/findings/import-findings');
   const { findingsText } = await import('../text/findings');
-  const report = await importFindings(await session.exactWorkspace(), {
-    text: await session.readInput(file, limits.reportBytes),
+  const request = {
     path: file === '-' ? undefined : session.resolve(file),
     source: options.source,
     briefIds: options.brief,
     ranIn: session.directory,
     ...targetRequestOf(options),
-  });
+  };
+  const report = await importFile(await session.exactWorkspace(), request, () =>
+    session.readInput(file, limits.reportBytes),
+  );
   session.present(report, ({ imported, ...listed }, style) => [
     imported.added
       ? `Imported ${count(imported.findings, 'finding')} (${imported.format}).`

@@ -1,6 +1,13 @@
 import type { Command } from 'commander';
 import { confirmRun } from '../confirm';
-import { type ScopeOptions, formatOption, scopeOf, wholeNumber, withScope } from '../options';
+import {
+  type ScopeOptions,
+  formatOption,
+  scopeOf,
+  wholeNumber,
+  wholeNumberFrom,
+  withScope,
+} from '../options';
 import { type RunDetailOptions, runDetailsOf, withRunDetails } from '../run-details';
 import { type Session, exitCodes } from '../session';
 import { plain } from '../text/style';
@@ -98,12 +105,7 @@ function addKeeping(run: Command, session: Session): void {
   run
     .command('prune')
     .description('remove old runs; without --yes, only list them')
-    .option(
-      '--older-than <days>',
-      'since their last event',
-      value => (value === '0' ? 0 : wholeNumber(value)),
-      90,
-    )
+    .option('--older-than <days>', 'since their last event', value => wholeNumberFrom(0, value), 90)
     .option('--yes', 'remove them')
     .addOption(formatOption())
     .action(async (options: { olderThan: number; yes?: true }) => {
@@ -120,13 +122,14 @@ function addKeeping(run: Command, session: Session): void {
     .addOption(formatOption())
     .action(async (name: string) => {
       const { setRunAside } = await import('../../app/runs/keep-runs');
-      const report = await setRunAside(await session.workspace(), name, id =>
-        confirmRun('set a run aside', id),
-      );
+      const report = await setRunAside(await session.workspace(), name, (id, dropsRejection) => {
+        if (dropsRejection) session.tell('This run holds a rejection, which would no longer count.');
+        return confirmRun('set a run aside', id);
+      });
       session.present(report, ({ kept_at }) => [
         kept_at === null
           ? 'What could not be read no longer counts. The rest of the run does.'
-          : `The run no longer counts. It is kept in ${plain(kept_at)}`,
+          : `The run no longer counts, and neither do its blockers. It is kept in ${plain(kept_at)}\nNext: sluice review`,
       ]);
     });
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { PullReport, ShareRequest } from '../../app/runs/share-runs';
-import { limits } from '../../core/base/limits';
+import { limits, megabytes } from '../../core/base/limits';
 import { count } from '../../core/base/wording';
 import { shortId } from '../../core/runs/history';
 import { type ScopeOptions, formatOption, scopeOf, wholeNumber, withScope } from '../options';
@@ -65,8 +65,12 @@ export function addSharing(run: Command, session: Session): void {
         session.exactWorkspace(),
       ]);
       const chosen = await chooseRun(workspace, name);
-      const bundle = JSON.parse(await workspace.runs.store.export(chosen.id)) as object;
-      session.printJson({ ...(await showRun(workspace, chosen)), ...bundle });
+      const bundle = await workspace.runs.store.export(chosen.id);
+      if (Buffer.byteLength(bundle) > limits.reportBytes)
+        session.tell(
+          `This is more than the ${megabytes(limits.reportBytes)} that import reads. To share the latest reports, import them after "sluice run start".`,
+        );
+      session.printJson({ ...(await showRun(workspace, chosen)), ...(JSON.parse(bundle) as object) });
     });
 
   withScope(run.command('import').description('add a run that was exported elsewhere'))

@@ -11,6 +11,17 @@ export class Refusal extends Error {
   }
 }
 
+/** An input that is there, and is too large or is not UTF-8. */
+export class UnreadableInput extends Refusal {
+  /** What can be made out of it: nothing of a binary one, and unknown of one that is too large. */
+  readonly legible: string | undefined;
+
+  constructor(code: string, message: string, legible?: string) {
+    super(code, message);
+    this.legible = legible;
+  }
+}
+
 /** A handler for `catch` that answers a refusal, and lets a bug through. */
 export function ifRefused<T>(answer: (refusal: Refusal) => T): (error: unknown) => T {
   return error => {

@@ -1,3 +1,4 @@
+import type { UnreadableInput } from '../base/refusal';
 import { hasBlocker } from '../formats/verdict/objections';
 import type { FindingSource } from '../model/finding';
 import type { EventOf, StartedRun } from '../runs/run';
@@ -26,6 +27,12 @@ export function apparentSource(text: string, refusalCode: string): FindingSource
   if (refusalCode !== 'invalid_json' && !(isTools ? /"error"/i.test(text) : hasBlocker(text)))
     return undefined;
   return isTools ? 'tool' : 'reviewer';
+}
+
+/** The same for one that could not be decoded, or was too large to look at, which only a tool's can be. */
+export function sourceOfUnreadable({ legible }: UnreadableInput): FindingSource['kind'] | undefined {
+  if (legible === undefined) return 'tool';
+  return apparentSource(legible, 'invalid_json') ?? (/\d\W+error\b/i.test(legible) ? 'tool' : undefined);
 }
 
 /** Those of a run that no person has set aside. */

@@ -62,7 +62,10 @@ export const approval: Feature = context => {
     recording(context, root, async workspace => {
       const { setRunAside } = await import('../../app/runs/keep-runs');
       const question = 'is damaged, and may hide a blocker. Once it is set aside, nothing in it counts.';
-      return setRunAside(workspace, run, confirming(confirmed, question));
+      const rejected = 'is damaged, and holds a rejection. Once it is set aside, nothing in it counts.';
+      return setRunAside(workspace, run, (id, dropsRejection) =>
+        confirming(confirmed, dropsRejection ? rejected : question)(id),
+      );
     }),
   );
   answer(storedTextRequest, async ({ root, path, from }) =>

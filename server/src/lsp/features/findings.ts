@@ -40,9 +40,9 @@ export function serveFindings(context: Context): Refresh {
     recording(context, root, async (workspace, project) => {
       const path = pathOf(uri);
       if (path === undefined) throw new Refusal('usage', `${uri} is not a file. Save the report first.`);
-      const { importFindings } = await import('../../app/findings/import-findings');
-      const text = await host.disk.readText(path, limits.reportBytes);
-      return (await importFindings(workspace, { text, path, scope: await project.scope() })).imported;
+      const { importFile } = await import('../../app/findings/import-findings');
+      const read = (): Promise<string> => host.disk.readText(path, limits.reportBytes);
+      return (await importFile(workspace, { path, scope: await project.scope() }, read)).imported;
     }),
   );
   answer(triageRequest, ({ root, id, state, reason }) =>
