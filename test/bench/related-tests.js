@@ -1,5 +1,7 @@
+import { execSync } from 'node:child_process';
 import { appendFileSync, existsSync, realpathSync, rmSync } from 'node:fs';
 import { basename, delimiter, join, posix, relative } from 'node:path';
+import { matchesLockfile } from '../../scripts/lockfile.js';
 import { git, repository } from './inputs.js';
 import { local, median, run, sluice, timed } from './measure.js';
 
@@ -34,11 +36,9 @@ function modules() {
 }
 
 export function related(scratch) {
-  const jest = join(
-    process.env.SLUICE_RUNNERS ?? local('../installed/runners'),
-    'node_modules/jest/bin/jest.js',
-  );
-  if (!existsSync(jest)) throw new Error('Run "npm ci" in test/installed/runners, which has Jest.');
+  const runners = local('../installed/runners');
+  if (!matchesLockfile(runners)) execSync('npm ci --ignore-scripts --no-audit', { cwd: runners });
+  const jest = join(runners, 'node_modules/jest/bin/jest.js');
   const root = repository(join(scratch, 'related'), modules());
   const changed = 'src/f5/m3.js';
   appendFileSync(join(root, changed), 'export const edited = true;\n');

@@ -130,7 +130,7 @@ const loads = {
 
   async 'runs, to 5,000'(folder, factor, { Workspace, nodeHost, openTarget }) {
     const { root } = changedRepository(folder, 200, 5);
-    const workspace = await Workspace.open(nodeHost('', process.env), root);
+    const workspace = await Workspace.open(nodeHost(local('../../server/packs'), process.env), root);
     const { start } = await openTarget(workspace, {});
     await workspace.runs.store.transaction(async transaction => {
       for (let index = 0; index < 500 * factor; index++) {

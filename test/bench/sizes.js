@@ -86,7 +86,7 @@ const loads = {
     shows: '"id":2,"result"',
   }),
   async 'events in a run, to 20,000'(factor, root, { Workspace, nodeHost, openTarget }) {
-    const workspace = await Workspace.open(nodeHost('', process.env), root);
+    const workspace = await Workspace.open(nodeHost(local('../../server/packs'), process.env), root);
     const { start } = await openTarget(workspace, {});
     const triage = index => ({
       type: 'triaged',

@@ -104,3 +104,10 @@ test("does not hide a forge's other workflows behind a new folder", async () => 
   const repo = start({ '.github/workflows/test.yml': '' });
   expect((await written(repo, { workflow: 'gitea' })).created).toContain(workflow);
 });
+
+test("replaces the key beside another forge's workflow, with no source", async () => {
+  const repo = start({ '.gitea/workflows/sluice.yml': 'name: Sluice\n' });
+  const { created } = await written(repo, { sluicePackage: undefined });
+  expect(created).not.toContain(workflow);
+  expect(readConfig({ path: config, text: repo.read(config) }).config.ci.public_keys).toHaveLength(1);
+});

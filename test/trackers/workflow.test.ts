@@ -17,7 +17,7 @@ async function pullRequest(files?) {
     ...team,
     clone: ['-c', `http.extraHeader=Authorization: token ${token}`, `${url}/${project}.git`],
     /** Pushes the branch, and runs the workflow on the event that Gitea would send. */
-    async run(secrets = team.secrets) {
+    async run(secrets = team.secrets, workflow = team.workflow) {
       await gitea.push(team.repo, 'feature');
       const pull_request = await vi.waitFor(async () => {
         const found = await gitea.api('GET', `/pulls/${number}`);
@@ -26,7 +26,7 @@ async function pullRequest(files?) {
       }, 60_000);
       const env = { GITHUB_SERVER_URL: url, GITHUB_REPOSITORY: project };
       return act(
-        team.workflow,
+        workflow,
         'pull_request',
         { pull_request },
         { env, secrets: { GITHUB_TOKEN: token, ...secrets } },
@@ -70,6 +70,26 @@ test(
     expect((await pull.run()).gate).toEqual(ended('failure', /sluice approve/));
     const last = await pull.comments();
     expect([last.inline.length, last.summaries.map(({ id }) => id)]).toEqual([1, [first.summaries[0].id]]);
+  },
+);
+
+test(
+  'a checks job that dies turns an approved change red, and the summary says so',
+  { timeout },
+  async () => {
+    const pull = await pullRequest();
+    pull.repo.commit({ [source]: fixed });
+    await pull.run();
+    await pull.approveElsewhere(...pull.clone);
+    const broken = pull.workflow.replace(
+      '# Install what your scanners and tests need here.',
+      '- run: exit 1',
+    );
+    const jobs = await pull.run(pull.secrets, broken);
+    expect([jobs.checks.result, jobs.gate]).toEqual(['failure', ended('failure', /left no results/)]);
+    expect((await pull.comments()).summaries).toMatchObject([
+      { body: expect.stringMatching(/could not be checked[^]*The checks job left no results/) },
+    ]);
   },
 );
 

@@ -24,6 +24,7 @@ function headline(code: Reason['code']): string {
     damaged_run: t('A run is damaged'),
     broken_base: t("The base's rules do not load"),
     unread_report: t('A report could not be read'),
+    job_failed: t('A job failed in CI'),
     gate_not_run: t('Scanners have not run'),
     gate_could_not_run: t('A scanner could not run'),
     review_not_run: t('A review is required'),

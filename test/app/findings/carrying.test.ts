@@ -14,6 +14,34 @@ async function withBlocker(report = blockers({ line: 2 })) {
   return repo;
 }
 
+test.each([
+  ['after it', 'start();\nrun(input); // It is safe.\n'],
+  ['in another style', 'start();\nrun(input);  # See http://example.test\n'],
+  ['between its lines', 'start(); /* First. */\n// Then.\nrun(input);\n'],
+])('a comment %s, and silence, do not end a blocker', async (_, text) => {
+  const repo = await withBlocker(blockers({ line: 1, end_line: 2 }));
+  await repo.write({ 'a.ts': text }).import(review());
+  expect(await repo.outcome()).toBe(outdated);
+  await repo.write({ 'a.ts': 'start();\n// run(input);\n' }).import(review());
+  expect(await repo.outcome()).toBe('allowed');
+});
+
+test('a finding that is repeated after each rename and edit is still one, with its triage', async () => {
+  const reportOn = (file, line) => blockers({ file, line }, { file, line: line - 1, priority: 'P3' });
+  const repo = await withBlocker(reportOn('a.ts', 2));
+  const ids = (await repo.findings()).map(({ id }) => id);
+  await repo.triage(ids[0], 'false_positive');
+  for (const [files, file, line] of [
+    [{ 'a.ts': null, 'b.ts': faulty }, 'b.ts', 2],
+    [{ 'b.ts': `first();\n${faulty}` }, 'b.ts', 3],
+    [{ 'b.ts': null, 'c.ts': `first();\n${faulty}` }, 'c.ts', 3],
+  ]) {
+    await repo.write(files).import(reportOn(file, line));
+    expect((await repo.findings()).map(({ id }) => id)).toEqual(ids);
+    expect(await repo.outcome()).toBe('needs_approval dismissed_blocker');
+  }
+});
+
 describe('a blocker outlasts', () => {
   test.each([
     ['an edit of another file', repo => repo.write({ 'b.ts': 'other();\n' })],

@@ -193,6 +193,17 @@ test.each([
   expect(await clone.outcome()).toBe('blocked blocking_finding');
 });
 
+test('a blocker that comes back says that the approval which dismissed it is void', async () => {
+  const { repo, key } = team();
+  repo.commit({ 'a.ts': 'run(input);\n' });
+  await repo.triage((await repo.import(blockers({}))).findings[0].id, 'false_positive');
+  await repo.approve({ key });
+  repo.commit({ 'b.ts': 'other();\n' });
+  const clone = repo.clone();
+  await clone.import(blockers({}));
+  expect(await clone.outcome()).toBe('blocked blocking_finding void_approval');
+});
+
 describe('a repository can always move on', () => {
   const inCi = async repo => (await repo.clone().sluice('gate', '--ci', '--base', 'main')).exitCode;
 

@@ -1,4 +1,5 @@
 import type { Digest } from '../../core/base/digest';
+import { inheritFingerprints } from '../../core/findings/fingerprint';
 import { linesOfFix } from '../../core/findings/flagged-text';
 import {
   type Occurrence,
@@ -7,8 +8,10 @@ import {
   reportsIn,
   sourceKey,
 } from '../../core/findings/occurrences';
+import { filesOf } from '../../core/findings/resolution';
 import { ReviewedFile } from '../../core/findings/reviewed-file';
 import type { CitedFix, CoveredFile } from '../../core/model/event';
+import type { Finding } from '../../core/model/finding';
 import type { ClaimedFix, Report } from '../../core/model/report';
 import type { History } from '../../core/runs/history';
 import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
@@ -31,11 +34,7 @@ export async function followUp(
   report: Report,
   covers: readonly CoveredFile[],
 ): Promise<FollowUp> {
-  const sources = new Set(report.sources.map(sourceKey));
-  const own = occurrencesIn(reportsIn(history, target.start), target.start, 'deciding').filter(
-    ({ finding }) => sources.has(sourceKey(finding.source)),
-  );
-  const earlier = own.filter(isCarriedBlocker);
+  const earlier = earlierFindings(target, history, report).filter(isCarriedBlocker);
   const locator = new FindingLocator(target, 'change');
   const details = await carriedDetails(target, locator, covers.length > 0 ? earlier : []);
   const outdated = earlier.filter(occurrence => details.get(occurrence)?.isTextGone);
@@ -55,6 +54,34 @@ export async function followUp(
     }
   }
   return { ...result, outdated: [...new Set(outdated.map(({ finding }) => finding.fingerprint))] };
+}
+
+function earlierFindings({ start }: ReviewedChange, history: History, report: Report): Occurrence[] {
+  const sources = new Set(report.sources.map(sourceKey));
+  return occurrencesIn(reportsIn(history, start), start, 'deciding').filter(({ finding }) =>
+    sources.has(sourceKey(finding.source)),
+  );
+}
+
+/** A fingerprint holds the file's name, so a finding that is repeated after a rename is given its first one back. */
+export async function withEarlierIds(
+  target: ReviewTarget,
+  history: History,
+  report: Report,
+  findings: readonly Finding[],
+): Promise<readonly Finding[]> {
+  const earlier = earlierFindings(target, history, report);
+  const present = new Set(
+    target.change.files.flatMap(({ path, status }) => (status === 'deleted' ? [] : path)),
+  );
+  const hasLeft = ({ finding: { file }, run }: Occurrence): boolean =>
+    file !== undefined && !present.has(file) && run !== undefined && filesOf(run.started).has(file);
+  if (!earlier.some(hasLeft)) return findings;
+
+  const locator = new FindingLocator(target, 'change');
+  await locator.read(earlier.flatMap(({ finding }) => finding.file ?? []));
+  for (const occurrence of earlier) Object.assign(occurrence, await locator.locate(occurrence));
+  return inheritFingerprints(findings, earlier);
 }
 
 async function checkFix(

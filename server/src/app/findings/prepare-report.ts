@@ -18,7 +18,7 @@ import { addedLines } from '../runs/changed-texts';
 import { gitStateOf } from '../runs/git-past';
 import { readHistory } from '../runs/ledger';
 import { type ReviewTarget, type ReviewedChange, openTarget } from '../workspace/review-target';
-import { followUp } from './follow-up';
+import { followUp, withEarlierIds } from './follow-up';
 import { namesOtherCommit } from './report-coverage';
 
 const longestFailure = 600;
@@ -134,7 +134,8 @@ export async function prepareReport(
     mask,
   });
 
-  const findings = recording.report.findings.map(finding =>
+  const recorded = await withEarlierIds(target, history, report, recording.report.findings);
+  const findings = recorded.map(finding =>
     finding.unplaced !== undefined && edited.has(finding.file ?? '')
       ? { ...finding, unplaced: 'Its file was edited after the report was written. Run the tool again.' }
       : finding,

@@ -41,6 +41,8 @@ export interface AssessOptions {
   readonly allowEmpty?: boolean | undefined;
   /** For CI that has a model: a review is then required whatever the config says. */
   readonly requireReview?: boolean | undefined;
+  /** For CI: what an earlier job or step failed to hand over. */
+  readonly jobFailure?: string | undefined;
   /** Which findings the assessment lists. The decision is the same. */
   readonly findings?: Extent;
 }
@@ -88,6 +90,7 @@ export async function assess(target: ReviewTarget, options: AssessOptions = {}):
       ...inbox.map(message => ({ message })),
       ...located.unread.map(({ run, event }) => ({ message: event.detail, runId: run.id })),
     ],
+    jobFailure: options.jobFailure,
     rejections: history.matching.flatMap(run =>
       run.unrevoked('rejected').map(({ by, reason }) => ({ runId: run.id, by, reason })),
     ),
@@ -112,6 +115,7 @@ export async function assess(target: ReviewTarget, options: AssessOptions = {}):
           ...approvals.void.filter(message => !message.startsWith(doesNotCount(earlier.report.run_id))),
         ]
       : approvals.void,
+    onceDismissed: new Set(change.approvals.flatMap(({ approval }) => approval.dismissed)),
   };
   const gaps = facts.isEmpty
     ? []

@@ -7,14 +7,14 @@ import { ciKeyVariable, formatPrivateKey, publicKeyOf } from '../../core/runs/si
 import { actionsWorkflow, workflowFolders } from '../../core/setup/ci/actions';
 import { withCiSettings } from '../../core/setup/ci/config';
 import { gitlabTemplate, gitlabTemplatePath } from '../../core/setup/ci/gitlab';
-import type { ForgeName } from '../../core/setup/ci/jobs';
+import { type ForgeName, forges } from '../../core/setup/ci/jobs';
 import { invalidPackage } from '../../core/setup/ci/package-source';
 import { limits } from '../../core/base/limits';
 import type { Workspace } from '../workspace/workspace';
 import { resolvePackage } from './package-source';
 
 export interface WorkflowRequest {
-  /** `true` is GitHub. */
+  /** `true` is the forge whose workflow is there, else GitHub. */
   readonly workflow?: ForgeName | boolean | undefined;
   readonly sluicePackage?: string | undefined;
   readonly model?: string | undefined;
@@ -27,9 +27,12 @@ export async function workflowStarter(
   { workflow, sluicePackage, model, baseUrl }: WorkflowRequest,
 ): Promise<{ path: string; text: string; nextSteps: string[] }> {
   const forge = typeof workflow === 'string' ? workflow : 'github';
-  const path = await pathFor(workspace, forge);
   // One that is there is kept, and so needs no source.
-  if (await workspace.files.inspect(path)) return { path, text: '', nextSteps: [] };
+  for (const each of typeof workflow === 'string' ? [forge] : forges) {
+    const kept = await pathFor(workspace, each);
+    if (await workspace.files.inspect(kept)) return { path: kept, text: '', nextSteps: [] };
+  }
+  const path = await pathFor(workspace, forge);
   // Its name is not claimed on npm, so a default would install nothing, or a stranger's package.
   if (sluicePackage === undefined)
     throw invalidPackage('Sluice is not on npm, so the workflow needs a source.');

@@ -9,6 +9,7 @@ interface GateFlags extends HeadOptions {
   readonly ci?: true;
   readonly allowEmpty?: true;
   readonly requireReview?: true;
+  readonly jobFailed?: string;
   readonly verbose?: true;
 }
 
@@ -33,6 +34,10 @@ export function addGate(program: Command, session: Session): void {
       'only report a verdict until the base has signers, since no approval can reach CI before then',
     )
     .option('--require-review', 'for CI that has a model: a change that it has not reviewed is unchecked')
+    .option(
+      '--job-failed <what>',
+      'for CI: a result did not arrive, so the change is unchecked, with this as the reason',
+    )
     .option('--allow-empty', 'allow a change with nothing in it under --base')
     .option('--verbose', 'give every reason its next step, and list all that was not proved')
     .addOption(formatOption())
@@ -47,6 +52,7 @@ export function addGate(program: Command, session: Session): void {
         head: options.head,
         allowEmpty: options.allowEmpty,
         requireReview: options.requireReview,
+        jobFailure: options.jobFailed,
       });
       if (options.hook) session.present(report, (_, style) => hookAnswer(report, style, options.verbose));
       else session.present(report, options.verbose ? gateText : gateAnswer);

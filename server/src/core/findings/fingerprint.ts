@@ -1,6 +1,8 @@
 import { groupBy } from '../base/collections';
 import { digestOf } from '../base/digest';
 import type { Finding } from '../model/finding';
+import { type Occurrence, sourceKey } from './occurrences';
+import type { LineRange } from './placement';
 
 const idLength = 12;
 
@@ -31,6 +33,26 @@ export function withFingerprints(drafts: readonly Draft[]): Finding[] {
       }
     }
   return drafts.map(({ finding }) => finding).filter(finding => kept.has(finding));
+}
+
+/** Where one new and one earlier finding of the same source and rule are on the same lines today, they are one. */
+export function inheritFingerprints(findings: readonly Finding[], earlier: readonly Occurrence[]): Finding[] {
+  const placeOf = ({ source, rule_id }: Finding, file?: string, lines?: LineRange): string =>
+    JSON.stringify([sourceKey(source), rule_id, file, lines?.line, lines?.end_line]);
+  const repeated = new Set(findings.map(({ fingerprint }) => fingerprint));
+  const before = groupBy(
+    earlier.filter(({ region }) => region),
+    ({ finding, file, region }) => placeOf(finding, file, region),
+  );
+  const now = groupBy(findings, each => placeOf(each, each.file, each.anchor));
+  return findings.map(finding => {
+    const place = placeOf(finding, finding.file, finding.anchor);
+    const [first, ...others] = before.get(place)?.map(occurrence => occurrence.finding) ?? [];
+    const isPair = now.get(place)?.length === 1 && others.every(({ id }) => id === first?.id);
+    return first && isPair && !repeated.has(first.fingerprint)
+      ? { ...finding, id: first.id, fingerprint: first.fingerprint }
+      : finding;
+  });
 }
 
 const keyOf = ({ finding, flaggedText }: Draft): string =>

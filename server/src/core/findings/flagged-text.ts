@@ -10,11 +10,30 @@ const blank = shortHash('');
 export const blockOf = ({ hashes }: Outline, { line, end_line }: Anchor): readonly string[] =>
   hashes.slice(line - 1, end_line);
 
-/** Placement gives up on text that has been copied, but such text has not been fixed. */
+const commentStart = /\/\/|\/\*|#|--/g;
+/** A minified line has thousands. */
+const startsTried = 10;
+
+/** The text without the comments that have been put on, or between, lines of the block. */
+function withoutNewComments(text: string, block: readonly string[]): Outline {
+  const isFlagged = (line: string): boolean => block.includes(shortHash(line.trim()));
+  return Outline.of(
+    splitLines(text).flatMap(line => {
+      const codes = [...line.matchAll(commentStart)]
+        .slice(0, startsTried)
+        .map(({ index }) => line.slice(0, index));
+      if (codes.length === 0 || isFlagged(line)) return line;
+      return codes[0]?.trim() === '' ? [] : (codes.find(isFlagged) ?? line);
+    }),
+  );
+}
+
+/** Placement gives up on text that has been copied or commented on, but such text has not been fixed. */
 export function hasFewerCopies(then: Outline, anchor: Anchor, text: string): boolean {
   const block = blockOf(then, anchor);
   return (
-    anchor.exact !== undefined || Outline.ofText(text).startsOf(block).length < then.startsOf(block).length
+    anchor.exact !== undefined ||
+    withoutNewComments(text, block).startsOf(block).length < then.startsOf(block).length
   );
 }
 

@@ -27,6 +27,8 @@ export interface GateFacts {
   readonly damagedRuns: readonly { readonly id: string; readonly message: string }[];
   /** A file in the inbox has no run. */
   readonly unreadReports: readonly { readonly message: string; readonly runId?: string }[];
+  /** What went wrong earlier in CI, so that a blocker may not have got here. */
+  readonly jobFailure?: string | undefined;
   readonly rejections: readonly { readonly runId: string; readonly by: string; readonly reason: string }[];
   readonly findings: readonly FindingReport[];
   /** The fingerprints that a person has dismissed. */
@@ -41,6 +43,8 @@ export interface GateFacts {
   readonly approvals: readonly ValidApproval[];
   /** Why other approvals that were found do not count. */
   readonly voidApprovals: readonly string[];
+  /** The fingerprints that the change's approval files dismiss, whether or not those count. */
+  readonly onceDismissed?: ReadonlySet<string>;
 }
 
 export interface Verdict {
@@ -78,7 +82,10 @@ export function judge(facts: GateFacts): Verdict {
     facts.approvals.flatMap(({ approval }) => [...approval.answers, ...approval.dismissed.map(findingKey)]),
   );
   const open = all.filter(({ key }) => key === undefined || !answered.has(key));
-  const voided = open.some(({ decision }) => decision === 'needs_approval') ? facts.voidApprovals : [];
+  const wouldHelp =
+    open.some(({ decision }) => decision === 'needs_approval') ||
+    findings.some(({ blocking, fingerprint }) => blocking && facts.onceDismissed?.has(fingerprint));
+  const voided = wouldHelp ? facts.voidApprovals : [];
   const reasons = [...open, ...voided.map(message => forPerson(facts, 'void_approval', undefined, message))];
   return {
     decision: reasons.sort(byGravity)[0]?.decision ?? 'allowed',
@@ -127,6 +134,9 @@ function recordReasons(facts: GateFacts): Reason[] {
         'Merge a change that repairs the criteria and touches nothing else.',
       ),
     ),
+    ...(facts.jobFailure
+      ? [reasonOf('job_failed', facts.jobFailure, "See that job's log, and run the whole workflow again.")]
+      : []),
     ...facts.unreadReports.map(({ message, runId }) =>
       reasonOf(
         'unread_report',

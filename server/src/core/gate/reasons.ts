@@ -15,6 +15,7 @@ export const reasonDecisions = {
   damaged_run: 'unchecked',
   broken_base: 'unchecked',
   unread_report: 'unchecked',
+  job_failed: 'unchecked',
   gate_not_run: 'unchecked',
   gate_could_not_run: 'unchecked',
   review_not_run: 'unchecked',

@@ -49,6 +49,22 @@ describe.each([
   });
 });
 
+it('keeps one thread through the rename of a new file, until its fix', async () => {
+  const { remote, repo, number, push } = await on(githubServer);
+  const job = async (files, ...findings) => {
+    repo.commit(files);
+    push();
+    await repo.import(blockers(...findings));
+    await repo.comment(number);
+    return (await shown(remote, number)).states;
+  };
+  const [pay, payment] = ['pay.js', 'payment.js'].map(file => ({ ...bug, file }));
+  const text = sum => `${cart(sum)}// Pays.\n`;
+  expect(await job({ 'pay.js': text() }, pay)).toEqual(['open']);
+  expect(await job({ 'pay.js': null, 'payment.js': text() }, payment)).toEqual(['open']);
+  expect(await job({ 'payment.js': text('price * count') })).toEqual(['fixed']);
+});
+
 it('says in the job summary why it posted nothing, and fails the job only for a fault', async () => {
   const { remote, repo, number, push, written } = await on(githubServer, {});
   const jobSummary = join(temporaryFolder(), 'summary.md');

@@ -16,7 +16,8 @@ export const checksFile = '"$RUNNER_TEMP/checks/run.json"';
 
 const [base, pullRequest, requireReview] = ['--base "$BASE"', '--pr "$PR"', '${MODEL:+--require-review}'];
 const pull = `sluice run pull ${pullRequest} ${base}`;
-const importChecks = `sluice run import --untrusted ${base} ${checksFile} || true`;
+const importChecks = `sluice run import --untrusted ${base} ${checksFile}`;
+const decidedBy = `${base} ${requireReview} --job-failed "$FAILED"`;
 
 /** Outside the checkout, so that no .npmrc or package of the change has a say. */
 export const install =
@@ -36,19 +37,20 @@ export const reviewScript = [
   `printf '%s\\n\\n%s\\n' "$TITLE" "$BODY" > "$RUNNER_TEMP/description"`,
   // Always a new run, since an approver's clone may have added to the last one.
   `sluice run start ${base} \${TITLE:+--requirement "$RUNNER_TEMP/description"} > /dev/null`,
-  importChecks,
+  `${importChecks} || true`,
   `SLUICE_MODEL="$MODEL" SLUICE_BASE_URL="$MODEL_URL" sluice review --skip-commands ${base} || true`,
   `sluice run push ${pullRequest} ${base}`,
 ];
 
 export const commentScript = [
-  pull,
-  // For a fork, whose review job stored nothing.
-  importChecks,
-  `sluice comment ${pullRequest} ${base} ${requireReview} || true`,
+  'FAILED=',
+  `${pull} || FAILED="The review job's runs could not be read."`,
+  // A fork's review job has stored nothing, and a checks job that died must not pass for one that found nothing.
+  `${importChecks} || FAILED="The checks job left no results."`,
+  `sluice comment ${pullRequest} ${decidedBy} || true`,
 ];
 
-export const gateCommand = `sluice gate --ci ${base} ${requireReview}`;
+export const gateCommand = `sluice gate --ci ${decidedBy}`;
 
 export const findingsCommand = (format: string): string => `sluice findings list ${base} --format ${format}`;
 

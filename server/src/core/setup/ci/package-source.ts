@@ -20,7 +20,9 @@ export const invalidPackage = (why: string): Refusal =>
 export function gitSourceOf(spec: string): GitSource | undefined {
   // GitHub would evaluate an expression even inside quotes, and a password would be committed.
   if (!/^[\w@][\w@/:.+#%=~-]*$/.test(spec) || /\/\/[^/]*:[^/]*@|https?:\/\/[^/]*@/.test(spec))
-    throw invalidPackage('The source holds credentials, or characters that a workflow cannot.');
+    throw invalidPackage(
+      'The source is a local path, or holds credentials or characters that a workflow cannot.',
+    );
   const [address = '', ref = 'HEAD'] = spec.split('#');
   const short = /^(?:github:)?([\w-]+\/[\w.-]+)$/.exec(address)?.[1];
   if (short === undefined && !/^git[+:]|\.git$/.test(address)) return undefined;

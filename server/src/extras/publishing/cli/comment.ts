@@ -8,6 +8,7 @@ interface CommentFlags extends HeadOptions, TrackerFlags {
   readonly pr: number;
   readonly jobSummary?: string;
   readonly requireReview?: true;
+  readonly jobFailed?: string;
   readonly dryRun?: true;
 }
 
@@ -21,6 +22,7 @@ export function addComment(program: Command, session: Session): void {
   withTracker(command)
     .option('--job-summary <file>', 'add the summary to this file (by default, GITHUB_STEP_SUMMARY)')
     .option('--require-review', 'decide as "gate --require-review" does')
+    .option('--job-failed <what>', 'decide as "gate --job-failed" does')
     .option('--dry-run', 'show the summary and the writes that are due, and post nothing')
     .addOption(formatOption())
     .action(async (options: CommentFlags) => {
@@ -34,6 +36,7 @@ export function addComment(program: Command, session: Session): void {
       const report = await session.cancellable(signal =>
         comment(workspace, {
           ...{ pullRequest: pr, scope: scopeOf(options), head, requireReview, settings, dryRun, signal },
+          jobFailure: options.jobFailed,
           jobSummary: jobSummary ? session.resolve(jobSummary) : undefined,
         }),
       );

@@ -24,7 +24,8 @@ const retold: Partial<Record<ReasonCode, (amount: number) => string>> = {
   outdated_blocker: amount => `The lines of ${count(amount, 'blocker')} changed, with no review since.`,
   unsupported_finding: amount =>
     `${count(amount, 'serious finding needs', 'serious findings need')} a person.`,
-  void_approval: () => 'An approval was found that does not count for this change as it now is.',
+  void_approval: () =>
+    'An approval was found that does not count for this change as it now is, and neither do its dismissals.',
   damaged_run: () => 'The record of a run is damaged.',
   unread_report: () => 'A report could not be read, and may hold a blocker.',
 };
@@ -58,12 +59,13 @@ function nextStep({ verdict, hasSigners }: Material): string | undefined {
   if (gravest.code === 'blocking_finding')
     return `Fix what blocks, and push. If a finding is wrong, an approver ${pull}, dismisses it, approves and pushes the signed file.${hasSigners ? '' : ` ${noSigners}`}`;
   if (gravest.decision === 'blocked') return "Fix it, and push. The job's log has the details.";
+  if (gravest.code === 'job_failed') return gravest.next_step;
   if (gravest.decision === 'needs_approval')
     return hasSigners
       ? `An approver ${pull}, reads the change, approves it and pushes the signed file.`
       : `Have a person read this change. ${noSigners}`;
   return verdict.reasons.some(({ code }) => code.startsWith('review_'))
-    ? "See the review job's log, and run it again. A fork gets no secrets, and so no review: there a maintainer reads the commits and pushes them to a branch of this repository."
+    ? "The review job's log has the cause. Put that right, and run it again. If this comes from a fork, which gets no secrets, a maintainer reads the commits and pushes them to a branch of this repository."
     : "See the job's log for what could not be checked, put that right and run it again.";
 }
 

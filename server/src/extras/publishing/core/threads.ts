@@ -110,7 +110,9 @@ export function planThreads(
     if (past.dismissed.has(marker.key)) return ended(thread, 'dismissed', true);
     const [path, source] =
       [...material.sources].find(([name, { oldPath }]) => [name, oldPath].includes(comment.path)) ?? [];
-    if (path === undefined || !source) return ended(thread, 'removed', true);
+    const [wasBlocker, seen] = [past.ended.get(marker.key), past.seen.get(marker.source)];
+    // A comment stays on its file's first name.
+    if (path === undefined || !source) return ended(thread, wasBlocker ? 'fixed' : 'removed', true);
 
     const starts = startsIn(source.text, marker);
     const kin = [...unposted].filter(each => each.file === path && sourceTagOf(each) === marker.source);
@@ -126,7 +128,6 @@ export function planThreads(
       return [opened(thread, same)];
     }
 
-    const [wasBlocker, seen] = [past.ended.get(marker.key), past.seen.get(marker.source)];
     const isKnown = wasBlocker !== undefined || seen?.paths.has(path) === true;
     if (starts.length > 0) {
       if (wasBlocker) return ended(thread, 'fixed', true);
