@@ -1,9 +1,12 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Feature } from './feature';
 
 const idleMs = 15_000;
 
-/** Gives unused memory back once a project has been quiet for a while. V8 does that only some of the time. */
-export const releaseWhenIdle: Feature = ({ refresher, logError }) => {
+/** Keeps V8's room for garbage small, and gives it back once a project has been quiet for a while. */
+export const limitGarbage: Feature = ({ refresher, logError }) => {
+  // Set here and not on the command line, which any editor may write. V8 reads both each time that the heap grows.
+  setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=20');
   const timer = setTimeout(() => void release().catch(logError), idleMs).unref();
   refresher.add(() => Promise.resolve(void timer.refresh()));
 };

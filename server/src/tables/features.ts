@@ -2,7 +2,7 @@ import { learning } from '../extras/learning/lsp/feature';
 import { reports } from '../extras/metrics/lsp/feature';
 import { publishing } from '../extras/publishing/lsp/feature';
 import { trackers } from '../extras/trackers/lsp/feature';
-import { releaseWhenIdle } from '../lsp/collector';
+import { limitGarbage } from '../lsp/collector';
 import type { Feature } from '../lsp/feature';
 import { approval } from '../lsp/features/approval';
 import { authoringFeatures } from '../lsp/features/authoring';
@@ -32,5 +32,5 @@ export const features: readonly Feature[] = [
   checks,
   relatedTests,
   ...authoringFeatures,
-  releaseWhenIdle,
+  limitGarbage,
 ];
