@@ -121,8 +121,8 @@ const loads = {
         })),
       }),
     },
-    args: ['preview', '--format', 'json'],
-    shows: '"G2"',
+    args: ['brief', '--draft'],
+    shows: 'G2',
   }),
   'keys of an object in a pack, to 90,000': factor => ({
     files: { '.sluice/perspectives.json': pack(keys(9000 * factor)) },

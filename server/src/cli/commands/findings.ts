@@ -49,6 +49,8 @@ export function addFindings(program: Command, session: Session): void {
 async function importReport(session: Session, file: string, options: ImportOptions): Promise<void> {
   const { importFile } = await import('../../app/findings/import-findings');
   const { findingsText } = await import('../text/findings');
+  // By default the heap may grow to four times what is live, which a large report makes hundreds of megabytes.
+  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=20');
   const request = {
     path: file === '-' ? undefined : session.resolve(file),
     source: options.source,
