@@ -29,7 +29,7 @@ const retold: Partial<Record<ReasonCode, (amount: number) => string>> = {
   damaged_run: () => 'The record of a run is damaged.',
   unread_report: () => 'A report could not be read, and may hold a blocker.',
 };
-const isOfCheck = (code: ReasonCode): boolean => /_(failed|not_run|waived)$/.test(code);
+const isOfCheck = (code: ReasonCode): boolean => /^(verify|eval)_failed$|_(not_run|waived)$/.test(code);
 const checkWords = { failed: 'failed', not_run: 'has not run', could_not_run: 'could not run' };
 
 function why({ verdict, checks, isApproved, isReviewed }: Material): string[] {
