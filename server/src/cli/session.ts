@@ -3,6 +3,7 @@ import { Readable } from 'node:stream';
 import type { Host } from '../app/workspace/host';
 import { notARepository } from '../app/workspace/not-a-repository';
 import type { Workspace } from '../app/workspace/workspace';
+import { megabytes } from '../core/base/limits';
 import { Refusal, UnreadableInput } from '../core/base/refusal';
 import type { Annotation } from '../core/model/finding';
 import { hasLongList, jsonParts } from './json-parts';
@@ -100,7 +101,7 @@ export class Session {
       if (bytes > maxBytes)
         throw new UnreadableInput(
           'limit_exceeded',
-          `Standard input is over the limit of ${maxBytes / 2 ** 20} MB. Check the command that writes it.`,
+          `Standard input is over the limit of ${megabytes(maxBytes)}. Check the command that writes it.`,
         );
       chunks.push(chunk);
     }

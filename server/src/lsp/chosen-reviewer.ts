@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { CancellationToken, Connection } from 'vscode-languageserver/node';
 import type { ModelReply, Reviewer } from '../app/ports/reviewer';
 import type { Workspace } from '../app/workspace/workspace';
-import { limits } from '../core/base/limits';
+import { limits, megabytes } from '../core/base/limits';
 import { reviewerSettings } from '../core/review/reviewer-settings';
 import { type ReviewerChoice, completeRequest } from './messages/reviewing';
 
@@ -52,7 +52,7 @@ export async function chosenReviewer(
 
 function bounded(reply: ModelReply): ModelReply {
   if (reply.kind === 'failed' || reply.text.length <= limits.replyBytes) return reply;
-  const message = `The editor's model sent more than the ${limits.replyBytes / 2 ** 20} MB that a reply may hold. Review again, or choose another reviewer.`;
+  const message = `The editor's model sent more than the ${megabytes(limits.replyBytes)} that a reply may hold. Review again, or choose another reviewer.`;
   return { kind: 'failed', failure: 'truncated', message };
 }
 

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
-import { limits } from '../core/base/limits';
+import { limits, megabytes } from '../core/base/limits';
 import { Refusal } from '../core/base/refusal';
 import { endsOf, idOf } from '../core/documents/message-ends';
 import { syntaxRefusal, tryParseObject } from '../core/documents/strict-json';
@@ -70,7 +70,7 @@ function messageOf(line: string, bytes: number): JSONRPCMessage {
   if (bytes > limits.mcpMessageBytes)
     throw new Refusal(
       'limit_exceeded',
-      `A message is limited to ${limits.mcpMessageBytes / 2 ** 20} MB. Save a larger report to a file, and run "sluice findings import" on it.`,
+      `A message is limited to ${megabytes(limits.mcpMessageBytes)}. Save a larger report to a file, and run "sluice findings import" on it.`,
     );
   const json = tryParseObject(line);
   if (!json) throw syntaxRefusal(line);

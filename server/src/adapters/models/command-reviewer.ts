@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import type { ProcessResult, Processes } from '../../app/ports/processes';
 import type { ModelReply, Reviewer, ReviewerFailure } from '../../app/ports/reviewer';
-import { limits } from '../../core/base/limits';
+import { limits, megabytes } from '../../core/base/limits';
 import type { CommandSettings } from '../../core/review/reviewer-settings';
 import { reviewingVariable } from '../../core/setup/stop-hook';
 import { maskSecrets } from '../../core/secrets/mask';
@@ -56,10 +56,7 @@ async function completionOf(program: string, result: ProcessResult): Promise<Mod
         return failed(`exited with ${result.code}. Fix what it reports, then review again.\n${said}`.trim());
       }
       return result.stdoutCut
-        ? failed(
-            `printed over ${limits.replyBytes / 2 ** 20} MB. Have it print only its report.`,
-            'truncated',
-          )
+        ? failed(`printed over ${megabytes(limits.replyBytes)}. Have it print only its report.`, 'truncated')
         : { kind: 'replied', text: result.stdout, usage: {} };
     }
   }

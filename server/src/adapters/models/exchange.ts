@@ -1,5 +1,5 @@
 import type { CompletionOptions, TokenUsage } from '../../app/ports/reviewer';
-import { limits } from '../../core/base/limits';
+import { limits, megabytes } from '../../core/base/limits';
 import { type Fetch, bounded } from '../http';
 import { UnusableReply, errorIn } from './faults';
 
@@ -18,7 +18,7 @@ export type Provider = (question: Question, reply: Reply) => Promise<void>;
 const tooLong = (): UnusableReply =>
   new UnusableReply(
     'truncated',
-    `sent more than the ${limits.replyBytes / 2 ** 20} MB that a reply may hold. Run the review again, or choose another model.`,
+    `sent more than the ${megabytes(limits.replyBytes)} that a reply may hold. Run the review again, or choose another model.`,
   );
 
 export class Reply {

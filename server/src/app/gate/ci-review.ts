@@ -5,6 +5,7 @@ import { isSameReview } from '../../core/runs/history';
 import { isStarted } from '../../core/runs/run';
 import { listFindings } from '../findings/list-findings';
 import { type PullReport, type ShareRequest, pullRuns } from '../runs/share-runs';
+import { upstreamOf } from '../runs/upstream';
 import { openTarget } from '../workspace/review-target';
 import type { Workspace } from '../workspace/workspace';
 import { type GateReport, gateStatus } from './gate';
@@ -45,12 +46,10 @@ export async function hasCiKeys(workspace: Workspace, scope: Scope | undefined):
 export async function pushedHead({ repository, view }: Workspace): Promise<string | undefined> {
   const branch = await view.branch();
   if (branch === undefined) return undefined;
-  const [remote = 'origin', merge = branch] = await Promise.all(
-    ['remote', 'merge'].map(key => repository.setting(`branch.${branch}.${key}`)),
-  );
+  const { remote = 'origin', branch: tracked = branch } = await upstreamOf(repository, branch);
   const [head, pushed] = await Promise.all([
     repository.resolve('HEAD'),
-    repository.resolve(`refs/remotes/${remote}/${merge.replace(/^refs\/heads\//, '')}`),
+    repository.resolve(`refs/remotes/${remote}/${tracked}`),
   ]);
   return head === pushed && (await view.change({ kind: 'working' })).files.length === 0 ? head : undefined;
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { lineLimitOf } from '../../core/base/command-lines';
-import { limits } from '../../core/base/limits';
+import { limits, megabytes } from '../../core/base/limits';
 import { Refusal } from '../../core/base/refusal';
 import { count } from '../../core/base/wording';
 import { toolSettings } from '../../core/findings/record';
@@ -111,7 +111,7 @@ async function callAll(
     }
     if (text.length > limits.reportBytes)
       throw crash(
-        `The reports of ${tool} are over the limit of ${limits.reportBytes / 2 ** 20} MB. Narrow its "trigger_paths".`,
+        `The reports of ${tool} are over the limit of ${megabytes(limits.reportBytes)}. Narrow its "trigger_paths".`,
       );
   }
   return { report, text };

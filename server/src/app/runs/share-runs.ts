@@ -19,6 +19,7 @@ import type { Remote } from '../ports/remote';
 import type { RunImport } from '../ports/run-store';
 import { type ReviewTarget, openTarget } from '../workspace/review-target';
 import type { Workspace } from '../workspace/workspace';
+import { upstreamOf } from './upstream';
 
 export interface ShareRequest {
   /** By default, the newest pull request from the branch that is checked out. */
@@ -98,10 +99,8 @@ async function pull(
   const { branch } = target.start;
   if (branch === null && request.pullRequest === undefined)
     throw new Refusal('no_branch', "HEAD is detached. Check out the pull request's branch, or give --pr.");
-  const tracked = async (key: string): Promise<string | undefined> =>
-    branch === null ? undefined : repository.setting(`branch.${branch}.${key}`);
-  const name = request.remote ?? (await tracked('remote'))?.replace(/^\.$/, 'origin') ?? 'origin';
-  const upstream = (await tracked('merge'))?.replace(/^refs\/heads\//, '');
+  const upstream = branch === null ? undefined : await upstreamOf(repository, branch);
+  const name = request.remote ?? upstream?.remote?.replace(/^\.$/, 'origin') ?? 'origin';
 
   const remote = await repository.remote(name, request.signal);
   const all = [...(await remote.refs(refsFolder))]
@@ -112,7 +111,7 @@ async function pull(
     .sort((left, right) => right.pullRequest - left.pullRequest);
   const stored =
     request.pullRequest === undefined
-      ? (all.find(each => each.branch === branch) ?? all.find(each => each.branch === upstream))
+      ? (all.find(each => each.branch === branch) ?? all.find(each => each.branch === upstream?.branch))
       : all.find(each => each.pullRequest === request.pullRequest);
 
   const imports: RunImport[] = [];

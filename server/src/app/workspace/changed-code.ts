@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { remember } from '../../core/base/collections';
 import { limits } from '../../core/base/limits';
 import type { Version } from '../../core/code/edit';
 import { type Compared, type Edits, compared, editsOf } from '../../core/code/edits';
@@ -58,8 +59,7 @@ export class CodeReader {
     workingTree?: Snapshot,
     unsaved: readonly UnsavedFile[] = [],
   ): Promise<Edits> {
-    const saved = this.#texts.get(entries) ?? this.#readTexts(entries, workingTree);
-    this.#texts.set(entries, saved);
+    const saved = remember(this.#texts, entries, () => this.#readTexts(entries, workingTree));
     const texts = new Map(await saved);
     for (const { path, saved, text } of unsaved) {
       const known = texts.get(path) ?? { before: { text: plainText(saved) } };

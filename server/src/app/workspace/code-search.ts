@@ -194,9 +194,7 @@ const searches = new WeakMap<ReviewTarget, Record<ChangeSide, CodeSearch>>();
 
 export function codeSearchOf(target: ReviewTarget, side: ChangeSide): CodeSearch {
   const open = (each: ChangeSide): CodeSearch => new CodeSearch(new CodeTree(target, each));
-  const both = searches.get(target) ?? { new: open('new'), old: open('old') };
-  searches.set(target, both);
-  return both[side];
+  return remember(searches, target, () => ({ new: open('new'), old: open('old') }))[side];
 }
 
 function likeliest<T extends readonly [path: string, ...unknown[]]>(

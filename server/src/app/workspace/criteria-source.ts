@@ -1,4 +1,4 @@
-import { differingKeys, lazy } from '../../core/base/collections';
+import { differingKeys, lazy, remember } from '../../core/base/collections';
 import { limits } from '../../core/base/limits';
 import type { Links } from '../../core/base/links';
 import { startOfFile } from '../../core/base/span';
@@ -35,9 +35,7 @@ export type ParseCache = Map<string, { readonly file: CriteriaFile; readonly opt
 const trees = new WeakMap<readonly string[], PathIndex>();
 
 function treeOf(paths: readonly string[]): PathIndex {
-  const tree = trees.get(paths) ?? new PathIndex(paths, { distinct: true });
-  trees.set(paths, tree);
-  return tree;
+  return remember(trees, paths, () => new PathIndex(paths, { distinct: true }));
 }
 
 interface Discovery {

@@ -1,3 +1,4 @@
+import { remember } from '../../core/base/collections';
 import type { Digest } from '../../core/base/digest';
 import type { RunEvent } from '../../core/model/event';
 import { Run } from '../../core/runs/run';
@@ -18,12 +19,11 @@ export class RunLog {
 
   async all(reader: RunReader<RunEvent> = this.store): Promise<Run[]> {
     const folds = this.#cache.get('folds', undefined, () => new WeakMap<StoredRun<RunEvent>, Run>());
-    return (await reader.readAll()).map(run => {
-      const fold =
-        folds.get(run) ?? (run.summary ? Run.deferred(run.id, run.summary, () => foldOf(run)) : foldOf(run));
-      folds.set(run, fold);
-      return fold;
-    });
+    return (await reader.readAll()).map(run =>
+      remember(folds, run, () =>
+        run.summary ? Run.deferred(run.id, run.summary, () => foldOf(run)) : foldOf(run),
+      ),
+    );
   }
 
   /** Adds to a run whatever has become of its change. */

@@ -10,8 +10,15 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** A `Map` or a `WeakMap`. */
+interface Cache<K, V> {
+  has(key: K): boolean;
+  get(key: K): V | undefined;
+  set(key: K, value: V): unknown;
+}
+
 /** The cached value for `key`, computed on first use. */
-export function remember<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
+export function remember<K, V>(cache: Cache<K, V>, key: K, compute: () => V): V {
   if (!cache.has(key)) cache.set(key, compute());
   return cache.get(key) as V;
 }

@@ -106,8 +106,7 @@ const fingerprints = new WeakMap<RecordedReport, ReadonlySet<string>>();
 
 /** Each of the findings of earlier reports asks whether this one repeats it. */
 export function isReportedIn({ report }: EventOf<'report_recorded'>, { fingerprint }: Finding): boolean {
-  const known = fingerprints.get(report) ?? new Set(report.findings.map(finding => finding.fingerprint));
-  fingerprints.set(report, known);
+  const known = remember(fingerprints, report, () => new Set(report.findings.map(each => each.fingerprint)));
   return known.has(fingerprint);
 }
 

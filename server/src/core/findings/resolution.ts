@@ -42,9 +42,7 @@ const indexes = new WeakMap<RunStarted, ReadonlyMap<string, RunStarted['files'][
 
 /** A run's files by path. Each of thousands of findings asks for its own. */
 export function filesOf(started: RunStarted): ReadonlyMap<string, RunStarted['files'][number]> {
-  const index = indexes.get(started) ?? new Map(started.files.map(file => [file.path, file]));
-  indexes.set(started, index);
-  return index;
+  return remember(indexes, started, () => new Map(started.files.map(file => [file.path, file])));
 }
 
 /** The files that a finding is about: its own, or else all that its source saw. */

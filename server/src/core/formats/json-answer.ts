@@ -1,4 +1,4 @@
-import { limits } from '../base/limits';
+import { limits, megabytes } from '../base/limits';
 import { splitLines } from '../base/lines';
 import { Refusal } from '../base/refusal';
 import { type Span, applyEdits } from '../base/span';
@@ -50,7 +50,7 @@ function findAnswer(reply: string, keys: readonly string[]): JsonAnswer {
   if (reply.length > limits.replyBytes)
     throw new Refusal(
       'limit_exceeded',
-      `A reply is limited to ${limits.replyBytes / 2 ** 20} MB. Ask for less.`,
+      `A reply is limited to ${megabytes(limits.replyBytes)}. Ask for less.`,
     );
   const reasoning = reasoningOutsideJson(reply);
   const text = blanked(reply, reasoning);

@@ -1,4 +1,4 @@
-import { limits } from '../base/limits';
+import { limits, megabytes } from '../base/limits';
 import { Refusal } from '../base/refusal';
 import { type JsonObject, syntaxRefusal, tryParseList, tryParseObject } from '../documents/strict-json';
 import type { Report, ReportOptions } from '../model/report';
@@ -64,7 +64,7 @@ function recognise(saved: string, options: ReportOptions): [ReportReader, Report
   if (Buffer.byteLength(saved) > limits.reportBytes)
     throw new Refusal(
       'limit_exceeded',
-      `A report is limited to ${limits.reportBytes / 2 ** 20} MB. Run the tool on fewer files at a time.`,
+      `A report is limited to ${megabytes(limits.reportBytes)}. Run the tool on fewer files at a time.`,
     );
   const text = unfenced(saved.replace(/^\uFEFF/, ''));
   const whole = { text, json: {}, list: tryParseList(text) };

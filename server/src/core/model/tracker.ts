@@ -1,4 +1,5 @@
 import type { IssueSnapshot, PrunedIssue } from '../../generated/issue-snapshot';
+import type { trackerKinds } from '../base/trackers';
 
 interface Listed {
   readonly number: number;
@@ -77,7 +78,7 @@ export interface WikiPage {
   readonly url: string | null;
 }
 
-export type TrackerKind = 'gitea' | 'github' | 'gitlab' | 'redmine';
+export type TrackerKind = (typeof trackerKinds)[number];
 
 export interface TrackerSettings {
   readonly kind: TrackerKind;

@@ -37,9 +37,8 @@ const patternsKept = 500;
 
 /** The most telling line that matches: code that is new, else code that is gone, else any. */
 export function lineCause(pattern: LinePattern, edit: FileEdit): Cause | undefined {
-  const known = found.get(edit) ?? new Map<string, Cause | undefined>();
+  const known = remember(found, edit, () => new Map<string, Cause | undefined>());
   if (known.size > patternsKept) known.clear();
-  found.set(edit, known);
   return remember(known, pattern.text, () => search(pattern, edit.lines));
 }
 

@@ -1,5 +1,5 @@
 import type { CodeQualityIssue } from '../../../generated/gitlab-issue';
-import { digestOf } from '../../base/digest';
+import { sha256 } from '../../base/digest';
 import type { Annotation } from '../../model/finding';
 
 const severities = { error: 'blocker', warning: 'minor', info: 'info' } as const;
@@ -26,7 +26,7 @@ export function toCodeQuality(
       description: description.filter(Boolean).join('\n'),
       check_name: name,
       engine_name: source,
-      fingerprint: digestOf(`${repeats} ${identity}`).slice('sha256:'.length),
+      fingerprint: sha256(`${repeats} ${identity}`, 'hex'),
       severity: suppression === undefined ? severities[level] : 'info',
       location: { path: file || someFile, lines: { begin: line, end: end_line } },
       // Imported again, it must not pass for a finding on line 1.
