@@ -9,7 +9,7 @@ const quietMs = 120;
 const longestWaitMs = 2000;
 
 /** A save is news from the disk that a person is waiting for. */
-export type Cause = 'buffer' | 'disk' | 'save';
+export type RefreshCause = 'buffer' | 'disk' | 'save';
 
 interface Pending {
   timer?: NodeJS.Timeout;
@@ -35,7 +35,7 @@ export class Refresher {
     this.#refreshes.push(refresh);
   }
 
-  schedule(project: Project, cause: Cause): void {
+  schedule(project: Project, cause: RefreshCause): void {
     const pending = this.#pending.get(project) ?? { isDiskChanged: false, isQueued: false };
     this.#pending.set(project, pending);
     pending.isDiskChanged ||= cause !== 'buffer';

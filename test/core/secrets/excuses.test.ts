@@ -5,7 +5,7 @@ import { gitleaksConfigFormat } from '../../../server/src/core/formats/gitleaks/
 import { gitleaksIgnoreFormat } from '../../../server/src/core/formats/gitleaks/ignore-file';
 import { Allowlists } from '../../../server/src/core/secrets/allowlists';
 import { addedSecrets } from '../../../server/src/core/secrets/excuses';
-import { sightingsIn } from '../../../server/src/core/secrets/sightings';
+import { locateSecrets } from '../../../server/src/core/secrets/locate';
 import { githubToken, password, privateKey, randomText } from './samples';
 
 const other = `ghp_${randomText(36, 'other')}`;
@@ -22,8 +22,8 @@ async function excusers(before, after, { config = '', path = 'test/a.py', oldPat
   const file = {
     path,
     oldPath,
-    before: await sightingsIn(oldPath, before),
-    after: await sightingsIn(path, after),
+    before: await locateSecrets(oldPath, before),
+    after: await locateSecrets(path, after),
     isOnChangedLine: ({ region }) => isChanged(hunks, region.line, region.end_line),
   };
   return addedSecrets(file, allowances(config), allowances()).map(({ excuse }) => excuse?.by ?? 'nobody');
@@ -120,7 +120,7 @@ describe('a gitleaks allowlist', () => {
   });
 
   test('cannot stall, and excuses nothing once its steps are used up', async () => {
-    const [secret] = await sightingsIn('a.txt', `${'a'.repeat(5000)} ${githubToken}`);
+    const [secret] = await locateSecrets('a.txt', `${'a'.repeat(5000)} ${githubToken}`);
     const costly = Array.from({ length: 20 }, (_, index) => `'(a+)+z{900}${index}'`).join();
     const { allowlists } = allowances(`[allowlist]\nregexTarget = 'line'\nregexes = [${costly}, 'ghp_']`);
     expect([allowlists.allowing('a.txt', secret), allowlists.isExhausted]).toEqual([undefined, true]);

@@ -12,9 +12,9 @@ import { systemCode } from '../durable-files';
 import { PieceCache } from './piece-cache';
 import { readChain, stampOf } from './read-folder';
 import { unknownRun } from './refusals';
-import { type IndexEntry, type Position, readIndex } from './run-index';
+import { type IndexEntry, type RunPosition, readIndex } from './run-index';
 
-export type RunRecord = StoredRun & Chain & { readonly position: Position };
+export type RunRecord = StoredRun & Chain & { readonly position: RunPosition };
 
 interface Known {
   readonly stamp: string;

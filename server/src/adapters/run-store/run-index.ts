@@ -3,12 +3,12 @@ import { rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { digestOf } from '../../core/base/digest';
 import { parseObject } from '../../core/base/stored-json';
-import type { RunSummary } from '../../core/runs/summary';
+import type { IndexedSummary } from '../../core/runs/summary';
 
 const indexFile = 'index';
 
 /** Where a run's events come in the store's count, and when it began. */
-export interface Position {
+export interface RunPosition {
   readonly first: number;
   readonly last: number;
   readonly time: string;
@@ -17,8 +17,8 @@ export interface Position {
 /** What was found in an intact run. It holds only while the run's files have the same stamp. */
 export interface IndexEntry {
   readonly stamp: string;
-  readonly position: Position;
-  readonly summary: RunSummary;
+  readonly position: RunPosition;
+  readonly summary: IndexedSummary;
 }
 
 const headingOf = (body: string): string => `sluice-index-1 ${digestOf(body)}\n`;

@@ -6,7 +6,7 @@ import type { IgnoredSecret } from '../../core/model/allowlist';
 import type { CriteriaFile } from '../../core/model/criteria';
 import { Allowlists, isFingerprintOf } from '../../core/secrets/allowlists';
 import type { Allowances, FileSecrets } from '../../core/secrets/excuses';
-import { type Sighting, sightingsIn } from '../../core/secrets/sightings';
+import { type LocatedSecret, locateSecrets } from '../../core/secrets/locate';
 import { touchedPaths } from '../../core/selection/change';
 import type { ReviewTarget } from '../workspace/review-target';
 
@@ -62,7 +62,7 @@ export class SecretAllowances {
   async #valuesOf(
     fingerprints: readonly Fingerprint[],
     path: string,
-    present: readonly Sighting[],
+    present: readonly LocatedSecret[],
   ): Promise<Map<string, string>> {
     const commits = [...new Set(fingerprints.flatMap(({ commit }) => commit ?? []))].slice(-mostCommits);
     const [now, ...past] = [present, ...(await this.#secretsAt(commits, path))].map(
@@ -78,12 +78,12 @@ export class SecretAllowances {
     );
   }
 
-  async #secretsAt(commits: readonly string[], path: string): Promise<(Sighting[] | undefined)[]> {
+  async #secretsAt(commits: readonly string[], path: string): Promise<(LocatedSecret[] | undefined)[]> {
     const versions = await this.#target.workspace.repository.fileAt(commits, path);
     return Promise.all(
       versions.map(async version =>
         version.kind === 'text' && version.text.length <= limits.sourceFileBytes
-          ? sightingsIn(path, version.text)
+          ? locateSecrets(path, version.text)
           : undefined,
       ),
     );

@@ -7,7 +7,7 @@ import type { HiddenPath } from '../../core/model/change';
 import type { Report, ReportedFinding } from '../../core/model/report';
 import { type AddedSecret, addedSecrets } from '../../core/secrets/excuses';
 import { secretScanName } from '../../core/secrets/secret';
-import { type Sighting, sightingsIn } from '../../core/secrets/sightings';
+import { type LocatedSecret, locateSecrets } from '../../core/secrets/locate';
 import { changedTexts, searchableSides } from '../runs/changed-texts';
 import type { ReviewTarget } from '../workspace/review-target';
 import type { PreparedReport } from './prepare-report';
@@ -53,13 +53,20 @@ async function scan(target: ReviewTarget): Promise<SecretScan> {
         path,
         reason: sides ? 'It is not UTF-8, so only the ASCII in it was read.' : changed.reason,
       });
-    const after = sides ? await sightingsIn(path, sides.after) : [];
+    const after = sides ? await locateSecrets(path, sides.after) : [];
     if (!sides || after.length === 0) continue;
 
     const hunks = changedLines(sides.before, sides.after);
-    const isOnChangedLine = ({ region }: Sighting): boolean => isChanged(hunks, region.line, region.end_line);
+    const isOnChangedLine = ({ region }: LocatedSecret): boolean =>
+      isChanged(hunks, region.line, region.end_line);
     if (path === oldPath && !after.some(isOnChangedLine)) continue;
-    const file = { path, oldPath, after, isOnChangedLine, before: await sightingsIn(oldPath, sides.before) };
+    const file = {
+      path,
+      oldPath,
+      after,
+      isOnChangedLine,
+      before: await locateSecrets(oldPath, sides.before),
+    };
     allowances ??= await SecretAllowances.of(target);
     for (const added of addedSecrets(file, ...(await allowances.forFile(file)))) {
       findings.push(findingOf(path, added));

@@ -1,6 +1,6 @@
 import type { Digest } from '../../core/base/digest';
 import type { ChainEvent, Damage, Head, Sealed } from '../../core/runs/chain';
-import type { RunSummary } from '../../core/runs/summary';
+import type { IndexedSummary } from '../../core/runs/summary';
 
 export interface StoredRun<E extends ChainEvent = ChainEvent> {
   readonly id: string;
@@ -9,7 +9,7 @@ export interface StoredRun<E extends ChainEvent = ChainEvent> {
   readonly damage: readonly Damage[];
   readonly head: Head | undefined;
   /** From the store's index. A run that has it is read when one of the three above is first used. */
-  readonly summary?: RunSummary;
+  readonly summary?: IndexedSummary;
 }
 
 /** Reads take no lock and create nothing. Lists are in order of creation, oldest first. */

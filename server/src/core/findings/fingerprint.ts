@@ -2,7 +2,7 @@ import { groupBy } from '../base/collections';
 import { digestOf } from '../base/digest';
 import type { Finding } from '../model/finding';
 import { type Occurrence, sourceKey } from './occurrences';
-import type { LineRange } from './placement';
+import type { LineSpan } from './placement';
 
 const idLength = 12;
 
@@ -37,7 +37,7 @@ export function withFingerprints(drafts: readonly Draft[]): Finding[] {
 
 /** Where one new and one earlier finding of the same source and rule are on the same lines today, they are one. */
 export function inheritFingerprints(findings: readonly Finding[], earlier: readonly Occurrence[]): Finding[] {
-  const placeOf = ({ source, rule_id }: Finding, file?: string, lines?: LineRange): string =>
+  const placeOf = ({ source, rule_id }: Finding, file?: string, lines?: LineSpan): string =>
     JSON.stringify([sourceKey(source), rule_id, file, lines?.line, lines?.end_line]);
   const repeated = new Set(findings.map(({ fingerprint }) => fingerprint));
   const before = groupBy(

@@ -10,7 +10,7 @@ import type { OtherLines } from '../runs/lineage';
 import type { EventOf, StartedRun } from '../runs/run';
 import type { StandingCheck } from './blocker-checks';
 import { type Effect, effectOf } from './effect';
-import type { LineRange } from './placement';
+import type { LineSpan } from './placement';
 
 /** Where a finding is today. A placed finding with no region is about its whole file. */
 export interface Location {
@@ -18,7 +18,7 @@ export interface Location {
   readonly file: string | undefined;
   readonly region: Region | undefined;
   /** Of an outdated finding whose file is still there. */
-  readonly lastKnown?: LineRange | undefined;
+  readonly lastKnown?: LineSpan | undefined;
 }
 
 /** One report of one finding, with where it is today and what it means for the gate. */

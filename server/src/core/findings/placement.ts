@@ -7,7 +7,7 @@ import { Outline, shortHash } from './outline';
 
 type Placement = { readonly kind: 'placed'; readonly region: Region } | { readonly kind: 'outdated' };
 
-export type LineRange = Pick<Region, 'line' | 'end_line'>;
+export type LineSpan = Pick<Region, 'line' | 'end_line'>;
 
 /** How far from changed text a line that survived still says where that text was. */
 const reach = 100;
@@ -15,7 +15,7 @@ const reach = 100;
 export interface Placer {
   readonly place: (anchor: Anchor) => Placement;
   /** Where changed text stood, going by the lines around it. It is an estimate, so nothing is decided by it. */
-  readonly lastKnown: (anchor: Anchor) => LineRange;
+  readonly lastKnown: (anchor: Anchor) => LineSpan;
   /** The edits for the current text, or nothing if a line that they touch has changed at all. */
   readonly editsOf: (fix: SuggestedFix) => TextEdit[] | undefined;
 }
@@ -85,7 +85,7 @@ export function placerFor(outline: string, currentText: string): Placer {
     return undefined;
   };
 
-  const lastKnown = ({ line, end_line }: Anchor): LineRange => {
+  const lastKnown = ({ line, end_line }: Anchor): LineSpan => {
     const [above, below] = [survivor(line - 2, -1), survivor(end_line, 1)];
     const shift = (above ?? below)?.shift ?? 0;
     const limit = below && below.now > (above?.now ?? -1) ? below.now : texts.length;

@@ -3,7 +3,7 @@ import { Refusal } from '../base/refusal';
 import type { RunStarted } from '../model/event';
 import { touchedPaths } from '../selection/change';
 import { type Run, type StartedRun, isStarted } from './run';
-import { type RunSummary, branchKey } from './summary';
+import { type IndexedSummary, branchKey } from './summary';
 
 /** The runs that bear on one change. Every list is oldest first. */
 export interface History {
@@ -36,7 +36,7 @@ export function isSameReview(run: RunStarted, now: RunStarted): boolean {
 
 /** Whether a run's findings may carry over to work on these paths, begun at one of these commits. */
 export function mayCarry(
-  { paths, flagged, baseCommit }: RunSummary,
+  { paths, flagged, baseCommit }: IndexedSummary,
   changed: ReadonlySet<string>,
   bases: ReadonlySet<string | null>,
 ): boolean {

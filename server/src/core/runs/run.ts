@@ -1,7 +1,7 @@
 import { lazy } from '../base/collections';
 import type { RunEvent, RunStarted } from '../model/event';
 import { type Damage, type Head, type Sealed, artifactsFolder, orderOf } from './chain';
-import { type RunSummary, summaryOf } from './summary';
+import { type IndexedSummary, summaryOf } from './summary';
 
 interface Recorded {
   /** For people to read. No decision rests on it. */
@@ -23,7 +23,7 @@ export class Run {
   readonly events: readonly (RunEvent & Recorded)[];
   readonly damage: readonly string[];
   /** Absent when `started` is. Unlike the rest, it never makes the store read the run. */
-  readonly summary: RunSummary | undefined;
+  readonly summary: IndexedSummary | undefined;
 
   constructor(
     id: string,
@@ -51,7 +51,7 @@ export class Run {
   }
 
   /** A run that is read only if more than its summary is asked for. */
-  static deferred(id: string, summary: RunSummary, read: () => Run): Run {
+  static deferred(id: string, summary: IndexedSummary, read: () => Run): Run {
     const run = lazy(read);
     return Object.create(Run.prototype, {
       id: { value: id },

@@ -4,7 +4,7 @@ import type { RunEvent, RunStarted } from '../model/event';
 import { touchedPaths } from '../selection/change';
 
 /** Enough of a run to tell whether it bears on a change. The store's index holds these, under a version. */
-export interface RunSummary {
+export interface IndexedSummary {
   readonly branch: string;
   readonly changeDigest: Digest;
   readonly baseCommit: string | null;
@@ -30,7 +30,7 @@ export function summaryOf(
   started: RunStarted,
   events: readonly RunEvent[],
   hasLostFindings: boolean,
-): RunSummary {
+): IndexedSummary {
   const reports = events.filter(event => event.type === 'report_recorded');
   const flagged = reports.flatMap(({ report }) => report.findings.filter(isSevere));
   return {

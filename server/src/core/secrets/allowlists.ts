@@ -4,7 +4,7 @@ import type { IgnoredSecret, SecretAllowlist } from '../model/allowlist';
 import type { CriteriaFile } from '../model/criteria';
 import type { LinePattern } from '../model/rule';
 import { isKnownGitleaksRule } from './gitleaks-rules';
-import type { Sighting } from './sightings';
+import type { LocatedSecret } from './locate';
 
 /** What the criteria of one side of a change say is no secret, apart from fingerprints. */
 export class Allowlists {
@@ -27,14 +27,14 @@ export class Allowlists {
   }
 
   /** The file that allows a secret at this path. With `uncommented`, what follows it on its line is no help. */
-  allowing(path: string, secret: Sighting, { uncommented = false } = {}): string | undefined {
+  allowing(path: string, secret: LocatedSecret, { uncommented = false } = {}): string | undefined {
     const lists = this.isExhausted ? [] : this.#lists;
     return (
       this.#paths.get(path) ?? lists.find(([, list]) => this.#allows(list, path, secret, uncommented))?.[0]
     );
   }
 
-  #allows(list: SecretAllowlist, path: string, secret: Sighting, uncommented: boolean): boolean {
+  #allows(list: SecretAllowlist, path: string, secret: LocatedSecret, uncommented: boolean): boolean {
     if (!this.#affords(1)) return false;
     const { rules, paths, regexes, stopwords, target } = list;
     if (rules.length > 0 && !secret.gitleaksRules.some(id => rules.includes(id))) return false;
@@ -72,6 +72,6 @@ export class Allowlists {
 }
 
 /** Whether a fingerprint is that of a secret, given the version of the file whose lines it counts. */
-export function isFingerprintOf({ line, rule }: IgnoredSecret, secret: Sighting): boolean {
+export function isFingerprintOf({ line, rule }: IgnoredSecret, secret: LocatedSecret): boolean {
   return line === secret.region.line && (secret.gitleaksRules.includes(rule) || !isKnownGitleaksRule(rule));
 }

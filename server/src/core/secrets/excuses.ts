@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections';
 import type { Allowlists } from './allowlists';
-import type { Sighting } from './sightings';
+import type { LocatedSecret } from './locate';
 
 /** Why a secret may be harmless. The base's word settles that, and the change's own only asks a person. */
 interface Excuse {
@@ -18,13 +18,13 @@ export interface FileSecrets {
   readonly path: string;
   /** The same, unless the change renames the file. */
   readonly oldPath: string;
-  readonly before: readonly Sighting[];
-  readonly after: readonly Sighting[];
-  readonly isOnChangedLine: (secret: Sighting) => boolean;
+  readonly before: readonly LocatedSecret[];
+  readonly after: readonly LocatedSecret[];
+  readonly isOnChangedLine: (secret: LocatedSecret) => boolean;
 }
 
 export interface AddedSecret {
-  readonly secret: Sighting;
+  readonly secret: LocatedSecret;
   readonly excuse: Excuse | undefined;
 }
 
@@ -35,7 +35,7 @@ export interface AddedSecret {
 export function addedSecrets(file: FileSecrets, base: Allowances, own: Allowances): AddedSecret[] {
   const { path, oldPath, before, after } = file;
   const oldValues = new Set(before.map(({ value }) => value));
-  const isAdded = (secret: Sighting): boolean =>
+  const isAdded = (secret: LocatedSecret): boolean =>
     file.isOnChangedLine(secret) ||
     // A new name can make a value a secret, as `.env` does, or take it out of an allowed folder.
     (path !== oldPath &&
@@ -43,13 +43,13 @@ export function addedSecrets(file: FileSecrets, base: Allowances, own: Allowance
         (base.allowlists.allowing(oldPath, secret) !== undefined &&
           base.allowlists.allowing(path, secret) === undefined)));
 
-  const commentOn = (at: string, secret: Sighting): string | undefined =>
+  const commentOn = (at: string, secret: LocatedSecret): string | undefined =>
     secret.marker === undefined ? base.allowlists.allowing(at, secret) : `"${secret.marker}"`;
   // Each of the base's markers covers one copy of its value, and those on untouched lines are taken.
   const copies = groupBy(before, ({ value }) => value);
-  const takesMarker = (secret: Sighting): boolean => {
+  const takesMarker = (secret: LocatedSecret): boolean => {
     const rest = copies.get(secret.value) ?? [];
-    while (rest.length > 0) if (commentOn(oldPath, rest.pop() as Sighting) !== undefined) return true;
+    while (rest.length > 0) if (commentOn(oldPath, rest.pop() as LocatedSecret) !== undefined) return true;
     return false;
   };
   const added = new Set(after.filter(isAdded));
@@ -58,7 +58,7 @@ export function addedSecrets(file: FileSecrets, base: Allowances, own: Allowance
     if (!added.has(secret) && addedValues.has(secret.value) && commentOn(path, secret) !== undefined)
       takesMarker(secret);
 
-  const excuseFor = (secret: Sighting): Excuse | undefined => {
+  const excuseFor = (secret: LocatedSecret): Excuse | undefined => {
     const allowing = (at: string): string | undefined =>
       base.allowlists.allowing(at, secret, { uncommented: true });
     const list = allowing(path);

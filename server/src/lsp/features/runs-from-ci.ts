@@ -32,7 +32,7 @@ export function serveCiRuns(
     }),
   );
 
-  async function standingOf({ workspace }: Project, scope: Scope | undefined): Promise<RunsState['ci']> {
+  async function availabilityOf({ workspace }: Project, scope: Scope | undefined): Promise<RunsState['ci']> {
     const { hasCiKeys, pushedHead } = await import('../../app/gate/ci-review');
     if (context.options.trusted !== true || !(await hasCiKeys(workspace, scope))) return 'none';
     const head = await pushedHead(workspace);
@@ -40,7 +40,7 @@ export function serveCiRuns(
   }
 
   // When the change cannot be read, the gate says why.
-  return (project, scope) => standingOf(project, scope).catch(ifRefused(() => 'none' as const));
+  return (project, scope) => availabilityOf(project, scope).catch(ifRefused(() => 'none' as const));
 }
 
 const wantsSignIn = (error: unknown): boolean =>

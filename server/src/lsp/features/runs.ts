@@ -21,7 +21,7 @@ const runsShown = 30;
 export function serveRuns(context: Context): Refresh {
   const { answer, connection, options, projects } = context;
   const sent = new Map<Project, string>();
-  const ciStanding = serveCiRuns(context);
+  const ciAvailability = serveCiRuns(context);
 
   answer(showRunRequest, async ({ root, run }) => {
     const { chooseRun, showRun } = await import('../../app/gate/show-runs');
@@ -57,7 +57,7 @@ export function serveRuns(context: Context): Refresh {
       workspace.view,
       async () => ({
         ...(await readState(workspace, scope)),
-        ci: await ciStanding(project, scope),
+        ci: await ciAvailability(project, scope),
       }),
     );
     signal.throwIfAborted();

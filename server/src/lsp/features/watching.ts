@@ -8,7 +8,7 @@ import { URI } from 'vscode-uri';
 import type { Feature } from '../feature';
 import type { Project } from '../project';
 import { pathOf } from '../projects';
-import type { Cause } from '../refresher';
+import type { RefreshCause } from '../refresher';
 import { Saves } from '../saves';
 
 // Git's own traffic that says nothing of the change: objects, reflogs, caches, locks and drafts of messages.
@@ -27,7 +27,7 @@ export const watching: Feature = ({
   onDidDiscover,
   logError,
 }) => {
-  const touch = (uri: string, cause: Cause): void => {
+  const touch = (uri: string, cause: RefreshCause): void => {
     projects.locate(uri).then(file => file && refresher.schedule(file.project, cause), logError);
   };
   documents.onDidChangeContent(({ document }) => touch(document.uri, 'buffer'));

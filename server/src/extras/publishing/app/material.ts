@@ -11,7 +11,7 @@ import type { IssueSnapshot } from '../../../generated/issue-snapshot';
 import { caseEvidence } from '../core/case-evidence';
 import { openFindings } from '../core/finding-posts';
 import { inlinePlace, replacementFor } from '../core/inline-place';
-import type { FiredRule, Material } from '../core/material';
+import type { FiredRuleSummary, Material } from '../core/material';
 import { type LocalFacts, leaksIn } from '../core/privacy';
 import { sizeLimits } from '../core/writer';
 
@@ -104,7 +104,7 @@ async function replacementsOf(
   return replacements;
 }
 
-function firedRule({ rule, fires, matches }: RuleSelection): FiredRule[] {
+function firedRule({ rule, fires, matches }: RuleSelection): FiredRuleSummary[] {
   const match = matches.find(({ cause }) => cause?.line !== undefined) ?? matches[0];
   if (!fires || rule.isQuiet || !match) return [];
   const { path, cause } = match;

@@ -5,7 +5,7 @@ import { Refusal } from '../../../core/base/refusal';
 import { count } from '../../../core/base/wording';
 import type { FindingReport } from '../../../core/findings/finding-report';
 import { keyOf } from '../core/finding-marker';
-import type { Whereabouts } from '../core/finding-posts';
+import type { CommentLink } from '../core/finding-posts';
 import { inlinePlace } from '../core/inline-place';
 import type { LedgerEntry } from '../core/ledger';
 import { sealed } from '../core/marker';
@@ -124,7 +124,7 @@ export class PullRequestPoster {
   async postSummary(): Promise<void> {
     const { material, writer, forge, me, number } = this.#posting;
     const inline = this.#inline && {
-      whereabouts: (finding: FindingReport) => this.#whereabouts(finding),
+      linkTo: (finding: FindingReport) => this.#linkTo(finding),
       fixed: this.#inline.threads.filter(({ marker }) => marker.state === 'fixed').length,
     };
     this.summary = await withoutLeaks(summaryText(material, writer, inline), material.machine);
@@ -143,7 +143,7 @@ export class PullRequestPoster {
     );
   }
 
-  #whereabouts(finding: FindingReport): Whereabouts {
+  #linkTo(finding: FindingReport): CommentLink {
     const thread = this.#inline?.threads.findLast(({ marker }) => marker.key === keyOf(finding.fingerprint));
     if (thread) return { url: thread.comment.url };
     if (this.#inline?.refused.includes(finding)) return 'refused by the forge';

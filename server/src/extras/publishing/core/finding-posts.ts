@@ -63,7 +63,7 @@ function reasoning(finding: FindingReport, { machine }: Material, writer: Writer
 }
 
 /** The address of a finding's inline comment, or why it has none. */
-export type Whereabouts =
+export type CommentLink =
   { readonly url: string | null } | 'outside the diff' | 'past the cap' | 'refused by the forge';
 
 /** One line. It gives the reasoning only where no comment does. */
@@ -71,11 +71,11 @@ export function findingItem(
   finding: FindingReport,
   material: Material,
   writer: Writer,
-  whereabouts?: Whereabouts,
+  link?: CommentLink,
 ): string {
-  const url = typeof whereabouts === 'object' ? whereabouts.url : undefined;
+  const url = typeof link === 'object' ? link.url : undefined;
   const place = finding.file !== null && writer.code(describePlace({ ...finding, column: null }));
-  const note = finding.placement === 'outdated' ? 'its lines have changed since' : whereabouts;
+  const note = finding.placement === 'outdated' ? 'its lines have changed since' : link;
   return [
     `${weight(finding)}${place ? ` at ${place}` : ''}${typeof note === 'string' ? ` (${note})` : ''}:`,
     writer.text(relativised(finding.message, material.machine)),

@@ -5,7 +5,7 @@ import type { Hunk } from '../../../core/findings/changed-lines';
 import type { FindingReport } from '../../../core/findings/finding-report';
 
 /** A changed file as the change leaves it. */
-export interface ChangedSource {
+export interface DiffedFile {
   readonly text: string;
   readonly hunks: readonly Hunk[];
   readonly oldPath?: string | undefined;
@@ -16,7 +16,7 @@ export interface InlinePlace {
   readonly path: string;
   readonly first: number;
   readonly last: number;
-  readonly source: ChangedSource;
+  readonly source: DiffedFile;
 }
 
 /** What a forge shows around a changed line. */
@@ -25,7 +25,7 @@ const contextLines = 3;
 /** As many of a finding's lines as one hunk of the pull request's diff shows. A forge takes no comment on others. */
 export function inlinePlace(
   { file: path, line, end_line }: FindingReport,
-  sources: ReadonlyMap<string, ChangedSource>,
+  sources: ReadonlyMap<string, DiffedFile>,
 ): InlinePlace | undefined {
   const source = sources.get(path ?? '');
   if (path === null || line === null || !source) return undefined;

@@ -6,12 +6,12 @@ import type { RequiredCheck } from '../../../core/model/required-check';
 import type { LineCoverage } from '../../../core/model/test-report';
 import type { SyncedIssue } from '../../../generated/issue-snapshot';
 import type { CaseEvidence } from './case-evidence';
-import type { ChangedSource } from './inline-place';
+import type { DiffedFile } from './inline-place';
 import type { LocalFacts } from './privacy';
 import type { Writer } from './writer';
 
 /** A rule, with the most telling of the places that fired it. */
-export interface FiredRule {
+export interface FiredRuleSummary {
   readonly name: string;
   readonly path: string;
   readonly line: number | undefined;
@@ -33,10 +33,10 @@ export interface Material {
   readonly checks: readonly RequiredCheck[];
   readonly findings: readonly FindingReport[];
   /** The changed files that have a finding or a comment. */
-  readonly sources: ReadonlyMap<string, ChangedSource>;
+  readonly sources: ReadonlyMap<string, DiffedFile>;
   /** By fingerprint, the code that is suggested for the lines of a finding's comment. */
   readonly replacements: ReadonlyMap<string, string>;
-  readonly fired: readonly FiredRule[];
+  readonly fired: readonly FiredRuleSummary[];
   readonly lineCoverage: LineCoverage | undefined;
   readonly isReviewed: boolean;
   readonly isApproved: boolean;

@@ -4,8 +4,8 @@ import { count, listed } from '../../../core/base/wording';
 import type { FindingReport } from '../../../core/findings/finding-report';
 import { inPlainWords } from '../../../core/gate/plain-words';
 import type { Decision, ReasonCode } from '../../../core/gate/reasons';
-import { type Whereabouts, findingItem, leftOut, openFindings } from './finding-posts';
-import { type FiredRule, type Material, describeBytes } from './material';
+import { type CommentLink, findingItem, leftOut, openFindings } from './finding-posts';
+import { type FiredRuleSummary, type Material, describeBytes } from './material';
 import { anonymised } from './privacy';
 import { type Writer, folded, sizeLimits } from './writer';
 
@@ -71,12 +71,12 @@ function nextStep({ verdict, hasSigners }: Material): string | undefined {
 
 /** What the pull request's inline comments hold. */
 export interface Inline {
-  readonly whereabouts: (finding: FindingReport) => Whereabouts;
+  readonly linkTo: (finding: FindingReport) => CommentLink;
   readonly fixed: number;
 }
 
 function findingsPart(material: Material, writer: Writer, inline: Inline | undefined): string {
-  const open = openFindings(material).map(finding => ({ finding, where: inline?.whereabouts(finding) }));
+  const open = openFindings(material).map(finding => ({ finding, where: inline?.linkTo(finding) }));
   // Advice that has a comment is not said twice.
   const shown = open.filter(
     ({ finding, where }) => finding.effect !== 'advisory' || typeof where !== 'object',
@@ -90,7 +90,7 @@ function findingsPart(material: Material, writer: Writer, inline: Inline | undef
   return paragraphs(writer.section('Findings', items, { unfolded: 10 }), tally.filter(Boolean).join(' '));
 }
 
-function firedItem({ name, path, line, cause, files }: FiredRule, writer: Writer): string {
+function firedItem({ name, path, line, cause, files }: FiredRuleSummary, writer: Writer): string {
   const place = writer.code(line === undefined ? path : `${path}:${line}`);
   const others = files > 1 ? ` and ${count(files - 1, 'more file')}` : '';
   return `${writer.text(name)}: ${writer.text(cause ?? 'by its path')} (${place}${others})`;

@@ -28,11 +28,11 @@ const threadsPage = z.object({
   data: z.object({ repository: z.object({ pullRequest: z.object({ reviewThreads }) }) }),
 });
 
-export type Thread = z.infer<typeof thread>;
+export type ReviewThread = z.infer<typeof thread>;
 
-export async function threadsOf(graphql: Api, project: string, number: number): Promise<Thread[]> {
+export async function threadsOf(graphql: Api, project: string, number: number): Promise<ReviewThread[]> {
   const [owner, name] = project.split('/');
-  const threads: Thread[] = [];
+  const threads: ReviewThread[] = [];
   let after: string | null = null;
   do {
     const request: object = { query: threadsQuery, variables: { owner, name, number, after } };

@@ -4,7 +4,7 @@ import { scanSecrets } from './scan';
 import type { Secret } from './secret';
 
 /** A secret with the text by which an allowlist knows it. It is not masked, and is never stored. */
-export interface Sighting extends Secret {
+export interface LocatedSecret extends Secret {
   readonly region: Region;
   readonly value: string;
   /** From the name that it is assigned to, through its closing quote. */
@@ -29,7 +29,7 @@ function markerOf(line: string, previous: string): string | undefined {
     : undefined;
 }
 
-export async function sightingsIn(path: string, text: string): Promise<Sighting[]> {
+export async function locateSecrets(path: string, text: string): Promise<LocatedSecret[]> {
   const secrets = await scanSecrets(path, text);
   const lines = new Lines(secrets.length > 0 ? text : '');
   return secrets.map(secret => {
