@@ -295,6 +295,8 @@ export const gitActs = {
 
   /** Goes on in a shallow clone, which has no runs. */
   clone(world, { number }) {
+    // A clone of a shallow clone could never be deepened.
+    gitActs.unshallow(world);
     putAway(world);
     if (!world.here.branch || world.here.branch === 'main') gitActs.branch(world);
     const { root, branch } = world.here;
