@@ -1,17 +1,22 @@
 import { join } from 'node:path';
+import type { Parser } from '../app/ports/parser';
 import type { System } from '../app/ports/system';
-import { deferred, lazy } from '../core/base/collections';
+import { deferred, lazy, remember } from '../core/base/collections';
 import { disk } from './disk/disk';
 import { createRepository, openRepository } from './git/repository';
 import { cachingParser } from './parsers/facts-cache';
 import { scanCache } from './parsers/scan-cache';
 
+// WebAssembly never frees a grammar, so a process loads each one once.
+const parsers = new Map<string, Promise<Parser>>();
+
 export function nodeSystem(packsDirectory: string, env: NodeJS.ProcessEnv): System {
   const processes = lazy(async () => (await import('./processes')).nodeProcesses(env));
   const parsersDirectory = join(packsDirectory, '../../dist/parsers');
-  const treeSitter = lazy(async () =>
-    (await import('./parsers/tree-sitter')).treeSitterParser(parsersDirectory),
-  );
+  const treeSitter = (): Promise<Parser> =>
+    remember(parsers, parsersDirectory, async () =>
+      (await import('./parsers/tree-sitter')).treeSitterParser(parsersDirectory),
+    );
   return {
     disk,
     packsDirectory,
