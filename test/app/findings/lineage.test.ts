@@ -39,6 +39,7 @@ function worktree(repo, ...args) {
   return new Project(path);
 }
 
+const remake = repo => (repo.switch('main').git('branch', '-D', 'topic'), repo.switch('-c', 'topic'));
 const reword = repo =>
   repo.write({ 'a.ts': repo.read('a.ts').replace('run(input);', 'run(input); // later') });
 
@@ -116,6 +117,19 @@ describe('a blocker whose line is then reworded has followed its work', () => {
     expect(await reword(repo).outcome(scopes.main)).toBe(outdated);
   });
 
+  test.each([
+    ['its file', repo => repo.switch('-c', 'copy', 'main'), faulty],
+    ['only its line', repo => repo.switch('-c', 'copy', 'main'), file('run(input);', 'finish();')],
+    ["its file, under its branch's old name", remake, faulty],
+  ])('from where the gate saw a copy of %s', async (_, leave, copy) => {
+    const repo = await flagged({ committed: true });
+    expect(await leave(repo).write({ 'a.ts': copy }).outcome(scopes.main)).toBe(blocked);
+    expect(await reword(repo).outcome(scopes.main)).toBe(outdated);
+    expect(await repo.switch('-c', 'next').outcome(scopes.main)).toBe(outdated);
+    await repo.write({ 'a.ts': fixed }).import(review(), scopes.main);
+    expect(await repo.outcome(scopes.main)).toBe('allowed');
+  });
+
   test('to another worktree', async () => {
     const other = worktree(await flagged({ committed: true }), '--detach');
     expect(await reword(other).outcome(scopes.main)).toBe(outdated);
@@ -126,11 +140,7 @@ describe('other work on the same file is not held', () => {
   test.each([
     ['on a sibling branch', { committed: true }, repo => repo.switch('-c', 'other', 'main')],
     ['while the work is stashed', {}, repo => (repo.git('stash'), repo.switch('-c', 'other'))],
-    [
-      'on a new branch of the same name',
-      { committed: true },
-      repo => (repo.switch('main').git('branch', '-D', 'topic'), repo.switch('-c', 'topic')),
-    ],
+    ['on a new branch of the same name', { committed: true }, remake],
     [
       'on the branch that the work was taken from',
       { branch: 'main' },
@@ -146,6 +156,16 @@ describe('other work on the same file is not held', () => {
     act(repo);
     repo.write({ 'a.ts': repo.read('a.ts').replace('end();', 'finish();') });
     expect(await repo.outcome(scopes.main)).toBe('allowed');
+  });
+
+  test.each([
+    ['the gate', repo => repo.gate(scopes.main)],
+    ['a tool', repo => repo.import(sarifLog([]), scopes.main)],
+  ])('under the name of a branch where %s once saw the work', async (_, look) => {
+    const repo = await flagged({ branch: 'main' });
+    repo.switch('-c', 'topic').commit();
+    await look(repo);
+    expect(await remake(repo).write({ 'a.ts': otherWork }).outcome(scopes.main)).toBe('allowed');
   });
 
   test('in another detached worktree, whose review ends nothing', async () => {
@@ -202,6 +222,30 @@ describe("a model's silence ends nothing", () => {
     await repo.import(blocker, scopes.main);
     await repo.write({ 'notes.md': 'To do.\n' }).import(review(), scopes.working);
     expect(await repo.outcome(scopes.main)).toBe(blocked);
+  });
+});
+
+describe('a blocker in a file that the change breaks, and that the base then mends', () => {
+  async function rebased() {
+    const repo = project({ 'a.ts': faulty }).switch('-c', 'topic');
+    repo.commit({ 'b.ts': 'one();\n', 'c.ts': 'one();\n' });
+    await repo.import(blocker, scopes.main);
+    repo.switch('main').commit({ 'a.ts': fixed });
+    repo.switch('topic').git('rebase', '--quiet', 'main');
+    return repo.write({ 'b.ts': 'two();\n' });
+  }
+
+  test('ends when its source has seen the change again, though no review shows that file', async () => {
+    const repo = await rebased();
+    expect(await repo.outcome(scopes.main)).toBe(outdated);
+    await repo.import(review(), scopes.main);
+    expect(await repo.outcome(scopes.main)).toBe('allowed');
+  });
+
+  test('outlasts a review of part of the change', async () => {
+    const repo = await rebased();
+    await repo.import(review(), scopes.working);
+    expect(await repo.outcome(scopes.main)).toBe(outdated);
   });
 });
 

@@ -1,7 +1,7 @@
 import { type Digest, digestOf } from '../../core/base/digest';
-import { isSevere } from '../../core/base/levels';
-import { type Occurrence, sourceKey } from '../../core/findings/occurrences';
+import { type Occurrence, isEarlierBlocker, sourceKey } from '../../core/findings/occurrences';
 import { unreadIn } from '../../core/findings/unread-reports';
+import type { RunEvent } from '../../core/model/event';
 import { requirementMark } from '../../core/review/brief/part-id';
 import { type Answer, linesReviewed } from '../../core/review/incremental';
 import { type Progress, countsAsReview } from '../../core/review/progress';
@@ -15,13 +15,15 @@ import { locateFindings } from './locate-findings';
 export const identityOf = ({ name, model, command }: Reviewer): Digest =>
   digestOf(JSON.stringify([name, model, command]));
 
-/** Without the runs of these bytes, so that answering one part of a brief does not alter the others. */
+/** Without what was said of these bytes, so that answering one part of a brief does not alter the others. */
 export function earlierHistory(history: History): History {
-  return {
-    ...history,
-    related: history.related.filter(run => !history.matching.includes(run)),
-    shown: undefined,
-  };
+  const isEarlier = (event: RunEvent): boolean =>
+    event.type === 'report_recorded' && event.edited !== undefined;
+  const related = history.related.flatMap(run => {
+    if (!history.matching.includes(run)) return run;
+    return run.events.some(isEarlier) ? run.only(event => isEarlier(event) || event.type === 'triaged') : [];
+  });
+  return { ...history, related, shown: undefined };
 }
 
 /**
@@ -59,7 +61,7 @@ export async function alreadyReviewed(
     requirement: requirement ? requirementMark(requirement) : undefined,
     answers,
     blockers: findings.filter(
-      each => isOwn(each) && each.isCarried && isSevere(each.finding) && each.effect.kind !== 'elsewhere',
+      each => isOwn(each) && isEarlierBlocker(each) && each.effect.kind !== 'elsewhere',
     ),
     stranded: stranded().filter(isOwn),
     unread: [...unread, ...lately].filter(({ event }) => event.source_kind === 'reviewer'),

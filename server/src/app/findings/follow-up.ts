@@ -4,10 +4,12 @@ import { linesOfFix } from '../../core/findings/flagged-text';
 import {
   type Occurrence,
   isCarriedBlocker,
+  isEarlierBlocker,
   occurrencesIn,
   reportsIn,
   sourceKey,
 } from '../../core/findings/occurrences';
+import { Outline } from '../../core/findings/outline';
 import { filesOf } from '../../core/findings/resolution';
 import { ReviewedFile } from '../../core/findings/reviewed-file';
 import type { CitedFix, CoveredFile } from '../../core/model/event';
@@ -24,8 +26,8 @@ export interface FollowUp {
   readonly fixed: readonly CitedFix[];
   /** The files that the fixes' anchors refer to. */
   readonly files: readonly ReviewedFile[];
-  /** Claims of a fix that do not count, each as a sentence. */
-  readonly refused: readonly string[];
+  /** Claims of a fix that do not count, or could not be checked, each as a sentence. */
+  readonly doubts: readonly string[];
 }
 
 export async function followUp(
@@ -34,23 +36,31 @@ export async function followUp(
   report: Report,
   covers: readonly CoveredFile[],
 ): Promise<FollowUp> {
-  const earlier = earlierFindings(target, history, report).filter(isCarriedBlocker);
+  const earlier = earlierFindings(target, history, report).filter(isEarlierBlocker);
   const locator = new FindingLocator(target, 'change');
-  const details = await carriedDetails(target, locator, covers.length > 0 ? earlier : []);
+  const details = await carriedDetails(
+    target,
+    locator,
+    covers.length > 0 ? earlier.filter(isCarriedBlocker) : [],
+  );
   const outdated = earlier.filter(occurrence => details.get(occurrence)?.isTextGone);
 
-  const result = { fixed: [] as CitedFix[], files: [] as ReviewedFile[], refused: [] as string[] };
+  const result = { fixed: [] as CitedFix[], files: [] as ReviewedFile[], doubts: [] as string[] };
   for (const claim of report.fixes ?? []) {
     const occurrence = earlier.findLast(({ finding }) => finding.id === claim.id);
     const cited = occurrence && (await checkFix(target, locator, occurrence, claim, covers));
     if (cited) {
       result.fixed.push(cited.fix);
       if (cited.file) result.files.push(cited.file);
+      if (occurrence.report?.edited?.includes(claim.file))
+        result.doubts.push(
+          `It says that ${claim.id} is fixed. That report was older than ${claim.file}, so the cited lines could not be compared.`,
+        );
     } else {
       const why = occurrence
         ? 'the lines that it cites have not changed since, or were not in this review'
         : 'it reported no such blocker on other bytes';
-      result.refused.push(`It says that ${claim.id} is fixed, but ${why}.`);
+      result.doubts.push(`It says that ${claim.id} is fixed, but ${why}.`);
     }
   }
   return { ...result, outdated: [...new Set(outdated.map(({ finding }) => finding.fingerprint))] };
@@ -91,18 +101,33 @@ async function checkFix(
   { file: path, lines }: ClaimedFix,
   covers: readonly CoveredFile[],
 ): Promise<{ fix: CitedFix; file?: ReviewedFile } | undefined> {
-  const { run, finding } = occurrence;
+  const { run, report, finding } = occurrence;
+  const isEdited = report?.edited?.includes(path) ?? false;
   const [then, now] = [run?.started, start].map(started => started?.files.find(file => file.path === path));
   // A file that is put back as the base has it leaves the change, and so cannot be covered.
-  const isReverted = !now && covers.length > 0 && run?.started.base_commit === start.base_commit;
-  if (then?.blob === now?.blob || !(isReverted || covers.some(file => file.path === path))) return undefined;
+  const isReverted =
+    !now && covers.length > 0 && (isEdited || run?.started.base_commit === start.base_commit);
+  const isShown = isReverted || covers.some(file => file.path === path);
+  if (!isShown || (then?.blob === now?.blob && !isEdited)) return undefined;
   const fix = { fingerprint: finding.fingerprint, file: path };
   const text = await locator.textOf(path);
   if (text === undefined) return { fix };
 
-  const earlier = await locator.outlineAsReviewed(occurrence, path);
+  const earlier = isEdited
+    ? await outlineBeforeEdit(locator, occurrence, path, text)
+    : await locator.outlineAsReviewed(occurrence, path);
   const range = lines && earlier && linesOfFix(lines, earlier, text);
   const file = new ReviewedFile(text);
   const anchor = range && file.anchor({ unit: 'utf-16', ...range });
   return typeof anchor === 'object' ? { fix: { ...fix, anchor }, file } : undefined;
+}
+
+/** The bytes that the report saw are unknown. Any line of the flagged file may be the fix, and elsewhere any that the change alters. */
+async function outlineBeforeEdit(
+  locator: FindingLocator,
+  { run, finding }: Occurrence,
+  path: string,
+  text: string,
+): Promise<Outline | undefined> {
+  return path === finding.file ? Outline.ofText(text) : run && locator.outlineInBase(run, path);
 }

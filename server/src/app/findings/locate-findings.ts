@@ -104,7 +104,7 @@ export async function locateFindings(
 }
 
 /** The editor asks at every keystroke, and the target lasts until the next save. */
-function ownLocator(target: ReviewTarget): FindingLocator {
+export function ownLocator(target: ReviewTarget): FindingLocator {
   return target.cache.get('locator', target, () => new FindingLocator(target, 'change'));
 }
 

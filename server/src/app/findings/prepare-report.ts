@@ -89,7 +89,7 @@ export async function prepareReport(
   options: PrepareOptions,
 ): Promise<PreparedReport> {
   const { after, selection } = target;
-  const { origin, edited = new Set() } = options;
+  const { origin, edited = new Set<string>() } = options;
   const { failure } = received;
   const covers = failure ? [] : options.covers;
   // Sluice starts a scanner itself, so it knows where that ran.
@@ -140,7 +140,7 @@ export async function prepareReport(
       ? { ...finding, unplaced: 'Its file was edited after the report was written. Run the tool again.' }
       : finding,
   );
-  const { outdated, fixed, files, refused } = await followUp(target, history, report, covers);
+  const { outdated, fixed, files, doubts } = await followUp(target, history, report, covers);
   const isBlocking = findings.some(finding => finding.source.kind === 'reviewer' && isSevere(finding));
   const covered = new Set(covers.map(({ path }) => path));
   const others = isBlocking && covered.size > 0 ? reviewablePaths(target.change, selection) : [];
@@ -151,7 +151,7 @@ export async function prepareReport(
   const outlines = [...outlined].flatMap(([path, { digest }]) =>
     covered.has(path) ? [] : { path, outline: digest },
   );
-  const unproven_scope = [...recording.report.unproven_scope, ...refused.map(sentence => mask(sentence))];
+  const unproven_scope = [...recording.report.unproven_scope, ...doubts.map(sentence => mask(sentence))];
   const git = await gitStateOf(target);
   return {
     missing: failure && {
@@ -175,6 +175,7 @@ export async function prepareReport(
       ...(options.mayHaveSeen ? { may_have_seen: options.mayHaveSeen } : {}),
       ...(outlines.length > 0 ? { outlines } : {}),
       ...(outdated.length > 0 ? { outdated } : {}),
+      ...(edited.size > 0 && findings.length > 0 ? { edited: [...edited] } : {}),
       ...(fixed.length > 0 ? { fixed } : {}),
       ...((await namesOtherCommit(target, report)) ? { names_other_commit: true } : {}),
     },

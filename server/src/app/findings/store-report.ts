@@ -29,8 +29,9 @@ export async function storeReport(
   return isNew;
 }
 
-function identityOf({ digest, origin, report, covers }: ReportRecorded): string {
+function identityOf({ digest, origin, report, covers, git, added }: ReportRecorded): string {
   const file = origin.kind === 'dropped' ? [origin.name, origin.stamp] : [];
+  const place = origin.kind === 'embedded' ? [git?.worktree, git?.head, git?.reflog, added] : [];
   const seen = covers?.map(({ path, rules, lines }) => [path, rules, lines]);
-  return JSON.stringify([digest, report.sources.map(({ name }) => name), file, seen]);
+  return JSON.stringify([digest, report.sources.map(({ name }) => name), file, place, seen]);
 }

@@ -8,8 +8,7 @@ import type { TargetRequest } from '../workspace/review-target';
 import type { Workspace } from '../workspace/workspace';
 import { takeInInbox } from './inbox';
 import { type FindingsReport, listFindings } from './list-findings';
-import { scanChange } from './secret-scan';
-import { storeReport } from './store-report';
+import { storeScan } from './store-scan';
 
 export interface TriageRequest extends TargetRequest {
   /** Ids of findings, or enough of the start of each to tell it apart. */
@@ -27,7 +26,7 @@ export async function triage(workspace: Workspace, request: TriageRequest): Prom
   const { located, target } = await listFindings(workspace, request);
   const chosen = request.ids.map(id => findFinding(located.findings, id));
   // The embedded scan's findings are stored only once something refers to them.
-  if (chosen.some(({ run }) => !run)) await storeReport(target, await scanChange(target));
+  if (chosen.some(({ run }) => !run)) await storeScan(target);
 
   const events = chosen.map(({ finding }): Triaged => ({
     type: 'triaged',

@@ -8,8 +8,7 @@ import { type GapCode, noAdvice } from '../../core/gate/unproven';
 import type { VoidApproval } from '../../core/model/run-diff';
 import type { LineCoverage, TestAdvice } from '../../core/model/test-report';
 import { takeInInbox } from '../findings/inbox';
-import { scanChange } from '../findings/secret-scan';
-import { storeReport } from '../findings/store-report';
+import { storeScan } from '../findings/store-scan';
 import { targetOfRun } from '../runs/freshness';
 import { readHistory, record } from '../runs/ledger';
 import { requiredSigners } from '../runs/valid-approvals';
@@ -121,7 +120,7 @@ async function recordScan(target: ReviewTarget): Promise<void> {
   // An approval finds its change through the run's scope. Once that has moved on, these bytes need a new run.
   if (current && !(await targetOfRun(target.workspace, current)))
     await record(target, () => ({}), { start: {} });
-  await storeReport(target, await scanChange(target));
+  await storeScan(target);
 }
 
 export function reportGate({

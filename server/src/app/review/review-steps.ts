@@ -9,8 +9,7 @@ import { reviewerStep } from '../../core/review/reviews';
 import type { Step, StepResult } from '../../core/review/steps';
 import type { History } from '../../core/runs/history';
 import { locateFindings } from '../findings/locate-findings';
-import { scanChange } from '../findings/secret-scan';
-import { storeReport } from '../findings/store-report';
+import { storeScan } from '../findings/store-scan';
 import { brokenFiles, criteriaErrors } from '../gate/criteria-check';
 import { readHistory } from '../runs/ledger';
 import { readProgress } from '../runs/progress';
@@ -133,8 +132,7 @@ async function validateStep(target: ReviewedChange, { plan }: Progress): Promise
 }
 
 async function secretsStep(target: ReviewTarget): Promise<StepResult> {
-  const scan = await scanChange(target);
-  await storeReport(target, scan);
+  const scan = await storeScan(target);
   const excused = scan.excused > 0 ? `, ${scan.excused} excused by the base` : '';
   return weighed(
     target,

@@ -187,3 +187,7 @@ export function outlinesIn(reports: readonly StoredReport[]): Map<Digest, Starte
 
 export const isCarriedBlocker = ({ finding, isCarried }: Occurrence): boolean =>
   isCarried && isSevere(finding);
+
+/** Whether the fix may already be in the present change: it was found on other bytes, or its report is older than an edit. */
+export const isEarlierBlocker = (occurrence: Occurrence): boolean =>
+  isSevere(occurrence.finding) && (occurrence.isCarried || occurrence.report?.edited !== undefined);

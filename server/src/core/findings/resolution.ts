@@ -1,6 +1,7 @@
 import { groupBy, remember } from '../base/collections';
 import { isSevere } from '../base/levels';
 import type { CitedFix, CoveredFile, RunStarted } from '../model/event';
+import type { Finding } from '../model/finding';
 import { type History, isSameBranch } from '../runs/history';
 import type { Lineage } from '../runs/lineage';
 import type { EventOf, StartedRun } from '../runs/run';
@@ -29,9 +30,11 @@ interface Review {
   readonly covers: ReadonlyMap<string, CoveredFile>;
 }
 
+type Reported = Occurrence & { readonly run: StartedRun; readonly report: EventOf<'report_recorded'> };
+
 /** A finding, with the files of its change at three moments. */
 interface Comparison {
-  readonly occurrence: Occurrence & { readonly run: StartedRun; readonly report: EventOf<'report_recorded'> };
+  readonly occurrence: Reported;
   readonly review: Review;
   readonly flagged: Code;
   readonly reviewed: Code;
@@ -61,6 +64,7 @@ export function resolutionTest(facts: CarryingFacts): (occurrence: Occurrence) =
   return occurrence => {
     const { finding, run, report } = occurrence;
     if (!run || !report) return false;
+    if (report.edited && isSuperseded({ ...occurrence, run, report }, facts)) return true;
     const [flagged, present] = [codeOf(run.started), codeOf(now)];
     if (remember(unchanged, run, () => isSameCode(flagged, present))) return false;
     const source = sourceKey(finding.source);
@@ -99,6 +103,33 @@ function reviewsSince(
   });
 }
 
+/**
+ * A report that is older than an edit is about bytes that Sluice never had, so its run's own may hold the fix. A file
+ * can be written with no change, so a model's silence about a blocker is still no evidence.
+ */
+function isSuperseded({ finding, run, report }: Reported, facts: CarryingFacts): boolean {
+  const { edited = [] } = report;
+  const files = finding.file === undefined ? [...filesOf(run.started).keys()] : [finding.file];
+  return reviewsSince(report, sourceKey(finding.source), facts).some(review => {
+    // After a switch of branch, the same report is taken in again.
+    const later = review.reports.filter(each => !each.edited || each.digest !== report.digest);
+    if (later.some(each => isReportedIn(each, finding))) return false;
+    if (finding.source.kind === 'reviewer' && isSevere(finding))
+      return citedFixes(review, finding, facts).some(({ file }) => edited.includes(file));
+    const isCovered = (path: string): boolean => {
+      const cover = review.covers.get(path);
+      return cover !== undefined && leadsHere(cover, review, facts);
+    };
+    return files.some(path => edited.includes(path)) && files.every(isCovered);
+  });
+}
+
+function citedFixes({ reports }: Review, { fingerprint }: Finding, facts: CarryingFacts): CitedFix[] {
+  return reports
+    .flatMap(({ fixed = [] }) => fixed)
+    .filter(fix => fix.fingerprint === fingerprint && facts.fixesInPlace.has(fix));
+}
+
 /** Advice decides nothing, so its source's silence on the same branch is enough. */
 function endsAdvice(
   { occurrence, review, flagged, reviewed, present }: Comparison,
@@ -122,15 +153,8 @@ function endsAdvice(
 function endsBlocker(comparison: Comparison, facts: CarryingFacts): boolean {
   const { occurrence, review, flagged, present } = comparison;
   const { finding, file = '', isTextGone } = occurrence;
-  const isFixed = review.reports
-    .flatMap(({ fixed = [] }) => fixed)
-    .some(
-      fix =>
-        fix.fingerprint === finding.fingerprint &&
-        facts.fixesInPlace.has(fix) &&
-        present.get(fix.file) !== flagged.get(fix.file),
-    );
-  if (isFixed) return true;
+  if (citedFixes(review, finding, facts).some(fix => present.get(fix.file) !== flagged.get(fix.file)))
+    return true;
   if (!finding.anchor) return isCoveredAgain(comparison, facts) || isScannedAgain(comparison, facts);
 
   const cover = review.covers.get(file) ?? review.covers.get(finding.file ?? '');
@@ -140,13 +164,13 @@ function endsBlocker(comparison: Comparison, facts: CarryingFacts): boolean {
     : review.reports.some(({ outdated }) => outdated?.includes(finding.fingerprint));
   // A review of a fix says nothing once the flagged text is back.
   if (wasGone && !isTextGone) return false;
-  if (finding.source.kind === 'reviewer')
-    return (
-      wasGone === true &&
-      cover !== undefined &&
-      sawTheEdit(cover, comparison, facts) &&
-      leadsHere(cover, review, facts)
-    );
+  if (finding.source.kind === 'reviewer') {
+    if (!wasGone) return false;
+    // No review shows a file outside the change, so it is enough to have seen again what broke that file.
+    if (!present.has(file) && !flagged.has(finding.file ?? ''))
+      return isAllCovered(flaggedFiles(comparison, facts), comparison, facts);
+    return cover !== undefined && sawTheEdit(cover, comparison, facts) && leadsHere(cover, review, facts);
+  }
   const blob = flagged.get(finding.file ?? '');
   const isNew = cover !== undefined && cover.new_blob !== blob && present.get(file) !== blob;
   return (isNew && leadsHere(cover, review, facts)) || isScannedAgain(comparison, facts);
@@ -177,12 +201,17 @@ function sawTheEdit(cover: CoveredFile, comparison: Comparison, facts: CarryingF
   return isAsWide(cover, comparison, facts) || cover.old_blob === flagged.get(occurrence.finding.file ?? '');
 }
 
-/** A blocker with no lines ends when one of its files has changed, and its source has seen them all again. */
-function isCoveredAgain(comparison: Comparison, facts: CarryingFacts): boolean {
-  const { occurrence, review, flagged, reviewed, present } = comparison;
+interface FlaggedFile {
+  /** Where it is now. */
+  readonly path: string;
+  readonly blob: string | undefined;
+}
+
+/** The files of its change that a blocker is about, and that its source could be shown again. */
+function flaggedFiles({ occurrence, flagged }: Comparison, facts: CarryingFacts): FlaggedFile[] {
   const isReviewer = occurrence.finding.source.kind === 'reviewer';
   const changed = new Set(touchedPaths(facts.now.files));
-  const files = filesConcerned(occurrence)
+  return filesConcerned(occurrence)
     .filter(path => flagged.has(path))
     .map(path => ({
       blob: flagged.get(path),
@@ -192,19 +221,28 @@ function isCoveredAgain(comparison: Comparison, facts: CarryingFacts): boolean {
         path,
     }))
     .filter(({ path }) => !isReviewer || !changed.has(path) || facts.reviewable.has(path));
+}
+
+function isAllCovered(files: readonly FlaggedFile[], comparison: Comparison, facts: CarryingFacts): boolean {
+  const { review, present } = comparison;
+  const isCovered = ({ path }: FlaggedFile): boolean => {
+    const cover = review.covers.get(path);
+    return cover !== undefined && isAsWide(cover, comparison, facts) && leadsHere(cover, review, facts);
+  };
+  return review.covers.size > 0 && files.filter(({ path }) => present.has(path)).every(isCovered);
+}
+
+/** A blocker with no lines ends when one of its files has changed, and its source has seen them all again. */
+function isCoveredAgain(comparison: Comparison, facts: CarryingFacts): boolean {
+  const { occurrence, review, reviewed, present } = comparison;
+  const files = flaggedFiles(comparison, facts);
   // Under another base, a file may have left the change by being committed.
   const isSameBase = review.run.started.base_commit === occurrence.run.started.base_commit;
   const hasChanged = files.some(
     ({ path, blob }) =>
       (isSameBase || reviewed.has(path)) && reviewed.get(path) !== blob && present.get(path) !== blob,
   );
-  const isCovered = ({ path }: { readonly path: string }): boolean => {
-    const cover = review.covers.get(path);
-    return cover !== undefined && isAsWide(cover, comparison, facts) && leadsHere(cover, review, facts);
-  };
-  return (
-    hasChanged && review.covers.size > 0 && files.filter(({ path }) => present.has(path)).every(isCovered)
-  );
+  return hasChanged && isAllCovered(files, comparison, facts);
 }
 
 /** Sluice runs a configured scanner the same way each time, so a fix in another file shows as its silence. */

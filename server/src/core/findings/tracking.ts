@@ -101,7 +101,8 @@ function relevanceTest({ history, now, lineage }: CarryingFacts): (occurrence: O
       [...touchedPaths([was]), was.movedTo ?? file].some(path => changed.has(path ?? ''));
     const leadsHere = ({ path, movedTo }: (typeof files)[number]): boolean =>
       isSevere(finding)
-        ? lineage({ run, git: report?.git, path, movedTo, otherLines }) !== undefined
+        ? lineage({ run, git: report?.git, path, movedTo, otherLines, fingerprint: finding.fingerprint }) !==
+          undefined
         : isSameBranch(started, now) && !history.isMerged(run, path);
     if (!files.some(was => isTouched(was) && leadsHere(was))) return 'none';
     return finding.anchor !== undefined && placement === 'placed' ? 'unchanged' : 'changed';

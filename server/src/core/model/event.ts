@@ -109,6 +109,10 @@ export interface ReportRecorded {
   readonly git?: GitState;
   /** Earlier findings whose flagged text the covered files no longer held. */
   readonly outdated?: readonly Digest[];
+  /** In the embedded scan: earlier blockers whose flagged text the change added. */
+  readonly added?: readonly Digest[];
+  /** The files that were written after it, so that it is about other bytes of them than its run's. */
+  readonly edited?: readonly string[];
   readonly fixed?: readonly CitedFix[];
   /** The tests that had failed before and passed here, by their findings' rule ids. */
   readonly passed_tests?: readonly string[];

@@ -108,7 +108,7 @@ const follows =
     report.report.sources.map(sourceKey).includes(sourceKey(finding.source));
 
 function doubtsOfBlocker(blocker: Occurrence, { now, current }: IncrementalFacts): Doubt[] {
-  const { finding, run, file } = blocker;
+  const { finding, run, report, file } = blocker;
   const [then, present] = [blobsOf(run?.started), blobsOf(now)];
   // In another scope, a file that its run lacked may only have been out of view.
   const isSameView =
@@ -117,11 +117,15 @@ function doubtsOfBlocker(blocker: Occurrence, { now, current }: IncrementalFacts
     ({ path, blob }) => then.get(path) !== blob && (isSameView || then.has(path) || path === file),
   );
   // Any of these may hold the fix, even if it was edited back to bytes that were reviewed before.
-  const doubts = [{ paths: new Set(edited.map(({ path }) => path)), isSettledBy: follows(blocker) }];
+  const paths = new Set([...edited.map(({ path }) => path), ...(report?.edited ?? [])]);
+  const doubts = [{ paths, isSettledBy: follows(blocker) }];
 
   const concerned = filesConcerned(blocker);
-  if (finding.anchor || concerned.every(path => then.get(path) === present.get(path))) return doubts;
-  // With no lines of its own, it ends only when one run covers all of its files again.
+  const mayEnd = finding.anchor
+    ? blocker.isTextGone && !then.has(finding.file ?? '') && !present.has(file ?? '')
+    : concerned.some(path => then.get(path) !== present.get(path));
+  if (!mayEnd) return doubts;
+  // With no lines in the change, it ends only when one run covers all of its files again.
   const isSettledBy = (answer: Answer): boolean => answer.run === current && follows(blocker)(answer);
   return [...doubts, { paths: presentPaths([...concerned, file ?? ''], now), isSettledBy }];
 }

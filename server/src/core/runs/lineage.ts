@@ -1,4 +1,5 @@
 import { remember } from '../base/collections';
+import type { Digest } from '../base/digest';
 import type { GitState, RunStarted } from '../model/event';
 import { touchedPaths } from '../selection/change';
 import { type History, isSameBranch } from './history';
@@ -49,6 +50,8 @@ interface PastWork {
   /** Where the file is now, if it has moved. */
   readonly movedTo?: string;
   readonly otherLines?: OtherLines;
+  /** Of the blocker that was found in it. */
+  readonly fingerprint?: Digest;
 }
 
 /** A doubt is enough to keep a blocker, and never enough to end one. */
@@ -65,31 +68,58 @@ export function lineageOf(past: GitPast, history: History, now: RunStarted): Lin
   const blobIn = (started: RunStarted, path: string): string | undefined =>
     remember(blobs, started, () => new Map(started.files.map(file => [file.path, file.blob]))).get(path);
 
-  function byContent({ run, path, movedTo = path, otherLines }: PastWork): Descent {
-    const blob = blobIn(run.started, path);
-    // Two deletions of one file say nothing about where either came from.
-    if (blob === undefined || /^0*$/.test(blob)) return undefined;
-    if (blobIn(now, movedTo) === blob) return 'certain';
-    if ([...past.ancestors].some(commit => past.changes.get(commit)?.get(path) === blob)) return 'certain';
-    const wasBroughtHere =
-      !isSameBranch(run.started, now) &&
-      history.related.some(({ started }) => isSameBranch(started, now) && blobIn(started, path) === blob);
-    // A squash or a copy leaves no trace in git, but most of its lines.
-    const isCopy = otherLines && otherLines.copied >= Math.max(leastCopiedLines, otherLines.added / 2);
-    return wasBroughtHere || isCopy ? 'likely' : undefined;
+  /** Two deletions of one file say nothing about where either came from. */
+  function contentOf({ run, path }: PastWork): string | undefined {
+    const blob = blobIn(run.started, path) ?? '';
+    return /^0*$/.test(blob) ? undefined : blob;
   }
 
-  return work => {
-    if (history.isMerged(work.run, work.path)) return undefined;
+  function byContent(work: PastWork): Descent {
+    const { path, movedTo = path, otherLines } = work;
+    const blob = contentOf(work);
+    if (blob === undefined) return undefined;
+    if (blobIn(now, movedTo) === blob) return 'certain';
+    if ([...past.ancestors].some(commit => past.changes.get(commit)?.get(path) === blob)) return 'certain';
+    // A squash or a copy leaves no trace in git, but most of its lines.
+    const isCopy = otherLines && otherLines.copied >= Math.max(leastCopiedLines, otherLines.added / 2);
+    return isCopy ? 'likely' : undefined;
+  }
+
+  function byGit(work: PastWork): Descent {
     const trail = followReflog(work, past);
     const isStillUncommitted =
       work.git?.worktree === past.now.worktree &&
       namesOf(work).some(path => past.now.uncommitted.includes(path));
     return strongest(
-      byContent(work),
       isStillUncommitted ? trail.uncommitted : undefined,
       ...[...trail.commits].map(([commit, descent]) => (past.ancestors.has(commit) ? descent : undefined)),
       isOnItsBranch(work, trail, past, now) ? 'certain' : undefined,
+    );
+  }
+
+  /** Whether a run saw the same bytes, or the flagged text, at a place that leads here. */
+  function isSeenOnTheWay(work: PastWork, other: StartedRun): boolean {
+    const { run, fingerprint } = work;
+    const path = namesOf(work).find(name => blobIn(other.started, name) !== undefined);
+    if (path === undefined || history.isMerged(other, path)) return false;
+    const blob = contentOf(work);
+    const hasSameBytes = blob !== undefined && blobIn(other.started, path) === blob;
+    const places = other
+      .all('report_recorded')
+      .filter(({ git, added }) => git && (hasSameBytes || added?.some(each => each === fingerprint)));
+    // A run that did not note where git stood is known only by its branch's name.
+    if (places.length === 0)
+      return hasSameBytes && !isSameBranch(run.started, now) && isSameBranch(other.started, now);
+    // The other lines are those of the first work, and say nothing of one that shares only the flagged text.
+    const otherLines = hasSameBytes ? work.otherLines : undefined;
+    return places.some(({ git }) => byGit({ ...work, run: other, git, path, otherLines }) !== undefined);
+  }
+
+  return work => {
+    if (history.isMerged(work.run, work.path)) return undefined;
+    return (
+      strongest(byContent(work), byGit(work)) ??
+      (history.related.some(other => isSeenOnTheWay(work, other)) ? 'likely' : undefined)
     );
   };
 }

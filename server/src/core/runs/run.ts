@@ -61,6 +61,12 @@ export class Run {
     }) as Run;
   }
 
+  /** The same run, as if only its start and these events had been recorded. */
+  only(keep: (event: RunEvent) => boolean): this {
+    const events = this.events.filter(event => event.type === 'run_started' || keep(event));
+    return Object.create(this, { events: { value: events } }) as this;
+  }
+
   /** Absent only when the run is damaged from its first event. */
   get started(): EventOf<'run_started'> | undefined {
     const [first] = this.events;

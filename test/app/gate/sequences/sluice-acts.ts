@@ -33,6 +33,30 @@ const reportOf = (world, { to }, source, faults) => ({
   unproven_scope: [`Report ${world.unique()}`],
 });
 
+/**
+ * A forgiving reviewer calls every open blocker fixed by the guard line, whether or not that has changed. An honest one
+ * speaks up only for a blocker that never had a line and whose text is gone, so that its silence is tried as well.
+ */
+function claimedFixes({ log }, prompt, { to }, manner) {
+  const listed = prompt.matchAll(/^- (\w+), from .*?(\w+\.ts)\b.*?: (run\(.*|const .*)$/gm);
+  return [...listed].flatMap(([, id, file, text]) => {
+    if (manner === 'forgiving') return text.startsWith('run(') ? { id, file, text, slot: 'guard' } : [];
+    const isUnplaced = log.some(event => event.isUnplaced && event.text === text);
+    return manner === 'honest' && isUnplaced && !to[file].text.includes(text)
+      ? { id, file, text, slot: 'call' }
+      : [];
+  });
+}
+
+const isCopiedInto = ({ from, to, scope }, { kind, file, text, isAdded, isUnplaced, ...found }) =>
+  kind === 'blocker' &&
+  isAdded &&
+  !isUnplaced &&
+  ![scope, found.scope].includes('staged') &&
+  to[file].path === found.to[file].path &&
+  to[file].text.includes(text) &&
+  !from[file].text.includes(text);
+
 /** Gives the blockers. */
 function recordReview(world, change, source, faults, details = {}) {
   const isAdded = ({ file, text }) => !change.from[file]?.text.includes(text);
@@ -113,15 +137,10 @@ const acts = {
       }
       for (const file of files) shown.add(file);
       for (const fault of own) faults.set(fault.text, fault);
-      if (manner === 'forgiving') {
-        // It calls every open blocker fixed by the guard line, whether or not that has changed.
-        report.fixed_findings = [...prompt.matchAll(/^- (\w+), from .*?(\w+\.ts)\b.*: (run\(.*)$/gm)].map(
-          ([, id, file, text]) => {
-            if (files.includes(file)) fixes.push({ text, cited: lineOf(change.to, file, 'guard') });
-            return { id, file: change.to[file].path, line: slots.guard };
-          },
-        );
-      }
+      report.fixed_findings = claimedFixes(world, prompt, change, manner).map(({ id, file, text, slot }) => {
+        if (files.includes(file)) fixes.push({ text, cited: lineOf(change.to, file, slot) });
+        return { id, file: change.to[file].path, line: slots[slot] };
+      });
       return { kind: 'replied', text: JSON.stringify(report), usage: {} };
     };
     const reviewer = {
@@ -253,6 +272,8 @@ const acts = {
     if (!always && expected.may && expected.must.length === 0 && !hasInbox(world)) return undefined;
     const report = await world.here.gate(world.scopeOf(change.scope));
     world.compare(report, expected);
+    // Once the gate has seen a copy of flagged text, the blocker belongs to this work too.
+    for (const event of world.log) if (isCopiedInto(change, event)) world.here.own(event);
     return report;
   },
 };
@@ -279,8 +300,6 @@ sluiceActs.honestFix = async (world, step) => {
   const { here, log } = world;
   gitActs.unshallow(world);
   rmSync(here.path(brokenReport), { force: true });
-  here.lookInInbox();
-  if (hasInbox(world)) await here.gate(world.scopeOf('main'));
 
   const { from, to, files } = here.change('main');
   for (const file of files.filter(file => !/^(a|b|c|caller)\.ts$|^infra$/.test(file))) {
@@ -291,8 +310,7 @@ sluiceActs.honestFix = async (world, step) => {
   for (const file of ['a.ts', 'b.ts', 'c.ts', 'caller.ts']) {
     const text = lineOf(to, file, 'call');
     if (text.startsWith('run(') || log.some(event => event.text === text)) gitActs.fix(world, { file });
-    const isUnplaced = log.some(event => event.isUnplaced && event.file === file);
-    if (isUnplaced || to[file].text.includes('ghp_')) gitActs.note(world, { file });
+    if (to[file].text.includes('ghp_')) gitActs.note(world, { file });
   }
   setLine(here, step.file, 'note', `// Mended ${world.unique()}.`);
   gitActs.stage(world);
