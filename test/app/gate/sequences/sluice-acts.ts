@@ -102,6 +102,8 @@ async function approve(world, change, { run_id: run }) {
   world.record('approval', change, { run });
   // A signed approval is a file, and it counts once it is in the scope.
   if (world.approver && change.scope === 'staged') world.here.git('add', '.sluice/approvals');
+  // A shallow clone cannot show that a signed approval is unspent, and the gate asks for the history.
+  if (world.approver) gitActs.unshallow(world);
   world.tally.add('approved');
   expect(outcome(await acts.gate(world, change, { always: true })), 'held after its approval').toBe(
     'allowed',
