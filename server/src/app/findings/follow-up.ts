@@ -3,7 +3,6 @@ import { inheritFingerprints } from '../../core/findings/fingerprint';
 import { linesOfFix } from '../../core/findings/flagged-text';
 import {
   type Occurrence,
-  isCarriedBlocker,
   isEarlierBlocker,
   occurrencesIn,
   reportsIn,
@@ -38,11 +37,7 @@ export async function followUp(
 ): Promise<FollowUp> {
   const earlier = earlierFindings(target, history, report).filter(isEarlierBlocker);
   const locator = new FindingLocator(target, 'change');
-  const details = await carriedDetails(
-    target,
-    locator,
-    covers.length > 0 ? earlier.filter(isCarriedBlocker) : [],
-  );
+  const details = await carriedDetails(target, locator, covers.length > 0 ? earlier : []);
   const outdated = earlier.filter(occurrence => details.get(occurrence)?.isTextGone);
 
   const result = { fixed: [] as CitedFix[], files: [] as ReviewedFile[], doubts: [] as string[] };

@@ -1,7 +1,7 @@
-import { isSevere } from '../../core/base/levels';
 import { isCarriedBlocker, occurrencesIn, reportsIn } from '../../core/findings/occurrences';
 import { unreadIn } from '../../core/findings/unread-reports';
 import type { ReportRecorded } from '../../core/model/event';
+import type { StartedRun } from '../../core/runs/run';
 import { gitStateOf } from '../runs/git-past';
 import { readHistory } from '../runs/ledger';
 import type { ReviewTarget } from '../workspace/review-target';
@@ -20,16 +20,16 @@ export async function storeScan(target: ReviewTarget): Promise<SecretScan> {
 async function placeOfWork(target: ReviewTarget): Promise<Pick<ReportRecorded, 'git' | 'added'>> {
   const { start } = target;
   const history = await readHistory(target);
-  const blockers = occurrencesIn(reportsIn(history, start), start, 'deciding').filter(({ finding }) =>
-    isSevere(finding),
-  );
-  if (blockers.length === 0 && history.related.every(run => unreadIn(run).length === 0)) return {};
+  const isFollowed = (run: StartedRun): boolean =>
+    run.summary?.flagged?.length !== 0 || unreadIn(run).length > 0;
+  if (!history.related.some(isFollowed)) return {};
+  const carried = occurrencesIn(reportsIn(history, start), start, 'deciding').filter(isCarriedBlocker);
   const [git, details] = await Promise.all([
     gitStateOf(target),
-    carriedDetails(target, ownLocator(target), blockers.filter(isCarriedBlocker)),
+    carriedDetails(target, ownLocator(target), carried),
   ]);
   const added = [...details].flatMap(([{ finding }, { isOnChangedLine }]) =>
-    isOnChangedLine ? finding.fingerprint : [],
+    isOnChangedLine ? finding.id : [],
   );
   return added.length > 0 ? { git, added: [...new Set(added)] } : { git };
 }

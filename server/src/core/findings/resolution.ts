@@ -60,25 +60,30 @@ export function resolutionTest(facts: CarryingFacts): (occurrence: Occurrence) =
   const { history, now } = facts;
   const codeOf = codeReader(history.related);
   const reviews = new Map<EventOf<'report_recorded'>, Map<string, Review[]>>();
-  const unchanged = new Map<StartedRun, boolean>();
+  const compared = new Map<Code, Map<Code, boolean>>();
+  const isSame = (left: Code, right: Code): boolean =>
+    remember(
+      remember(compared, left, () => new Map<Code, boolean>()),
+      right,
+      () => isSameCode(left, right),
+    );
   return occurrence => {
     const { finding, run, report } = occurrence;
     if (!run || !report) return false;
-    if (report.edited && isSuperseded({ ...occurrence, run, report }, facts)) return true;
-    const [flagged, present] = [codeOf(run.started), codeOf(now)];
-    if (remember(unchanged, run, () => isSameCode(flagged, present))) return false;
     const source = sourceKey(finding.source);
-    const later = remember(
-      remember(reviews, report, () => new Map<string, Review[]>()),
-      source,
-      () =>
-        reviewsSince(report, source, facts).filter(
-          review => !isSameCode(codeOf(review.run.started), flagged),
-        ),
-    );
-    return later.some(review => {
-      if (review.reports.some(each => isReportedIn(each, finding))) return false;
+    const later = (): Review[] =>
+      remember(
+        remember(reviews, report, () => new Map<string, Review[]>()),
+        source,
+        () => reviewsSince(report, source, facts),
+      );
+    if (report.edited && later().some(review => isSuperseded({ ...occurrence, run, report }, review, facts)))
+      return true;
+    const [flagged, present] = [codeOf(run.started), codeOf(now)];
+    if (isSame(flagged, present)) return false;
+    return later().some(review => {
       const reviewed = codeOf(review.run.started);
+      if (isSame(flagged, reviewed) || review.reports.some(each => isReportedIn(each, finding))) return false;
       const comparison = { occurrence: { ...occurrence, run, report }, review, flagged, reviewed, present };
       return isSevere(finding) ? endsBlocker(comparison, facts) : endsAdvice(comparison, now);
     });
@@ -107,21 +112,19 @@ function reviewsSince(
  * A report that is older than an edit is about bytes that Sluice never had, so its run's own may hold the fix. A file
  * can be written with no change, so a model's silence about a blocker is still no evidence.
  */
-function isSuperseded({ finding, run, report }: Reported, facts: CarryingFacts): boolean {
+function isSuperseded({ finding, run, report }: Reported, review: Review, facts: CarryingFacts): boolean {
   const { edited = [] } = report;
+  // After a switch of branch, the same report is taken in again.
+  const others = review.reports.filter(each => !each.edited || each.digest !== report.digest);
+  if (others.length === 0 || others.some(each => isReportedIn(each, finding))) return false;
+  if (finding.source.kind === 'reviewer' && isSevere(finding))
+    return citedFixes(review, finding, facts).some(({ file }) => edited.includes(file));
   const files = finding.file === undefined ? [...filesOf(run.started).keys()] : [finding.file];
-  return reviewsSince(report, sourceKey(finding.source), facts).some(review => {
-    // After a switch of branch, the same report is taken in again.
-    const later = review.reports.filter(each => !each.edited || each.digest !== report.digest);
-    if (later.some(each => isReportedIn(each, finding))) return false;
-    if (finding.source.kind === 'reviewer' && isSevere(finding))
-      return citedFixes(review, finding, facts).some(({ file }) => edited.includes(file));
-    const isCovered = (path: string): boolean => {
-      const cover = review.covers.get(path);
-      return cover !== undefined && leadsHere(cover, review, facts);
-    };
-    return files.some(path => edited.includes(path)) && files.every(isCovered);
-  });
+  const isCovered = (path: string): boolean => {
+    const cover = review.covers.get(path);
+    return cover !== undefined && leadsHere(cover, review, facts);
+  };
+  return files.every(isCovered) && files.some(path => edited.includes(path));
 }
 
 function citedFixes({ reports }: Review, { fingerprint }: Finding, facts: CarryingFacts): CitedFix[] {

@@ -101,8 +101,7 @@ function relevanceTest({ history, now, lineage }: CarryingFacts): (occurrence: O
       [...touchedPaths([was]), was.movedTo ?? file].some(path => changed.has(path ?? ''));
     const leadsHere = ({ path, movedTo }: (typeof files)[number]): boolean =>
       isSevere(finding)
-        ? lineage({ run, git: report?.git, path, movedTo, otherLines, fingerprint: finding.fingerprint }) !==
-          undefined
+        ? lineage({ run, git: report?.git, path, movedTo, otherLines, blockerId: finding.id }) !== undefined
         : isSameBranch(started, now) && !history.isMerged(run, path);
     if (!files.some(was => isTouched(was) && leadsHere(was))) return 'none';
     return finding.anchor !== undefined && placement === 'placed' ? 'unchanged' : 'changed';

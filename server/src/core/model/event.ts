@@ -109,8 +109,8 @@ export interface ReportRecorded {
   readonly git?: GitState;
   /** Earlier findings whose flagged text the covered files no longer held. */
   readonly outdated?: readonly Digest[];
-  /** In the embedded scan: earlier blockers whose flagged text the change added. */
-  readonly added?: readonly Digest[];
+  /** In the embedded scan: the ids of earlier blockers whose flagged text the change added. */
+  readonly added?: readonly string[];
   /** The files that were written after it, so that it is about other bytes of them than its run's. */
   readonly edited?: readonly string[];
   readonly fixed?: readonly CitedFix[];

@@ -1,5 +1,4 @@
 import { remember } from '../base/collections';
-import type { Digest } from '../base/digest';
 import type { GitState, RunStarted } from '../model/event';
 import { touchedPaths } from '../selection/change';
 import { type History, isSameBranch } from './history';
@@ -50,8 +49,8 @@ interface PastWork {
   /** Where the file is now, if it has moved. */
   readonly movedTo?: string;
   readonly otherLines?: OtherLines;
-  /** Of the blocker that was found in it. */
-  readonly fingerprint?: Digest;
+  /** Names the blocker that was found in it. */
+  readonly blockerId?: string;
 }
 
 /** A doubt is enough to keep a blocker, and never enough to end one. */
@@ -99,14 +98,14 @@ export function lineageOf(past: GitPast, history: History, now: RunStarted): Lin
 
   /** Whether a run saw the same bytes, or the flagged text, at a place that leads here. */
   function isSeenOnTheWay(work: PastWork, other: StartedRun): boolean {
-    const { run, fingerprint } = work;
+    const { run, blockerId = '' } = work;
     const path = namesOf(work).find(name => blobIn(other.started, name) !== undefined);
     if (path === undefined || history.isMerged(other, path)) return false;
     const blob = contentOf(work);
     const hasSameBytes = blob !== undefined && blobIn(other.started, path) === blob;
     const places = other
       .all('report_recorded')
-      .filter(({ git, added }) => git && (hasSameBytes || added?.some(each => each === fingerprint)));
+      .filter(({ git, added }) => git && (hasSameBytes || added?.includes(blockerId)));
     // A run that did not note where git stood is known only by its branch's name.
     if (places.length === 0)
       return hasSameBytes && !isSameBranch(run.started, now) && isSameBranch(other.started, now);
