@@ -42,6 +42,18 @@ describe('a required review', () => {
     expect([await repo.outcome(), await repo.outcome(scopes.main)]).toEqual(['allowed', unreviewed]);
   });
 
+  test.each([
+    ['imported', repo => repo.import(review(), scopes.working)],
+    ['dropped', repo => repo.write({ [inbox]: review() })],
+  ])('of an edit, %s, does not cover the move that was committed before it', async (_, report) => {
+    const repo = strict({ 'a.ts': long('a', 10) });
+    repo.commit({ 'a.ts': null, 'moved.ts': long('a', 10) });
+    await report(repo.write({ 'moved.ts': long('a', 11) }));
+    expect(await repo.outcome(scopes.main)).toBe(unreviewed);
+    const { decision, prompts } = await reviewWith(repo, [review()], { scope: scopes.main });
+    expect([decision, prompts]).toEqual(['allowed', [expect.stringContaining('a/a.ts b/moved.ts')]]);
+  });
+
   test('is owed again when the base gives the file a new rule', async () => {
     const repo = strict().write({ 'a.ts': 'one();\n' });
     await repo.import(review());

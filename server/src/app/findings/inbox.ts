@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { limits } from '../../core/base/limits';
 import { Refusal, ifRefused } from '../../core/base/refusal';
 import { riverRunsFolder } from '../../core/findings/occurrences';
+import type { CoveredFile } from '../../core/model/event';
 import type { Report } from '../../core/model/report';
 import { isSameBranch } from '../../core/runs/history';
 import { isStarted } from '../../core/runs/run';
@@ -175,8 +176,8 @@ async function withinUsualScope({ workspace, change }: ReviewTarget, coverage: C
   const usual = await workspace.view.change(await workspace.defaultScope());
   if (usual.files.length === 0 || usual.digest === change.digest) return coverage;
   const entries = new Map(usual.entries.map(entry => [entry.path, entry]));
-  const olds = new Map(
-    usual.files.map(({ path, old_path = path }) => [path, entries.get(old_path)?.oldBlob]),
-  );
-  return { covers: coverage.covers.filter(({ path, old_blob }) => olds.get(path) === old_blob) };
+  const origins = new Map(usual.files.map(({ path, old_path = path }) => [path, old_path]));
+  const isInUsual = ({ path, old_path = path, old_blob }: CoveredFile): boolean =>
+    origins.get(path) === old_path && entries.get(old_path)?.oldBlob === old_blob;
+  return { covers: coverage.covers.filter(isInUsual) };
 }

@@ -35,6 +35,7 @@ export function coverageOf(
       const own = fired.filter(({ paths }) => names.some(name => paths.has(name)));
       const covered = {
         path,
+        ...(old_path === path ? {} : { old_path }),
         old_blob: byPath.get(old_path)?.oldBlob ?? '',
         new_blob: byPath.get(path)?.newBlob ?? '',
         mode: byPath.get(path)?.newMode ?? '',
@@ -45,8 +46,15 @@ export function coverageOf(
   );
 }
 
-export function coverageKey({ path, old_blob, new_blob, mode, rules }: CoveredFile): string {
-  return JSON.stringify([path, old_blob, new_blob, mode, rules]);
+export function coverageKey({ path, old_path, old_blob, new_blob, mode, rules }: CoveredFile): string {
+  return JSON.stringify([
+    path,
+    old_blob,
+    new_blob,
+    mode,
+    rules,
+    ...(old_path === undefined ? [] : [old_path]),
+  ]);
 }
 
 /** How far pieces of one file's diff reach from its start with no gap: `Infinity` if to its end. */

@@ -58,6 +58,8 @@ export type ReportOrigin =
 /** A file as a report's source saw it. */
 export interface CoveredFile {
   readonly path: string;
+  /** Where it was moved from, when its diff showed that. */
+  readonly old_path?: string;
   readonly old_blob: string;
   readonly new_blob: string;
   readonly mode: string;
