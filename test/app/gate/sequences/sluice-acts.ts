@@ -125,8 +125,11 @@ const acts = {
       const own = faultsIn(change, files, manner);
       const report = reportOf(world, change, source, own);
       if (ending && (++calls > 1 || !/This is part 1 of/.test(prompt))) {
-        broken = files;
-        for (const file of files) shown.delete(file);
+        // A file that is moved and much edited shows as a deletion too, perhaps in a part by itself.
+        broken = change.files.filter(
+          file => files.includes(file) || prompt.includes(` a/${change.from[file]?.path} `),
+        );
+        for (const file of broken) shown.delete(file);
         if (ending === 'failure') return { kind: 'failed', failure: 'unavailable', message: 'No answer.' };
         if (number === 0) return { kind: 'failed', failure: 'truncated', message: 'It was cut.' };
         const texts = [
