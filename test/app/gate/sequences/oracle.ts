@@ -59,7 +59,8 @@ export function objections(log, change, must) {
 
   const isRedone = (cut, file) =>
     byModels(cut).some(review => saw(review, file) && (must || excuses(review)) && isAsWide(review));
-  const isOpen = cut => cut.files.some(file => (!must || files.includes(file)) && !isRedone(cut, file));
+  const filesOf = ({ files, doubts = [] }) => (must ? files : [...files, ...doubts]);
+  const isOpen = cut => filesOf(cut).some(file => (!must || files.includes(file)) && !isRedone(cut, file));
   const isLast = event => all('run', event).length + all('review', event).length === 0;
   const hasFailed = event => (must ? isOfThis(event) && counts(event) && isLast(event) : event.key === key);
   const hasBase = (review, file) =>

@@ -125,11 +125,10 @@ const acts = {
       const own = faultsIn(change, files, manner);
       const report = reportOf(world, change, source, own);
       if (ending && (++calls > 1 || !/This is part 1 of/.test(prompt))) {
-        // A file that is moved and much edited shows as a deletion too, perhaps in a part by itself.
-        broken = change.files.filter(
-          file => files.includes(file) || prompt.includes(` a/${change.from[file]?.path} `),
-        );
-        for (const file of broken) shown.delete(file);
+        // A file that is moved and much edited also shows as a deletion, perhaps in another part.
+        const moved = change.files.filter(file => prompt.includes(` a/${change.from[file]?.path} `));
+        broken = { files, doubts: moved };
+        for (const file of files) shown.delete(file);
         if (ending === 'failure') return { kind: 'failed', failure: 'unavailable', message: 'No answer.' };
         if (number === 0) return { kind: 'failed', failure: 'truncated', message: 'It was cut.' };
         const texts = [
@@ -161,7 +160,7 @@ const acts = {
     if (shown.size > 0 || faults.size > 0)
       recordReview(world, change, source, [...faults.values()], { files: [...shown], fixes });
     for (const check of checks) world.record('check', change, { source, ...check });
-    if (broken) world.record(ending, change, { files: broken });
+    if (broken) world.record(ending, change, broken);
     world.findings = result.findings;
     if (result.findings.some(({ check, effect }) => check && effect === 'advisory'))
       world.tally.add('refuted');
