@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { x } from 'tinyexec';
 import { onTestFinished } from 'vitest';
@@ -11,6 +12,9 @@ import { nodeHost } from '../../server/src/tables/host';
 export const cli = fileURLToPath(new URL('../../dist/sluice.js', import.meta.url));
 export const testHost = (env = {}) =>
   nodeHost(fileURLToPath(new URL('../../server/packs', import.meta.url)), { ...process.env, ...env });
+
+/** File times advance in ticks of a few milliseconds. */
+export const nextTick = () => sleep(20);
 
 /** A folder that is removed when the test ends. */
 export function temporaryFolder() {

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { blockers, outcome, project, scopes } from '../../support/approvals';
 import { review, sarifLog, sarifResult } from '../../support/findings';
+import { nextTick } from '../../support/repository';
 import { briefParts, reviewWith } from '../../support/reviewers';
 
 const blocked = 'blocked blocking_finding';
@@ -12,12 +12,11 @@ const blocker = blockers({ line: 2 });
 /** The report lies in the inbox, and Sluice has not looked yet. */
 async function dropped(report = blocker, repo = project({ 'a.ts': 'start();\n', 'b.ts': 'guard();\n' })) {
   repo.write({ 'a.ts': faulty, '.sluice/inbox/.gitignore': '*\n', '.sluice/inbox/report.json': report });
-  // File times advance in ticks of a few milliseconds.
-  await sleep(20);
+  await nextTick();
   return repo;
 }
 
-/** A reviewer that calls the first blocker in its brief fixed. */
+/** A reviewer that calls each blocker in its brief fixed. */
 const citing = (file, line) => prompt => ({
   ...review(),
   fixed_findings: [...prompt.matchAll(/^- (\w+), from second-reader/gm)].map(([, id]) => ({
@@ -116,7 +115,7 @@ describe("a tool's error in a report that is older than an edit", () => {
     const other = (await dropped(error)).write({ 'b.ts': guarded });
     await other.import(sarifLog([]));
     const repo = (await dropped(error)).write({ '.sluice/inbox/second.json': sarifLog([]) });
-    await sleep(20);
+    await nextTick();
     expect([await other.outcome(), await repo.write({ 'a.ts': fixed }).outcome()]).toEqual([
       blocked,
       blocked,

@@ -1,5 +1,4 @@
 import { symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { importFindings } from '../../../server/src/app/findings/import-findings';
 import { setRunAside } from '../../../server/src/app/runs/keep-runs';
@@ -7,6 +6,7 @@ import { limits } from '../../../server/src/core/base/limits';
 import { blockers, outcome, project, scopes } from '../../support/approvals';
 import { review } from '../../support/findings';
 import { posixTest } from '../../support/posix';
+import { nextTick } from '../../support/repository';
 import { briefParts, reviewWith } from '../../support/reviewers';
 
 const unreviewed = 'unchecked review_not_run';
@@ -23,8 +23,6 @@ const long = (name, lines) =>
   Array.from({ length: lines }, (_, line) => `const ${name}${line} = work(${line}, 'some words');\n`).join(
     '',
   );
-/** File times advance in ticks of a few milliseconds. */
-const nextTick = () => sleep(20);
 
 describe('a required review', () => {
   test('counts file by file, for the bytes that it saw', async () => {

@@ -9,12 +9,12 @@ import {
   sourceKey,
 } from '../../core/findings/occurrences';
 import { Outline } from '../../core/findings/outline';
-import { filesOf } from '../../core/findings/resolution';
 import { ReviewedFile } from '../../core/findings/reviewed-file';
 import type { CitedFix, CoveredFile } from '../../core/model/event';
 import type { Finding } from '../../core/model/finding';
 import type { ClaimedFix, Report } from '../../core/model/report';
 import type { History } from '../../core/runs/history';
+import { filesOf } from '../../core/runs/run';
 import type { ReviewTarget, ReviewedChange } from '../workspace/review-target';
 import { FindingLocator } from './finding-locator';
 import { carriedDetails } from './locate-findings';

@@ -89,7 +89,7 @@ export async function prepareReport(
   options: PrepareOptions,
 ): Promise<PreparedReport> {
   const { after, selection } = target;
-  const { origin, edited = new Set<string>() } = options;
+  const { origin, edited = new Set() } = options;
   const { failure } = received;
   const covers = failure ? [] : options.covers;
   // Sluice starts a scanner itself, so it knows where that ran.

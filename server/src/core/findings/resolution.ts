@@ -4,7 +4,7 @@ import type { CitedFix, CoveredFile, RunStarted } from '../model/event';
 import type { Finding } from '../model/finding';
 import { type History, isSameBranch } from '../runs/history';
 import type { Lineage } from '../runs/lineage';
-import type { EventOf, StartedRun } from '../runs/run';
+import { type EventOf, type StartedRun, filesOf } from '../runs/run';
 import { touchedPaths } from '../selection/change';
 import { coversOf, wholeFiles } from './coverage';
 import { type Code, type Occurrence, codeReader, isReportedIn, isSameCode, sourceKey } from './occurrences';
@@ -41,13 +41,6 @@ interface Comparison {
   readonly present: Code;
 }
 
-const indexes = new WeakMap<RunStarted, ReadonlyMap<string, RunStarted['files'][number]>>();
-
-/** A run's files by path. Each of thousands of findings asks for its own. */
-export function filesOf(started: RunStarted): ReadonlyMap<string, RunStarted['files'][number]> {
-  return remember(indexes, started, () => new Map(started.files.map(file => [file.path, file])));
-}
-
 /** The files that a finding is about: its own, or else all that its source saw. */
 export function filesConcerned({ finding, run, report }: Occurrence): string[] {
   if (finding.file !== undefined && run && filesOf(run.started).has(finding.file)) return [finding.file];
@@ -70,13 +63,11 @@ export function resolutionTest(facts: CarryingFacts): (occurrence: Occurrence) =
   return occurrence => {
     const { finding, run, report } = occurrence;
     if (!run || !report) return false;
-    const source = sourceKey(finding.source);
-    const later = (): Review[] =>
-      remember(
-        remember(reviews, report, () => new Map<string, Review[]>()),
-        source,
-        () => reviewsSince(report, source, facts),
-      );
+    const later = (): Review[] => {
+      const source = sourceKey(finding.source);
+      const bySource = remember(reviews, report, () => new Map<string, Review[]>());
+      return remember(bySource, source, () => reviewsSince(report, source, facts));
+    };
     if (report.edited && later().some(review => isSuperseded({ ...occurrence, run, report }, review, facts)))
       return true;
     const [flagged, present] = [codeOf(run.started), codeOf(now)];

@@ -1,14 +1,14 @@
 import { byCodeUnit, groupBy } from '../base/collections';
 import { isSevere } from '../base/levels';
 import { isSameBranch, isSameReview } from '../runs/history';
-import type { EventOf } from '../runs/run';
+import { type EventOf, filesOf } from '../runs/run';
 import { touchedPaths } from '../selection/change';
 import { checkedEffect } from './blocker-checks';
 import { isDismissal, latestTriages } from './dismissals';
 import { type Effect, effectOf } from './effect';
 import { failedTestEnding } from './failed-tests';
 import { type Occurrence, isOfSameWork } from './occurrences';
-import { type CarryingFacts, filesConcerned, filesOf, resolutionTest } from './resolution';
+import { type CarryingFacts, filesConcerned, resolutionTest } from './resolution';
 
 const weights: readonly Effect['kind'][] = [
   'elsewhere',

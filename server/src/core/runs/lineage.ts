@@ -1,8 +1,7 @@
-import { remember } from '../base/collections';
 import type { GitState, RunStarted } from '../model/event';
 import { touchedPaths } from '../selection/change';
 import { type History, isSameBranch } from './history';
-import type { StartedRun } from './run';
+import { type StartedRun, filesOf } from './run';
 
 export interface ReflogEntry {
   readonly commit: string;
@@ -61,12 +60,10 @@ export type Lineage = (work: PastWork) => Descent;
 const strongest = (...all: readonly Descent[]): Descent =>
   all.includes('certain') ? 'certain' : all.find(descent => descent !== undefined);
 
+const blobIn = (started: RunStarted, path: string): string | undefined => filesOf(started).get(path)?.blob;
+
 /** Whether the present change grew out of earlier work: by edits, commits, a rebase or a new branch. */
 export function lineageOf(past: GitPast, history: History, now: RunStarted): Lineage {
-  const blobs = new Map<RunStarted, Map<string, string>>();
-  const blobIn = (started: RunStarted, path: string): string | undefined =>
-    remember(blobs, started, () => new Map(started.files.map(file => [file.path, file.blob]))).get(path);
-
   /** Two deletions of one file say nothing about where either came from. */
   function contentOf({ run, path }: PastWork): string | undefined {
     const blob = blobIn(run.started, path) ?? '';

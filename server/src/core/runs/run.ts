@@ -1,4 +1,4 @@
-import { lazy } from '../base/collections';
+import { lazy, remember } from '../base/collections';
 import type { RunEvent, RunStarted } from '../model/event';
 import { type Damage, type Head, type Sealed, artifactsFolder, orderOf } from './chain';
 import { type IndexedSummary, summaryOf } from './summary';
@@ -92,6 +92,13 @@ export type StartedRun = Run & { readonly started: RunStarted };
 
 export function isStarted(run: Run): run is StartedRun {
   return run.started !== undefined;
+}
+
+const indexes = new WeakMap<RunStarted, ReadonlyMap<string, RunStarted['files'][number]>>();
+
+/** A run's files by path. Each of thousands of findings asks for its own. */
+export function filesOf(started: RunStarted): ReadonlyMap<string, RunStarted['files'][number]> {
+  return remember(indexes, started, () => new Map(started.files.map(file => [file.path, file])));
 }
 
 const knownEvents = {

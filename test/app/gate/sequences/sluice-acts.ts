@@ -126,8 +126,8 @@ const acts = {
       const report = reportOf(world, change, source, own);
       if (ending && (++calls > 1 || !/This is part 1 of/.test(prompt))) {
         // A file that is moved and much edited also shows as a deletion, perhaps in another part.
-        const moved = change.files.filter(file => prompt.includes(` a/${change.from[file]?.path} `));
-        broken = { files, doubts: moved };
+        const doubts = change.files.filter(file => prompt.includes(` a/${change.from[file]?.path} `));
+        broken = { files, doubts };
         for (const file of files) shown.delete(file);
         if (ending === 'failure') return { kind: 'failed', failure: 'unavailable', message: 'No answer.' };
         if (number === 0) return { kind: 'failed', failure: 'truncated', message: 'It was cut.' };
